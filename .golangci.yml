@@ -26,43 +26,95 @@ linters:
   settings:
     depguard:
       rules:
-        # Imports flow one way: see docs/architecture.md. A final $ asks for that very package.
-        below-commands:
-          files: ["!$test", "!**/cmd/chartpack/*.go", "!**/internal/{action,adopt,change,chartref,config,diff,gitops,project,scaffold,shipment}/*.go"]
-          deny:
-            - {pkg: github.com/chartpack/chartpack/internal/adopt$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/change$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/chartref$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/config$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/diff$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/gitops$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/project$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/scaffold$, desc: only commands may import it}
-            - {pkg: github.com/chartpack/chartpack/internal/shipment$, desc: only commands may import it}
-        below-pkg:
-          files: ["**/internal/**/*.go", "!$test", "!**/internal/{action,adopt,change,chartref,config,diff,gitops,project,scaffold,shipment}/*.go"]
-          deny:
-            - {pkg: github.com/chartpack/chartpack/pkg, desc: machinery lies below the public packages}
-        slice-comes-first:
-          files: ["**/pkg/slice/*.go", "!$test"]
-          deny:
-            - {pkg: github.com/chartpack/chartpack/pkg/chart, desc: slice feeds chart}
-        release-comes-last:
-          files: ["**/pkg/{slice,chart}/*.go", "!$test"]
-          deny:
-            - {pkg: github.com/chartpack/chartpack/pkg/release, desc: chart feeds release}
+        # One rule for each folder of internal/: what it may import. docs/architecture.md draws them.
         base:
-          files: ["**/internal/{ascii,chartmeta,gctune,image,kinds,object,paths,prose,shell,textfile,tree,work}/*.go", "!$test"]
+          files: ["**/internal/base/**", "!$test"]
           list-mode: lax
           allow:
-            - github.com/chartpack/chartpack/internal/ascii$
-            - github.com/chartpack/chartpack/internal/kinds$
-            - github.com/chartpack/chartpack/internal/object$
-            - github.com/chartpack/chartpack/internal/paths$
-            - github.com/chartpack/chartpack/internal/prose$
-            - github.com/chartpack/chartpack/internal/tree$
+            - github.com/chartpack/chartpack/internal/base
           deny:
-            - {pkg: github.com/chartpack/chartpack, desc: the base imports only itself}
+            - {pkg: github.com/chartpack/chartpack, desc: "base imports only itself"}
+        manifest:
+          files: ["**/internal/manifest/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/manifest
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "manifest builds on base alone"}
+        helm-folder:
+          files: ["**/internal/helm/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/manifest
+            - github.com/chartpack/chartpack/internal/helm
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "helm builds on base and manifest"}
+        remote:
+          files: ["**/internal/remote/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/helm
+            - github.com/chartpack/chartpack/internal/remote
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "remote builds on base and helm"}
+        source:
+          files: ["**/internal/source/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/manifest
+            - github.com/chartpack/chartpack/internal/helm
+            - github.com/chartpack/chartpack/internal/source
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "source builds on base, manifest and helm"}
+        generate:
+          files: ["**/internal/generate/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/manifest
+            - github.com/chartpack/chartpack/internal/helm
+            - github.com/chartpack/chartpack/internal/source
+            - github.com/chartpack/chartpack/internal/generate
+            - github.com/chartpack/chartpack/starter
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "generate knows nothing of servers, publishing or commands"}
+        publish:
+          files: ["**/internal/publish/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/helm
+            - github.com/chartpack/chartpack/internal/remote
+            - github.com/chartpack/chartpack/internal/publish
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "publish takes finished packages"}
+        pkg:
+          files: ["**/pkg/{slice,chart,release}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/chartpack/chartpack/internal/base
+            - github.com/chartpack/chartpack/internal/manifest
+            - github.com/chartpack/chartpack/internal/helm
+            - github.com/chartpack/chartpack/internal/remote
+            - github.com/chartpack/chartpack/internal/source
+            - github.com/chartpack/chartpack/internal/generate
+            - github.com/chartpack/chartpack/internal/publish
+            - github.com/chartpack/chartpack/pkg/slice
+          deny:
+            - {pkg: github.com/chartpack/chartpack, desc: "the public packages lie below the commands, and share only a slice.Set"}
+        command:
+          files: ["**/internal/command/**", "!$test"]
+          deny:
+            - {pkg: github.com/chartpack/chartpack/internal/generate, desc: go through pkg/chart}
+            - {pkg: github.com/chartpack/chartpack/internal/testenv, desc: it is for tests}
+        writers:
+          files: ["**/internal/generate/*/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/chartpack/chartpack/internal/generate/verify, desc: code that writes a chart does not import the code that checks it}
         kustomize:
           files: ["!$test", "!**/internal/source/*.go"]
           deny:
@@ -84,7 +136,7 @@ linters:
             - {pkg: helm.sh/helm/v3/pkg/repo, desc: it slows every start}
             - {pkg: helm.sh/helm/v3/pkg/storage, desc: it slows every start}
         black-box:
-          files: ["**/e2e/*.go", "**/internal/testenv/*.go"]
+          files: ["**/e2e/*.go", "**/internal/testenv/*.go", "**/internal/testenv/forge/*.go"]
           list-mode: lax
           allow: [github.com/chartpack/chartpack/internal/testenv]
           deny:

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/adopt"
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/chartref"
+	"github.com/chartpack/chartpack/internal/command/adopt"
+	"github.com/chartpack/chartpack/internal/command/chartref"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 type adoptFlags struct {

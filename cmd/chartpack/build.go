@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/project"
-	"github.com/chartpack/chartpack/internal/prose"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -111,7 +111,7 @@ func printBuilt(ui *console, output string, built []*project.Built) error {
 }
 
 func (r chartReport) print(ui *console) {
-	ui.sayf("Built %s %s: %s, verified", r.Name, r.Version, prose.Count(r.Objects, "object"))
+	ui.sayf("Built %s %s: %s, verified", r.Name, r.Version, textfmt.Count(r.Objects, "object"))
 	ui.sayf("  chart           %s", r.Dir)
 	ui.sayf("  package         %s", r.Package)
 	if r.CRDChart != nil {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/config"
-	"github.com/chartpack/chartpack/internal/project"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/project"
 )
 
 // buildFlags are the flags of every command that builds. Such a command calls addBuildFlags,

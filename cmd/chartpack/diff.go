@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/diff"
+	"github.com/chartpack/chartpack/internal/command/diff"
+	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/project"
 )
 
 type diffFlags struct {

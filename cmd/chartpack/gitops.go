@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/gitops"
+	"github.com/chartpack/chartpack/internal/command/gitops"
+	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/namespace"
-	"github.com/chartpack/chartpack/internal/project"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
 )
 
 func newGitopsCommand(ui *console) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/git"
-	"github.com/chartpack/chartpack/internal/gitops"
+	"github.com/chartpack/chartpack/internal/command/gitops"
+	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
 func newArgoCommand(ui *console) *cobra.Command {

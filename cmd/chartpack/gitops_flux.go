@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/gitops"
+	"github.com/chartpack/chartpack/internal/command/gitops"
 )
 
 func newFluxCommand(ui *console) *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/config"
-	"github.com/chartpack/chartpack/internal/scaffold"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/scaffold"
 )
 
 func newInitCommand(ui *console) *cobra.Command {

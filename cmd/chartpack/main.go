@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	_ "github.com/chartpack/chartpack/internal/gctune"
+	_ "github.com/chartpack/chartpack/internal/base/gctune"
 )
 
 func main() {

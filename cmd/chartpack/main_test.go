@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/chartpack/chartpack/internal/archive"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 )
 
 func TestMain(m *testing.M) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/project"
-	"github.com/chartpack/chartpack/internal/shipment"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/command/shipment"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/config"
-	"github.com/chartpack/chartpack/internal/textfile"
-	"github.com/chartpack/chartpack/internal/web"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/remote/web"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/shipment"
+	"github.com/chartpack/chartpack/internal/command/shipment"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/project"
+	"github.com/chartpack/chartpack/internal/command/project"
 )
 
 // The exit codes.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/git"
+	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
 // fetchHistory completes a shallow checkout, as versions and diffs need its tags and commits.

@@ -8,10 +8,10 @@ import (
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v3/pkg/release"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/kinds"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // Role is how Helm treats an object of a chart.

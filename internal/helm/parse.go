@@ -9,9 +9,9 @@ import (
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/work"
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // Manifest is a rendered object and where it came from.

@@ -12,9 +12,9 @@ import (
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v3/pkg/strvals"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/textfile"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // UserValues is what a user passes to Helm with -f, --set and --set-string.

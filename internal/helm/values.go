@@ -8,9 +8,9 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/textfile"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // AsValues converts a map to what the engine takes.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/shell"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 // UnknownRepository stands in a command for an address that only the publisher can supply.
@@ -40,7 +40,7 @@ func (i Install) Command() string {
 	if i.OnlyCRDs {
 		words = append(words, "--wait") // The next chart needs these CRDs established.
 	}
-	return shell.Command(words...)
+	return textfmt.ShellCommand(words...)
 }
 
 // After gives the commands for the chart's companions and then its own, one a line.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/chartpack/chartpack/internal/archive"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 )
 
 // Target is a place that holds chart versions. Both methods give one Placement

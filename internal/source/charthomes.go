@@ -13,7 +13,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/paths"
+	"github.com/chartpack/chartpack/internal/base/localfs"
 )
 
 // chartHomes gives one build temporary folders to download Helm charts into, as kustomize would write them to the source.
@@ -34,7 +34,7 @@ type chartHome struct{ own, standIn string }
 func (h *chartHomes) standIn(dir, configured string, charts []types.HelmChart) (string, error) {
 	own := homeOf(dir, configured)
 	if !slices.ContainsFunc(charts, func(c types.HelmChart) bool {
-		return c.Repo != "" && !paths.IsDir(filepath.Join(own, placeOf(c)))
+		return c.Repo != "" && !localfs.IsDir(filepath.Join(own, placeOf(c)))
 	}) {
 		return "", nil
 	}
@@ -59,17 +59,17 @@ func (h *chartHomes) open(own string) (home chartHome, err error) {
 			return chartHome{}, err
 		}
 	}
-	home = chartHome{own, filepath.Join(paths.Real(h.scratch), fmt.Sprint(len(h.homes)), filepath.Base(own))}
+	home = chartHome{own, filepath.Join(localfs.RealPath(h.scratch), fmt.Sprint(len(h.homes)), filepath.Base(own))}
 	h.homes = append(h.homes, home)
 	return home, os.MkdirAll(home.standIn, 0o700)
 }
 
 func (h *chartHomes) provide(chart chartHome) error {
 	// A name such as ../../x could lead out of the temporary folder.
-	if _, inside := paths.Below(h.scratch, filepath.Dir(chart.standIn)); !inside || paths.IsDir(chart.standIn) {
+	if _, inside := localfs.Below(h.scratch, filepath.Dir(chart.standIn)); !inside || localfs.IsDir(chart.standIn) {
 		return nil
 	}
-	if paths.IsDir(chart.own) {
+	if localfs.IsDir(chart.own) {
 		// A link keeps the chart's own links whole, but Windows may refuse it.
 		if os.MkdirAll(filepath.Dir(chart.standIn), 0o700) == nil && os.Symlink(chart.own, chart.standIn) == nil {
 			return nil
@@ -97,7 +97,7 @@ func (h *chartHomes) inSource(path string) string {
 // downloaded returns where a file really is that the source lacks and a downloaded chart has.
 func (h *chartHomes) downloaded(path string) (string, bool) {
 	for _, home := range h.homes {
-		if rel, inside := paths.Below(home.own, path); inside && !exists(path) && exists(filepath.Join(home.standIn, rel)) {
+		if rel, inside := localfs.Below(home.own, path); inside && !exists(path) && exists(filepath.Join(home.standIn, rel)) {
 			return filepath.Join(home.standIn, rel), true
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // document is the text between two YAML document markers.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // explain gives a failed build the file, line and remedy that kustomize's errors lack.
@@ -61,7 +61,7 @@ func (d *buildDisk) tidy(message string) string {
 		message = "in " + message[at+len(lastLevel):]
 	}
 	if cwd, err := os.Getwd(); err == nil && filepath.Dir(cwd) != cwd {
-		message = strings.ReplaceAll(message, paths.Real(cwd)+string(filepath.Separator), "")
+		message = strings.ReplaceAll(message, localfs.RealPath(cwd)+string(filepath.Separator), "")
 	}
 	return strings.TrimRight(message, ". \n")
 }

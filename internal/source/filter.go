@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/object"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 type filters struct {

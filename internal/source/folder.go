@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 // manifestFiles returns path itself, or the YAML and JSON files below it in lexical order.
@@ -17,9 +17,9 @@ func manifestFiles(ctx context.Context, path string, skip []string) ([]string, e
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return []string{path}, err
 	}
-	w := walker{seen: map[string]bool{paths.Real(path): true}}
+	w := walker{seen: map[string]bool{localfs.RealPath(path): true}}
 	for _, skipped := range skip {
-		w.seen[paths.Real(skipped)] = true
+		w.seen[localfs.RealPath(skipped)] = true
 	}
 	err := w.walk(ctx, path)
 	return w.files, err
@@ -60,7 +60,7 @@ func (w *walker) visit(ctx context.Context, path string) error {
 	if err != nil || !info.IsDir() && (!isManifest || !info.Mode().IsRegular()) {
 		return nil //nolint:nilerr // A dangling link that names no manifest is no loss.
 	}
-	resolved := paths.Real(path)
+	resolved := localfs.RealPath(path)
 	if w.seen[resolved] {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (w *walker) visit(ctx context.Context, path string) error {
 }
 
 func (w *walker) enter(ctx context.Context, dir string) error {
-	if chartmeta.OnDisk(paths.Real(dir))[chartmeta.Format] != "" {
+	if chartmeta.OnDisk(localfs.RealPath(dir))[chartmeta.Format] != "" {
 		return nil
 	}
 	if file := kustomizationFile(dir); file != "" {

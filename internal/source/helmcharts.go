@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // This file finds each way in which a kustomization asks for a remote Helm chart, and points it at a stand-in home.
@@ -50,7 +50,7 @@ func (d *buildDisk) divertCharts(dir string, k *types.Kustomization) (edited boo
 // divertGeneratorFile returns the edited text of a file that configures generators, or nil if it stays as it is.
 func (d *buildDisk) divertGeneratorFile(path string, docs []document) ([]byte, error) {
 	for _, entry := range slices.Backward(d.generators) {
-		if _, listed := paths.Below(entry.path, path); listed {
+		if _, listed := localfs.Below(entry.path, path); listed {
 			return d.divertGenerators(entry.dir, docs)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // input is a file under a kustomization. Each view of it is worked out once, on first use.

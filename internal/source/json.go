@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 func (d document) looksLikeJSON() bool {

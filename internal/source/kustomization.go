@@ -10,9 +10,9 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/image"
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/manifest/image"
 )
 
 // This file is what a build does with each kustomization before kustomize sees it.
@@ -69,7 +69,7 @@ func (d *buildDisk) editKustomization(in *input, text []byte) (_ []byte, err err
 
 func (d *buildDisk) checkComponents(top *input) error {
 	for _, own := range top.kustomization().Components {
-		path := paths.Real(filepath.Join(d.project.root, own))
+		path := localfs.RealPath(filepath.Join(d.project.root, own))
 		if slices.ContainsFunc(d.components, func(added string) bool { return filepath.Join(d.project.root, added) == path }) {
 			return textfile.Errorf(displayPath(top.path), top.lineWith(own),
 				"the component %s is always on here; remove it from components to make it a feature", own)

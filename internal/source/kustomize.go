@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/work"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // KustomizeDir returns the kustomize folder that path names, itself or by its kustomization file.
@@ -69,7 +69,7 @@ type kustomizeProject struct {
 }
 
 func newProject(root string, opts Options) *kustomizeProject {
-	return &kustomizeProject{root: paths.Real(root), opts: opts, files: map[string]*input{}}
+	return &kustomizeProject{root: localfs.RealPath(root), opts: opts, files: map[string]*input{}}
 }
 
 // firstBuild builds the project as it is, with the checks that later builds need not repeat.
@@ -99,7 +99,7 @@ func projectOfObjects(objects []*object.Object, component string, opts Options) 
 	for _, o := range objects {
 		stream = append(append(stream, o.Tree.JSON()...), '\n')
 	}
-	p := newProject(filepath.Join(filepath.Dir(paths.Real(component)), ".chartpack-manifests"), opts)
+	p := newProject(filepath.Join(filepath.Dir(localfs.RealPath(component)), ".chartpack-manifests"), opts)
 	p.virtual = map[string][]byte{
 		filepath.Join(p.root, konfig.DefaultKustomizationFileName()): []byte("resources: [manifests.json]\n"),
 		filepath.Join(p.root, "manifests.json"):                      stream,
@@ -135,7 +135,7 @@ func (p *kustomizeProject) relativeComponents(dirs []string) ([]string, error) {
 		if kustomizationFile(dir) == "" {
 			return nil, fmt.Errorf("%s has no kustomization.yaml; name the folder of a kustomize Component", displayPath(dir))
 		}
-		path, err := filepath.Rel(p.root, paths.Real(dir))
+		path, err := filepath.Rel(p.root, localfs.RealPath(dir))
 		if err != nil {
 			return nil, fmt.Errorf("the component %s must be on the same drive as the source: %w", dir, err)
 		}

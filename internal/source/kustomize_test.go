@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartpack/chartpack/internal/image"
-	"github.com/chartpack/chartpack/internal/object"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartpack/chartpack/internal/ascii"
-	"github.com/chartpack/chartpack/internal/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 // The limits of one source.
@@ -143,7 +143,7 @@ func namesAfter(text []byte, sign byte) map[string]bool {
 	for at := bytes.IndexByte(text, sign); at >= 0; at = bytes.IndexByte(text, sign) {
 		text = text[at+1:]
 		end := 0
-		for end < len(text) && (ascii.IsAlphanumeric(rune(text[end])) || text[end] == '_' || text[end] == '-') {
+		for end < len(text) && (textfmt.IsAlphanumeric(rune(text[end])) || text[end] == '_' || text[end] == '-') {
 			end++
 		}
 		if end > 0 {

@@ -10,12 +10,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/prose"
-	"github.com/chartpack/chartpack/internal/textfile"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/work"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 const stdinLabel = "standard input"
@@ -59,7 +59,7 @@ func readManifests(ctx context.Context, path string, skip []string) (built, erro
 		if err != nil {
 			return err
 		}
-		inputs[i] = paths.Real(files[i])
+		inputs[i] = localfs.RealPath(files[i])
 		docs[i], err = decodeDocuments(displayPath(files[i]), data)
 		return err
 	})
@@ -102,7 +102,7 @@ func buildManifests(ctx context.Context, docs []document, limits *budget) (built
 	if len(switches) > 0 {
 		result.warnings = []string{fmt.Sprintf(
 			"unquoted yes, no, on and off stay text, as under kustomize, though kubectl reads booleans: %s; write true or false, or quote them",
-			prose.Brief(switches, 3))}
+			textfmt.Brief(switches, 3))}
 	}
 	return result, findTwins(manifests)
 }

@@ -13,11 +13,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/image"
-	"github.com/chartpack/chartpack/internal/kinds"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/work"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // Stdin is the path that stands for Options.Stdin.
@@ -170,7 +170,7 @@ func displayPath(path string) string {
 	if err != nil || !filepath.IsAbs(path) {
 		return path
 	}
-	for _, base := range []string{cwd, paths.Real(cwd)} {
+	for _, base := range []string{cwd, localfs.RealPath(cwd)} {
 		if rel, err := filepath.Rel(base, path); err == nil && len(rel) < len(path) {
 			return rel
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/paths"
+	"github.com/chartpack/chartpack/internal/base/localfs"
 )
 
 // survey returns the documents of the local resources. It refuses a source beyond the limits before
@@ -53,13 +53,13 @@ func (p *kustomizeProject) gather(dir string, visited map[string]bool, docs *[]d
 		return nil
 	}
 	visited[dir] = true
-	in, err := p.input(paths.Real(file))
+	in, err := p.input(localfs.RealPath(file))
 	if err != nil || in.kustomization() == nil {
 		return err
 	}
 	k := in.kustomization()
 	for _, entry := range slices.Concat(k.Resources, k.Bases, k.Components) { //nolint:staticcheck // Sources still use bases.
-		path := paths.Real(filepath.Join(dir, entry))
+		path := localfs.RealPath(filepath.Join(dir, entry))
 		info, statErr := os.Stat(path)
 		switch {
 		case statErr != nil:

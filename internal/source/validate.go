@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/ascii"
-	"github.com/chartpack/chartpack/internal/kinds"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // flaw is what keeps a tree from being a Kubernetes object.
@@ -41,7 +41,7 @@ func findFlaw(root *tree.Node) *flaw {
 // findKindFlaw catches a mistyped kind, which would get no values and which no cluster accepts.
 func findKindFlaw(root *tree.Node) *flaw {
 	kind := root.Str("kind")
-	if strings.ContainsFunc(kind, func(r rune) bool { return !ascii.IsAlphanumeric(r) && r != '-' }) {
+	if strings.ContainsFunc(kind, func(r rune) bool { return !textfmt.IsAlphanumeric(r) && r != '-' }) {
 		return flawAt([]string{"kind"}, "%q cannot be a kind; write it in plain letters and digits", kind)
 	}
 	group, _, _ := strings.Cut(root.Str("apiVersion"), "/")

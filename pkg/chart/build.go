@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/chartpack/chartpack/internal/chartdir"
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/internal/source"
-	"github.com/chartpack/chartpack/internal/work"
 	"github.com/chartpack/chartpack/pkg/slice"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartpack/chartpack/internal/paths"
-	"github.com/chartpack/chartpack/internal/variant"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/generate/variant"
 )
 
 const (
@@ -24,7 +24,7 @@ func (o Options) check(hasSource bool) error {
 	if len(o.Name) > longestName || !regexp.MustCompile(namePattern).MatchString(o.Name) {
 		return fmt.Errorf("%q is no chart name; use lower-case letters, digits and dashes, as in web-operator", o.Name)
 	}
-	if paths.IsDeviceName(o.Name) {
+	if localfs.IsDeviceName(o.Name) {
 		return fmt.Errorf("a chart called %s could not be unpacked on Windows, which reserves that name; choose another", o.Name)
 	}
 	if _, err := semver.StrictNewVersion(o.Version); err != nil {

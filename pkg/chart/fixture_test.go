@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/pkg/chart"
 	"github.com/chartpack/chartpack/pkg/slice"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartpack/chartpack/internal/chartdir"
+	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 

@@ -3,10 +3,10 @@ package chart
 import (
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/configure"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/variant"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func homeNamespaceIn(objects []*object.Object, name string) *object.Object {

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/image"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/world"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 const imagesAnnotation = "artifacthub.io/images"
@@ -47,11 +47,11 @@ func (p *part) listImages(annotations map[string]string) error {
 // imageUses finds the images that the chart can run: by default, with any one feature or profile, and in its members.
 func (p *part) imageUses() []image.Use {
 	var uses []image.Use
-	worlds := slices.DeleteFunc(slices.Clone(p.sampled), func(w world.World) bool { return w.On.Len() > 1 && w.On != p.features.Defaults() })
+	worlds := slices.DeleteFunc(slices.Clone(p.sampled), func(w combination.Build) bool { return w.On.Len() > 1 && w.On != p.features.Defaults() })
 	for _, overlay := range p.profiles {
-		worlds = append(worlds, world.World{Objects: overlay.Wanted()})
+		worlds = append(worlds, combination.Build{Objects: overlay.Wanted()})
 	}
-	for _, o := range world.Distinct(worlds) {
+	for _, o := range combination.Distinct(worlds) {
 		uses = append(uses, image.Find(p.variables.Fill(o))...)
 	}
 	for _, m := range p.members {

@@ -3,12 +3,12 @@ package chart
 import (
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/chartdir"
-	"github.com/chartpack/chartpack/internal/chartmeta"
+	"github.com/chartpack/chartpack/internal/generate/chartdir"
+	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/needs"
-	"github.com/chartpack/chartpack/internal/rules"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/needs"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func (p *part) manual(metadata *helm.Metadata) chartdir.Manual {

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/rules"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/values"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // member is a dependency, loaded.

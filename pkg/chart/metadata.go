@@ -6,9 +6,9 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func (b *builder) appVersion() string { return cmp.Or(b.opts.AppVersion, b.opts.Version) }

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/configure"
-	"github.com/chartpack/chartpack/internal/namespace"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/profile"
-	"github.com/chartpack/chartpack/internal/rules"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/source"
-	"github.com/chartpack/chartpack/internal/variables"
-	"github.com/chartpack/chartpack/internal/variant"
-	"github.com/chartpack/chartpack/internal/world"
 )
 
 // model is what the source builds, as the maintainer configured it.
@@ -24,12 +24,12 @@ type model struct {
 	homeObject *object.Object
 	// namespaceNeeds says, by the number of a switch, what its consumer must do to the namespace.
 	namespaceNeeds map[int]string
-	features       world.Features
+	features       combination.Features
 	// sampled are the combinations of features that templates are made from; heldOut ones only check them.
-	sampled, heldOut []world.World
+	sampled, heldOut []combination.Build
 	profiles         []*profile.Profile
 	// worlds is sampled, and then one for each profile.
-	worlds    []world.World
+	worlds    []combination.Build
 	subjects  []rules.Subject
 	editor    *configure.Editor
 	variables *variables.Set
@@ -38,7 +38,7 @@ type model struct {
 }
 
 func (b *builder) readSource(ctx context.Context) error {
-	b.sampled = []world.World{{}}
+	b.sampled = []combination.Build{{}}
 	if b.set != nil {
 		if err := b.explore(ctx); err != nil {
 			return err
@@ -68,7 +68,7 @@ func (b *builder) lineUp() error {
 		})
 		b.worlds = append(b.worlds, p.World)
 	}
-	b.finder = namespace.NewFinder(b.home.Name, world.Distinct(b.worlds))
+	b.finder = namespace.NewFinder(b.home.Name, combination.Distinct(b.worlds))
 	return b.findSubjects()
 }
 
@@ -81,7 +81,7 @@ func (b *builder) explore(ctx context.Context) error {
 	}
 	b.homeObject = homeNamespaceIn(base, b.home.Name)
 	for _, feature := range b.opts.Features {
-		b.features = append(b.features, world.Feature(feature))
+		b.features = append(b.features, combination.Feature(feature))
 	}
 	if err := b.features.Check(); err != nil {
 		return err
@@ -89,8 +89,8 @@ func (b *builder) explore(ctx context.Context) error {
 	if len(b.features) > 0 {
 		b.step(ctx, "building the combinations of features")
 	}
-	explorer := world.Explorer{Home: b.home.Name, Base: base, Features: b.features}
-	explorer.Build = func(ctx context.Context, components []string) ([]*object.Object, error) {
+	explorer := combination.Explorer{Home: b.home.Name, Base: base, Features: b.features}
+	explorer.Builder = func(ctx context.Context, components []string) ([]*object.Object, error) {
 		set, err := b.set.WithComponents(ctx, components)
 		if err != nil {
 			return nil, err
@@ -106,12 +106,12 @@ func (b *builder) explore(ctx context.Context) error {
 
 // defaultObjects returns what the source builds with the features that are on by default.
 func (b *builder) defaultObjects() []*object.Object {
-	return b.sampled[slices.IndexFunc(b.sampled, func(w world.World) bool { return w.On == b.features.Defaults() })].Objects
+	return b.sampled[slices.IndexFunc(b.sampled, func(w combination.Build) bool { return w.On == b.features.Defaults() })].Objects
 }
 
 // allObjects returns every object that the source can build.
 func (b *builder) allObjects() []*object.Object {
-	objects := world.Distinct(b.sampled)
+	objects := combination.Distinct(b.sampled)
 	for _, p := range b.profiles {
 		objects = append(objects, p.Objects()...)
 	}
@@ -130,14 +130,14 @@ func (b *builder) configure() error {
 		}
 	}
 	edited := map[*object.Object]*object.Object{}
-	for _, o := range world.Distinct(slices.Concat(b.sampled, b.heldOut)) {
+	for _, o := range combination.Distinct(slices.Concat(b.sampled, b.heldOut)) {
 		edited[o] = b.editor.Apply(o, o, b.home.Name)
 		if configure.HoldsData(o) && b.editor.SecretMode(o) == "" {
 			unruled["Secret/"+o.BaseName] = true
 		}
 	}
 	b.unruled = slices.Sorted(maps.Keys(unruled))
-	for _, worlds := range [][]world.World{b.sampled, b.heldOut} {
+	for _, worlds := range [][]combination.Build{b.sampled, b.heldOut} {
 		for i, w := range worlds {
 			worlds[i].Objects = nil
 			for _, o := range w.Objects {

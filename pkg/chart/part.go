@@ -6,17 +6,17 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartpack/chartpack/internal/bind"
-	"github.com/chartpack/chartpack/internal/chartdir"
-	"github.com/chartpack/chartpack/internal/chartmeta"
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/chartdir"
+	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/generate/verify"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/profile"
-	"github.com/chartpack/chartpack/internal/rules"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/values"
-	"github.com/chartpack/chartpack/internal/variant"
-	"github.com/chartpack/chartpack/internal/verify"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // part is one chart of a build: the chart itself, or its companion.
@@ -230,7 +230,7 @@ func (p *part) refusals() []chartdir.Refusal {
 		first, second := switches[pair.Numbers()[0]].Key, switches[pair.Numbers()[1]].Key
 		if p.bound.Registry.Default(first) != nil && p.bound.Registry.Default(second) != nil {
 			refusals = append(refusals, chartdir.Refusal{
-				When:    bind.And(first.Expr(), second.Expr()),
+				When:    bind.And(bind.Value(first), bind.Value(second)),
 				Message: fmt.Sprintf("the %s %s and %s conflict: turn off %s or %s", first[0], first[1], second[1], first, second),
 			})
 		}

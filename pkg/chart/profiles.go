@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/profile"
-	"github.com/chartpack/chartpack/internal/tree"
+	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // proposeProfiles finds named values for the profiles. It comes before the templates are written, as they must know of some.

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chartpack/chartpack/internal/archive"
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/verify"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/verify"
-	"github.com/chartpack/chartpack/internal/work"
-	"github.com/chartpack/chartpack/internal/world"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // prove checks the chart against every world and profile, lints it and packs it.
@@ -44,7 +44,7 @@ func (p *part) prove(ctx context.Context) (*Chart, error) {
 	return built, work.InParallel(ctx, len(tasks), func(i int) error { return tasks[i]() })
 }
 
-func (p *part) proveWorld(w world.World) error {
+func (p *part) proveWorld(w combination.Build) error {
 	rendered, isDefault := p.byDefault, w.On == p.features.Defaults()
 	var err error
 	if set := p.switchValues(w.On); len(set.Fields) > 0 {

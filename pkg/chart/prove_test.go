@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/internal/source"
-	"github.com/chartpack/chartpack/internal/tree"
 )
 
 func TestVerificationRefusesABrokenTemplate(t *testing.T) {

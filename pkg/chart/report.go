@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/configure"
-	"github.com/chartpack/chartpack/internal/image"
-	"github.com/chartpack/chartpack/internal/kinds"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/prose"
-	"github.com/chartpack/chartpack/internal/tree"
-	"github.com/chartpack/chartpack/internal/variant"
-	"github.com/chartpack/chartpack/internal/world"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // How many names a message lists.
@@ -55,7 +55,7 @@ func (b *builder) reportLikelyReferences() {
 		}
 	}
 	for _, name := range objects {
-		lines = append(lines, name+" "+prose.Brief(paths[name], 2))
+		lines = append(lines, name+" "+textfmt.Brief(paths[name], 2))
 	}
 	if len(lines) > 0 {
 		b.notef("these seem to refer to the namespace %s, but stay as they are in any other; expose those that matter (--json lists all):\n  %s",
@@ -74,16 +74,16 @@ func briefLines(lines []string) string {
 func (b *builder) reportChoices() {
 	if len(b.home.Rivals) > 0 {
 		b.warnf("the home namespace could be %s as well as %s; pin it with homeNamespace or --home-namespace",
-			prose.Brief(b.home.Rivals, listed), b.home.Name)
+			textfmt.Brief(b.home.Rivals, listed), b.home.Name)
 	}
 	if others := b.home.Elsewhere(b.sampled[0].Objects); len(others) > 0 {
 		b.warnf("no object is in the home namespace %s, so none follows the release; they are in %s. Correct homeNamespace or --home-namespace",
-			b.home.Name, prose.Brief(others, listed))
+			b.home.Name, textfmt.Brief(others, listed))
 	}
 	if len(b.unruled) > 0 {
 		b.warnf("the chart holds the data of %s, for anyone who can download it, and publish will refuse it. "+
 			"Decide with --secret %s=keep, =value (asked for at install) or =omit, or under secrets in chartpack.yaml",
-			prose.Brief(b.unruled, listed), b.unruled[0])
+			textfmt.Brief(b.unruled, listed), b.unruled[0])
 	}
 	if clashes := b.result.ClashingKeys; len(clashes) > 0 {
 		var pins []string
@@ -95,7 +95,7 @@ func (b *builder) reportChoices() {
 	}
 	if names := b.variables.Undeclared; len(names) > 0 && b.variables.IsEmpty() {
 		b.notef("placeholders with defaults stay text: %s. To make values of them, list them under variables in chartpack.yaml",
-			prose.Brief(names, listed))
+			textfmt.Brief(names, listed))
 	}
 	for _, doubt := range b.variables.Doubts(b.allObjects()) {
 		b.warnf("${%s} has no type, so it fills %s with a string; declare \"%[1]s: {type: %[3]s}\" under variables, or the type string if that is right",
@@ -125,7 +125,7 @@ func (b *builder) reportObjects() {
 // reportNeeds points out what an install depends on besides the chart.
 func (b *builder) reportNeeds() {
 	if foreign := b.foreignKinds(); len(foreign) > 0 {
-		b.notef("the cluster must already have the CRDs of %s", prose.Brief(foreign, listed))
+		b.notef("the cluster must already have the CRDs of %s", textfmt.Brief(foreign, listed))
 	}
 	var floating []string
 	for _, o := range b.defaultObjects() {
@@ -137,7 +137,7 @@ func (b *builder) reportNeeds() {
 	}
 	if slices.Sort(floating); len(floating) > 0 {
 		b.notef("these images are not tied to the chart's version; pin them with --image or under images: %s",
-			prose.Brief(slices.Compact(floating), listed))
+			textfmt.Brief(slices.Compact(floating), listed))
 	}
 }
 
@@ -164,7 +164,7 @@ func (b *builder) reportContent(o *object.Object) {
 // reportValues points out what a consumer or a member needs of the values.
 func (p *part) reportValues() {
 	if len(p.required) > 0 {
-		p.notef("to install %s, also set %s", p.name, prose.Brief(p.required, listed))
+		p.notef("to install %s, also set %s", p.name, textfmt.Brief(p.required, listed))
 	}
 	for _, m := range p.members {
 		var hasNull func(n *tree.Node) bool
@@ -184,18 +184,18 @@ func (p *part) reportCRDs() {
 		if d.IsCRD() && !d.Static {
 			templated = append(templated, d.Name)
 		}
-		if d.IsCRD() && (len(d.Forms) > 1 || slices.Contains(d.In, world.Absent)) {
+		if d.IsCRD() && (len(d.Forms) > 1 || slices.Contains(d.In, combination.Absent)) {
 			switched = append(switched, d.Name)
 		}
 	}
 	switch {
 	case p.layout == CRDsDir && len(switched) > 0:
 		p.warnf("a crds/ folder cannot hold what a feature or profile adds or changes, so these CRDs stay templates despite the layout dir: %s",
-			prose.Brief(switched, listed))
+			textfmt.Brief(switched, listed))
 	case p.layout == CRDsDir && len(templated) > 0:
-		p.notef("these CRDs name the namespace or a value, so they stay templates: %s", prose.Brief(templated, listed))
+		p.notef("these CRDs name the namespace or a value, so they stay templates: %s", textfmt.Brief(templated, listed))
 	case p.companion && len(switched) > 0:
-		p.notef("features or profiles add or change these CRDs, so switch them on in %s as well: %s", p.name, prose.Brief(switched, listed))
+		p.notef("features or profiles add or change these CRDs, so switch them on in %s as well: %s", p.name, textfmt.Brief(switched, listed))
 	}
 	if instance, own := p.prematureObject(); own {
 		p.warnf("%s needs its CRD first, so a first install fails with the layout %s; use --crds chart", instance, p.layout)

@@ -1,6 +1,6 @@
 package chart
 
-import "github.com/chartpack/chartpack/internal/chartmeta"
+import "github.com/chartpack/chartpack/internal/helm/chartmeta"
 
 // Result is a finished build.
 type Result struct {

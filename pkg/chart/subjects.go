@@ -7,16 +7,16 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/configure"
-	"github.com/chartpack/chartpack/internal/object"
-	"github.com/chartpack/chartpack/internal/prose"
-	"github.com/chartpack/chartpack/internal/rules"
-	"github.com/chartpack/chartpack/internal/world"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // findSubjects lines up the objects of all worlds, each with what the options say of it.
 func (b *builder) findSubjects() error {
-	entries, err := world.Catalog(b.home.Name, b.worlds)
+	entries, err := combination.Catalog(b.home.Name, b.worlds)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (b *builder) onlySubject(text string) (*rules.Subject, error) {
 		for i, o := range matched {
 			names[i] = o.String()
 		}
-		return nil, fmt.Errorf("%s matches %s; name just one", text, prose.Brief(names, 5))
+		return nil, fmt.Errorf("%s matches %s; name just one", text, textfmt.Brief(names, 5))
 	}
 	return &b.subjects[slices.Index(objects, matched[0])], nil
 }

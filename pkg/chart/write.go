@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/staging"
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 // Write puts each chart in dir, as the folder NAME and the package NAME-VERSION.tgz.
@@ -16,7 +16,7 @@ import (
 // process leaves no half-written chart. If a folder or file that chartpack did not write is
 // in the way, nothing is written. Packages of other versions are left alone.
 func Write(dir string, charts ...*Chart) error {
-	var entries []staging.Entry
+	var entries []localfs.Entry
 	written := map[string]bool{}
 	for _, c := range charts {
 		if err := checkWritable(dir, c); err != nil {
@@ -30,19 +30,19 @@ func Write(dir string, charts ...*Chart) error {
 		for _, file := range c.Files {
 			files[file.Path] = file.Data
 		}
-		entries = append(entries, staging.Entry{Name: c.Name, Files: files}, staging.Entry{Name: c.PackageName(), Data: c.Package})
+		entries = append(entries, localfs.Entry{Name: c.Name, Files: files}, localfs.Entry{Name: c.PackageName(), Data: c.Package})
 	}
 	// A companion from a build with another CRD layout would be taken for part of this one.
 	for _, c := range charts {
 		if companion := chartmeta.Companion(c.Name); !written[strings.ToLower(companion)] {
 			for _, name := range []string{companion, chartmeta.PackageName(companion, c.Version)} {
 				if chartmeta.OnDisk(filepath.Join(dir, name))[chartmeta.CRDChartOf] == c.Name {
-					entries = append(entries, staging.Entry{Name: name, Remove: true})
+					entries = append(entries, localfs.Entry{Name: name, Remove: true})
 				}
 			}
 		}
 	}
-	return staging.Replace(dir, entries)
+	return localfs.Replace(dir, entries)
 }
 
 func checkWritable(dir string, c *Chart) error {
@@ -51,11 +51,11 @@ func checkWritable(dir string, c *Chart) error {
 			return fmt.Errorf("%q cannot be the name of a chart's folder or package", name)
 		}
 		path := filepath.Join(dir, name)
-		if !staging.IsVacant(path) && chartmeta.OnDisk(path)[chartmeta.Format] == "" {
+		if !localfs.IsVacant(path) && chartmeta.OnDisk(path)[chartmeta.Format] == "" {
 			return fmt.Errorf("%s was not written by chartpack, so it stays; move it away, or choose another output folder", path)
 		}
 	}
-	if repository := filepath.Join(dir, c.Name, ".git"); !staging.IsVacant(repository) {
+	if repository := filepath.Join(dir, c.Name, ".git"); !localfs.IsVacant(repository) {
 		return fmt.Errorf("%s would be lost; move it away, or choose another output folder", repository)
 	}
 	for _, file := range c.Files {

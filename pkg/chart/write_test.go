@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartpack/chartpack/internal/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 const ownAnnotation = chartmeta.Format + ": " + chartmeta.FormatV1

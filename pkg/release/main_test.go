@@ -13,9 +13,9 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartpack/chartpack/internal/git/gittest"
-	"github.com/chartpack/chartpack/internal/retry"
+	"github.com/chartpack/chartpack/internal/remote/retry"
 	"github.com/chartpack/chartpack/internal/testenv/forge"
+	"github.com/chartpack/chartpack/internal/testenv/gittest"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 

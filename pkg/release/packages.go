@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/publish/github"
-	"github.com/chartpack/chartpack/internal/sign"
+	"github.com/chartpack/chartpack/internal/publish/sign"
 )
 
 // prepare reads, checks, orders and signs the packages, and returns the release of each.

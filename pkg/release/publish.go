@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/oci"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish"
-	"github.com/chartpack/chartpack/internal/retry"
+	"github.com/chartpack/chartpack/internal/remote/oci"
+	"github.com/chartpack/chartpack/internal/remote/retry"
 )
 
 // Publish puts packages on every target, companion CRD charts and dependencies first.

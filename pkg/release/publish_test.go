@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/chartpack/chartpack/internal/fetch"
+	"github.com/chartpack/chartpack/internal/remote/fetch"
 	"github.com/chartpack/chartpack/internal/testenv/forge"
 	"github.com/chartpack/chartpack/pkg/release"
 )

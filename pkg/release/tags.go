@@ -9,7 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartpack/chartpack/internal/git"
+	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
 type versionTag struct {

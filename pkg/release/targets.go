@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/git"
-	"github.com/chartpack/chartpack/internal/oci"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/publish/github"
 	"github.com/chartpack/chartpack/internal/publish/pages"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/oci"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/chartpack/chartpack/internal/git"
+	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
 const (

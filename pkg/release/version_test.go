@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartpack/chartpack/internal/git/gittest"
+	"github.com/chartpack/chartpack/internal/testenv/gittest"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 

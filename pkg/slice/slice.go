@@ -10,9 +10,9 @@ import (
 	"context"
 	"io"
 
-	"github.com/chartpack/chartpack/internal/object"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/internal/source"
-	"github.com/chartpack/chartpack/internal/tree"
 )
 
 // Options says how to read a source. The zero value reads all of it, as "kustomize build" does.

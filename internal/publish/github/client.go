@@ -14,10 +14,10 @@ import (
 
 	gh "github.com/google/go-github/v93/github"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/git"
-	"github.com/chartpack/chartpack/internal/retry"
-	"github.com/chartpack/chartpack/internal/web"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/retry"
+	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 const (

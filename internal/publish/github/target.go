@@ -12,11 +12,11 @@ import (
 
 	gh "github.com/google/go-github/v93/github"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/publish/pages"
-	"github.com/chartpack/chartpack/internal/retry"
+	"github.com/chartpack/chartpack/internal/remote/retry"
 )
 
 // Options says which releases get the packages.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/git"
-	"github.com/chartpack/chartpack/internal/retry"
-	"github.com/chartpack/chartpack/internal/web"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/retry"
+	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 // scratchRemote is the remote's name in the scratch repository.

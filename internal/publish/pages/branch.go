@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chartpack/chartpack/internal/git"
-	"github.com/chartpack/chartpack/internal/retry"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/retry"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/chartmeta"
-	"github.com/chartpack/chartpack/internal/index"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/index"
 	"github.com/chartpack/chartpack/internal/publish"
 )
 

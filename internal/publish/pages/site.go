@@ -12,9 +12,9 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/chartpack/chartpack/internal/git"
-	"github.com/chartpack/chartpack/internal/index"
-	"github.com/chartpack/chartpack/internal/retry"
+	"github.com/chartpack/chartpack/internal/helm/index"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/retry"
 )
 
 // maxLostRaces bounds a run. Each lost race is a rival's success, so this many publishers can start at once.

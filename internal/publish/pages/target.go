@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chartpack/chartpack/internal/archive"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartpack/chartpack/internal/archive"
-	"github.com/chartpack/chartpack/internal/index"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/index"
 )
 
 // CheckIndexNotLost refuses to start a new index beside other versions of these charts, as it would hide them.

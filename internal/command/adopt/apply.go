@@ -1,0 +1,146 @@
+package adopt
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+)
+
+// An object is tried again for this long while controllers write to it, or while its new CRD takes effect.
+const (
+	patience   = 20 * time.Second
+	retryPause = 100 * time.Millisecond
+)
+
+// Apply carries the plan out, telling progress of each write. It deletes nothing and runs no hook.
+func (p *Plan) Apply(ctx context.Context, progress func(step string)) error {
+	if len(p.Blockers) > 0 {
+		return fmt.Errorf("nothing was changed, because the plan has %s, starting with\n%s: %s",
+			textfmt.Count(len(p.Blockers), "blocker"), p.Blockers[0].Subject, p.Blockers[0].Message)
+	}
+	for _, r := range p.Releases {
+		if err := p.applyRelease(ctx, r, progress); err != nil {
+			return fmt.Errorf("%w\nNothing was deleted or rolled back; run the same command again to finish", err)
+		}
+	}
+	p.Applied = true
+	return nil
+}
+
+func (p *Plan) applyRelease(ctx context.Context, r *Release, progress func(string)) error {
+	if r.Exists {
+		return nil
+	}
+	for i, s := range r.Steps {
+		progress(fmt.Sprintf("adopting object %d of %d into %s", i+1, len(r.Steps), r.Name))
+		if err := p.applyPatiently(ctx, s); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			return fmt.Errorf("%s: %s", s.Object, p.mask.Text(explain(err)))
+		}
+	}
+	progress("recording the release " + r.Name)
+	if err := p.writeRecord(ctx, r.record, nil); err != nil {
+		return fmt.Errorf("recording the release %s: %w", r.Name, err)
+	}
+	return nil
+}
+
+func (p *Plan) applyPatiently(ctx context.Context, s *Step) error {
+	for deadline := time.Now().Add(patience); ; {
+		err := s.apply(ctx)
+		_, answered := errors.AsType[*apierrors.StatusError](err)
+		passing := apierrors.IsConflict(err) || (answered && slices.Contains(p.changingCRDs, s.crd))
+		if !passing || time.Now().After(deadline) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(retryPause):
+		}
+	}
+}
+
+// apply goes by the object as it is now, not as it was planned, so that it can resume at any point.
+func (t *target) apply(ctx context.Context) error {
+	live, err := t.get(ctx)
+	switch {
+	case err != nil:
+		return err
+	case live == nil:
+		_, err = t.create(ctx, nil)
+		return err
+	case t.Role == helm.CRDFile:
+		return nil
+	case t.otherOwner(live) != "":
+		return fmt.Errorf("it now belongs to %s", t.otherOwner(live))
+	}
+	if err := t.setManagers(ctx, live, func(all managers) managers { return all.handedOver(live) }); err != nil {
+		return err
+	}
+	body := []byte(t.Tree.JSON())
+	options := metav1.PatchOptions{FieldManager: helmManager, Force: new(true)}
+	applied, err := t.client.Patch(ctx, t.Name, types.ApplyPatchType, body, options)
+	if repeatsKeys(err) {
+		applied, err = t.client.Patch(ctx, t.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
+	}
+	if err != nil {
+		return err
+	}
+	return t.setManagers(ctx, applied, func(all managers) managers { return all.leftToHelm(t.Kind) })
+}
+
+// create makes a missing object, and reports whether that took a client-side write.
+func (t *target) create(ctx context.Context, dryRun []string) (clientSide bool, err error) {
+	if t.Role == helm.Managed {
+		options := metav1.PatchOptions{FieldManager: helmManager, DryRun: dryRun}
+		if _, err = t.client.Patch(ctx, t.Name, types.ApplyPatchType, []byte(t.Tree.JSON()), options); !repeatsKeys(err) {
+			return false, err
+		}
+	}
+	_, err = t.client.Create(ctx, t.unstructured(), metav1.CreateOptions{FieldManager: helmManager, DryRun: dryRun})
+	return t.Role == helm.Managed, err
+}
+
+// setManagers rewrites who owns the object's fields, and drops kubectl's record, unless someone wrote in between.
+func (t *target) setManagers(ctx context.Context, live *unstructured.Unstructured, rewrite func(managers) managers) error {
+	before, err := readManagers(live)
+	if err != nil {
+		return err
+	}
+	after := rewrite(before)
+	_, recorded := live.GetAnnotations()[chartmeta.LastApplied]
+	if after.equal(before) && !recorded {
+		return nil
+	}
+	var patch struct {
+		Metadata struct {
+			ResourceVersion string                      `json:"resourceVersion"`
+			ManagedFields   []metav1.ManagedFieldsEntry `json:"managedFields,omitempty"`
+			Annotations     map[string]*string          `json:"annotations"`
+		} `json:"metadata"`
+	}
+	patch.Metadata.ResourceVersion, patch.Metadata.Annotations = live.GetResourceVersion(), map[string]*string{chartmeta.LastApplied: nil}
+	if patch.Metadata.ManagedFields, err = after.entries(); err != nil {
+		return err
+	}
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	_, err = t.client.Patch(ctx, t.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
+	return err
+}

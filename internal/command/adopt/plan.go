@@ -1,0 +1,197 @@
+// Package adopt turns objects that are already in a cluster into a Helm release, in place.
+//
+// It writes each object, and the release's record last. Until then no release
+// exists that a failure could roll back, and every step can be done again.
+package adopt
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/command/change"
+	"github.com/chartpack/chartpack/internal/command/chartref"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+)
+
+// Options describes the release to make.
+type Options struct {
+	Release, Namespace string
+	// CRDRelease is the release of the chart's own companion, if there is one.
+	CRDRelease string
+	Values     map[string]any
+}
+
+// Plan is what an adoption would do.
+type Plan struct {
+	Context   string `json:"context"`
+	Server    string `json:"server"`
+	Namespace string `json:"namespace"`
+	// Releases are in install order.
+	Releases []*Release `json:"releases"`
+	// Blockers stop Apply before its first write.
+	Blockers []Problem `json:"blockers"`
+	Warnings []Problem `json:"warnings"`
+	Applied  bool      `json:"applied"`
+
+	cluster *Cluster
+	mask    change.Mask
+	// changingCRDs holds the names of the CRDs that the plan creates or changes.
+	changingCRDs []string
+}
+
+// Release is the part of a plan for one chart.
+type Release struct {
+	Name    string `json:"name"`
+	Chart   string `json:"chart"`
+	Version string `json:"version"`
+	// Exists says that the release is already in place, so that nothing of it is written.
+	Exists bool    `json:"exists"`
+	Steps  []*Step `json:"objects"`
+	Hooks  []Hook  `json:"hooks"`
+
+	record *helm.Record
+}
+
+// Action is what happens to an object.
+type Action string
+
+// The actions.
+const (
+	TakeOver Action = "take-over"
+	Create   Action = "create"
+	// Leave is for an object of a crds/ folder that exists: Helm never owns those.
+	Leave Action = "leave"
+)
+
+// Step is the plan for one object.
+type Step struct {
+	Action   Action         `json:"action"`
+	Object   string         `json:"object"`
+	Fields   []change.Field `json:"fields,omitempty"`
+	Restarts bool           `json:"restartsPods,omitempty"`
+	// Stays lists the fields that were set by hand and that the chart lacks.
+	Stays []string `json:"stays,omitempty"`
+
+	*target `json:"-"`
+	outcome
+}
+
+// Hook is a hook of the chart. Adoption neither runs it nor touches its object.
+type Hook struct {
+	Object string   `json:"object"`
+	Events []string `json:"events"`
+	Exists bool     `json:"exists"`
+	// NextUpgrade is "recreates", "creates", "fails" or "skips".
+	NextUpgrade string `json:"nextUpgrade"`
+}
+
+// Problem is something that stops an adoption, or that is worth knowing before it.
+type Problem struct {
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+// NewPlan reads the cluster and tries each change as a dry run. It writes nothing.
+func NewPlan(ctx context.Context, cluster *Cluster, charts chartref.Pair, opts Options) (*Plan, error) {
+	p := &Plan{
+		Context: cluster.Context, Server: cluster.Server, Namespace: opts.Namespace,
+		Blockers: []Problem{}, Warnings: []Problem{}, cluster: cluster,
+	}
+	parts, err := charts.Parts(opts.Values)
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range parts {
+		name := part.Release(opts.Release, opts.CRDRelease)
+		if at := slices.IndexFunc(p.Releases, func(r *Release) bool { return r.Name == name }); at >= 0 {
+			return nil, fmt.Errorf("the charts %s and %s would both be the release %s; choose another RELEASE or --crd-release",
+				p.Releases[at].Chart, part.Chart.Metadata().Name, name)
+		}
+		if err := p.addRelease(ctx, name, part.Chart, part.Values, part.OnlyCRDs); err != nil {
+			return nil, err
+		}
+	}
+	p.checkCopies(ctx, charts.Chart)
+	p.checkNamespace(charts.Chart.Metadata().Annotations[chartmeta.HomeNamespace])
+	return p, nil
+}
+
+func (p *Plan) addRelease(ctx context.Context, name string, chart *helm.Chart, values map[string]any, companion bool) error {
+	r := &Release{Name: name, Chart: chart.Metadata().Name, Version: chart.Metadata().Version, Steps: []*Step{}, Hooks: []Hook{}}
+	p.Releases = append(p.Releases, r)
+	rendered, resources, err := p.render(name, chart, values)
+	if err != nil {
+		return fmt.Errorf("rendering %s: %w", r.Chart, err)
+	}
+	if free, err := p.planRecord(ctx, r, rendered, values, companion); err != nil || !free {
+		return err
+	}
+	for _, resource := range resources {
+		p.mask.Learn(resource.Tree)
+		t := p.cluster.newTarget(resource, name, p.Namespace)
+		switch {
+		case t.Role == helm.Hook:
+			err = r.addHook(ctx, t)
+		case t.client == nil:
+			p.block(t.String(), "the cluster does not serve "+t.kind.GroupVersion().String()+" "+t.Kind,
+				"Install the CRD of that kind first, or switch the object off in the values.")
+		default:
+			r.Steps = append(r.Steps, &Step{Object: t.String(), target: t})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return p.examine(ctx, r.Steps)
+}
+
+func (p *Plan) render(release string, chart *helm.Chart, values map[string]any) (*helm.Rendered, []helm.Resource, error) {
+	if err := helm.CheckReleaseName(release); err != nil {
+		return nil, nil, err
+	}
+	rendered, err := chart.RenderOn(p.cluster.facts, helm.RenderOptions{Release: release, Namespace: p.Namespace, Values: values})
+	if err != nil {
+		return nil, nil, err
+	}
+	resources, err := rendered.Resources()
+	for _, resource := range resources {
+		if resource.IsCRD() && resource.Role != helm.Hook {
+			p.cluster.expect(resource)
+		}
+	}
+	return rendered, resources, err
+}
+
+func (r *Release) addHook(ctx context.Context, t *target) error {
+	hook := Hook{Object: t.String(), Events: t.HookEvents()}
+	if t.client != nil && t.Name != "" {
+		live, err := t.get(ctx)
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", t, err)
+		}
+		hook.Exists = live != nil
+	}
+	switch {
+	case !slices.Contains(hook.Events, "pre-upgrade") && !slices.Contains(hook.Events, "post-upgrade"):
+		hook.NextUpgrade = "skips"
+	case !hook.Exists:
+		hook.NextUpgrade = "creates"
+	case slices.Contains(t.HookDeletePolicies(), "before-hook-creation"):
+		hook.NextUpgrade = "recreates"
+	default:
+		hook.NextUpgrade = "fails"
+	}
+	r.Hooks = append(r.Hooks, hook)
+	return nil
+}
+
+func (p *Plan) block(subject, message, remedy string) {
+	p.Blockers = append(p.Blockers, Problem{subject, message, remedy})
+}
+
+func (p *Plan) warn(subject, message, remedy string) {
+	p.Warnings = append(p.Warnings, Problem{subject, message, remedy})
+}

@@ -1,0 +1,128 @@
+package adopt
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/dynamic/fake"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/testenv/treetest"
+)
+
+func expectTree(t *testing.T, got *tree.Node, want string) {
+	t.Helper()
+	if !tree.Equal(got, treetest.Parse(t, want)) {
+		t.Errorf("got %s, want %s", tree.Flow(got), want)
+	}
+}
+
+func TestTargetsAreWhatHelmWouldSend(t *testing.T) {
+	cluster := &Cluster{client: fake.NewSimpleDynamicClient(runtime.NewScheme()), kinds: map[schema.GroupVersionKind]kindInfo{}}
+	resource := func(text string, role helm.Role) helm.Resource {
+		return helm.Resource{Object: object.New(treetest.Parse(t, text)), Role: role}
+	}
+	for kind, scope := range map[string]string{"Site": "Namespaced", "Zone": "Cluster"} {
+		cluster.expect(resource("spec: {group: example.com, scope: "+scope+", names: {kind: "+kind+", plural: things}, versions: [{name: v1}]}", helm.Managed))
+	}
+	const owned = "labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: ops, meta.helm.sh/release-namespace: home}"
+	for _, c := range []struct {
+		kind, metadata string
+		role           helm.Role
+		want           string
+	}{
+		{"Site", "name: a", helm.Managed, "name: a, namespace: home, " + owned},
+		{"Site", "name: a, namespace: away, annotations: null", helm.Managed, "name: a, namespace: away, " + owned},
+		{"Zone", "name: a, namespace: stray", helm.Managed, "name: a, " + owned},
+		{"Zone", "name: a", helm.CRDFile, "name: a"},
+	} {
+		got := cluster.newTarget(resource("{apiVersion: example.com/v1, kind: "+c.kind+", metadata: {"+c.metadata+"}}", c.role), "ops", "home")
+		expectTree(t, got.Tree.Get("metadata"), "{"+c.want+"}")
+	}
+}
+
+func TestTheEstimatePrunesOnlyWhatWasApplied(t *testing.T) {
+	live, owners := liveObject(t, `
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: a
+  managedFields:
+  - {manager: kubectl, operation: Apply, fieldsV1: {f:data: {f:kept: {}, f:stale: {}}}}
+  - {manager: kubectl-edit, operation: Update, fieldsV1: {f:data: {f:mine: {}, f:taken: {}}}}
+data: {kept: a, stale: b, mine: c, taken: d}`)
+	wanted, _ := liveObject(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {kept: a, taken: e}}")
+	after, others, err := applyLocally(managedfields.NewDeducedTypeConverter(), live, wanted, owners.handedOver(live))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectTree(t, tree.MergePatch(content(live), withoutServerFields(after)), "{data: {stale: null, taken: e}}")
+	if got := fmt.Sprint(others[0].Manager, leafPaths(others[0].kept), leafPaths(others[0].lost)); got != "kubectl-edit[data.mine] [data.taken]" {
+		t.Errorf("kept and lost: %s", got)
+	}
+}
+
+func TestARefusalLeavesOutTheQuotedValue(t *testing.T) {
+	refusal := apierrors.NewInvalid(schema.GroupKind{Kind: "Job"}, "a", field.ErrorList{
+		field.Invalid(field.NewPath("spec", "template"), map[string]string{"long": "text"}, "field is immutable"),
+		field.Forbidden(field.NewPath("spec"), "may not change\n- a\n+ b"),
+	})
+	if got, want := explain(refusal), "spec.template: field is immutable; spec: Forbidden: may not change"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestABlockedPlanIsNotApplied(t *testing.T) {
+	// With no cluster, any write would panic.
+	plan := &Plan{Releases: []*Release{{Name: "ops"}}}
+	plan.block("ConfigMap/a", "belongs to the release other", "Switch it off.")
+	if err := plan.Apply(t.Context(), func(string) {}); err == nil || !strings.Contains(err.Error(), "nothing was changed") || plan.Applied {
+		t.Errorf("got %v", err)
+	}
+	if text := plan.Text(false); !strings.Contains(text, "  ConfigMap/a: belongs to the release other\n      Switch it off.\n\nCannot adopt: 1 blocker.") {
+		t.Error(text)
+	}
+}
+
+func step(t *testing.T, action Action, manifest string) *Step {
+	t.Helper()
+	o := object.New(treetest.Parse(t, manifest))
+	return &Step{Action: action, Object: o.String(), target: &target{Resource: helm.Resource{Object: o}}}
+}
+
+func TestTheDefaultAccountDoesNotHideAWrongNamespace(t *testing.T) {
+	for account, blockers := range map[string]int{"default": 1, "web": 0} {
+		plan := &Plan{Namespace: "wrong", Releases: []*Release{{Steps: []*Step{
+			step(t, TakeOver, "{kind: ServiceAccount, metadata: {name: "+account+", namespace: wrong}}"),
+			step(t, Create, "{kind: ConfigMap, metadata: {name: a, namespace: wrong}}"),
+		}}}}
+		if plan.checkNamespace("home"); len(plan.Blockers) != blockers {
+			t.Errorf("with the account %s: %v", account, plan.Blockers)
+		}
+	}
+}
+
+func TestLossesAreWarnedOf(t *testing.T) {
+	const kept = "metadata: {annotations: {helm.sh/resource-policy: keep}}"
+	for _, c := range []struct{ before, after, want string }{
+		{"spec: {replicas: 10}", "spec: {replicas: 2}", "would scale down from 10 to 2"},
+		{"spec: {replicas: 2}", "spec: {replicas: 10}", ""},
+		{kept, "{}", "would lose helm.sh/resource-policy"},
+		{"{}", kept, ""},
+	} {
+		plan, s := &Plan{}, step(t, TakeOver, "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}")
+		s.before, s.after = treetest.Parse(t, c.before), treetest.Parse(t, c.after)
+		plan.describe(s)
+		if got := fmt.Sprint(plan.Warnings); !strings.Contains(got, c.want) || (c.want == "") != (len(plan.Warnings) == 0) {
+			t.Errorf("%s to %s: %s", c.before, c.after, got)
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/command/change"
+)
+
+const pathsShown = 4
+
+// Text spells the plan for a terminal or a log.
+func (p *Plan) Text(colour bool) string {
+	page := &change.Page{Colour: colour}
+	page.Linef(change.Plain, "Cluster %s (context %s), namespace %s", p.Server, p.Context, p.Namespace)
+	for _, r := range p.Releases {
+		page.Heading("Release " + r.Name + ", from the chart " + r.Chart + " " + r.Version)
+		if r.Exists {
+			page.Linef(change.Plain, "  It is already in place.")
+		}
+		r.writeSteps(page, TakeOver, "Take over")
+		r.writeSteps(page, Create, "Create")
+		r.writeSteps(page, Leave, "Leave as they are, since Helm never owns what is in crds/")
+		r.writeHooks(page)
+	}
+	if restarts := p.objects(func(s *Step) bool { return s.Restarts }); len(restarts) > 0 {
+		page.Heading("Pods that restart")
+		for _, name := range restarts {
+			page.Linef(change.Yellow, "  %s", name)
+		}
+	}
+	writeProblems(page, "Warnings", change.Yellow, p.Warnings)
+	writeProblems(page, "Blockers", change.Red, p.Blockers)
+	page.Heading(p.summary())
+	return page.String()
+}
+
+func (r *Release) writeSteps(page *change.Page, action Action, title string) {
+	steps := slices.DeleteFunc(slices.Clone(r.Steps), func(s *Step) bool { return s.Action != action })
+	if len(steps) > 0 {
+		page.Linef(change.Plain, "  %s:", title)
+	}
+	for _, s := range steps {
+		mark := byte('=')
+		if action == Create {
+			mark = '+'
+		} else if len(s.Fields) > 0 {
+			mark = '~'
+		}
+		page.Linef(change.StyleOf(mark), "    %c %s", mark, s.Object)
+		page.Fields("        ", s.Fields)
+		if len(s.Stays) > 0 {
+			page.Linef(change.Plain, "        set by hand, and stays though the chart lacks it: %s", textfmt.Brief(s.Stays, pathsShown))
+		}
+	}
+}
+
+func (r *Release) writeHooks(page *change.Page) {
+	if len(r.Hooks) > 0 {
+		page.Linef(change.Plain, "  Hooks, which adoption neither runs nor touches:")
+	}
+	outlook := map[string]string{
+		"recreates": "the next upgrade will delete and recreate it",
+		"creates":   "the next upgrade will create it",
+		"fails":     "it exists and has no before-hook-creation policy, so delete it or the next upgrade may fail",
+		"skips":     "upgrades do not run it",
+	}
+	for _, hook := range r.Hooks {
+		page.Linef(change.Plain, "    %s (%s): %s", hook.Object, strings.Join(hook.Events, ", "), outlook[hook.NextUpgrade])
+	}
+}
+
+func writeProblems(page *change.Page, title string, style change.Style, problems []Problem) {
+	if len(problems) > 0 {
+		page.Heading(title)
+	}
+	for i, problem := range problems {
+		page.Linef(style, "  %s: %s", problem.Subject, problem.Message)
+		if problem.Remedy != "" && (i == len(problems)-1 || problems[i+1].Remedy != problem.Remedy) {
+			page.Linef(change.Plain, "      %s", problem.Remedy)
+		}
+	}
+}
+
+func (p *Plan) objects(match func(*Step) bool) []string {
+	var names []string
+	for _, r := range p.Releases {
+		for _, s := range r.Steps {
+			if match(s) {
+				names = append(names, s.Object)
+			}
+		}
+	}
+	return names
+}
+
+// Done reports whether every release of the plan was in place already.
+func (p *Plan) Done() bool {
+	return !slices.ContainsFunc(p.Releases, func(r *Release) bool { return !r.Exists })
+}
+
+func (p *Plan) summary() string {
+	if len(p.Blockers) > 0 {
+		return "Cannot adopt: " + textfmt.Count(len(p.Blockers), "blocker") + "."
+	}
+	if p.Done() {
+		return "Nothing to do."
+	}
+	count := func(noun string, match func(*Step) bool) string { return textfmt.Count(len(p.objects(match)), noun) }
+	pods := "no pod restarts"
+	if restarts := func(s *Step) bool { return s.Restarts }; len(p.objects(restarts)) > 0 {
+		pods = "the pods of " + count("workload", restarts) + " restart"
+	}
+	return "Plan: take over " + count("object", func(s *Step) bool { return s.Action == TakeOver }) +
+		", change fields of " + count("object", func(s *Step) bool { return len(s.Fields) > 0 }) +
+		", create " + count("object", func(s *Step) bool { return s.Action == Create }) + "; " + pods + "."
+}

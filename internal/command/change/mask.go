@@ -1,0 +1,159 @@
+package change
+
+import (
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Hidden stands in for Secret data.
+const Hidden = "(hidden)"
+
+// Shorter Secret data, such as "true" or "admin", turns up by chance in other text.
+const (
+	shortestWhole = 4
+	shortestPart  = 8
+)
+
+// Mask hides the data of the Secrets that it has seen, wherever that data turns up.
+type Mask struct {
+	// secrets holds each datum plain and in base64, longest first.
+	secrets []string
+}
+
+// Learn remembers the data of every Secret in a tree, be it the root or embedded, as in a list of extra objects.
+func (m *Mask) Learn(root *tree.Node) {
+	root.Any(func(n *tree.Node) bool {
+		if isSecret(n) {
+			m.learnSecret(n)
+		}
+		return false
+	})
+}
+
+func (m *Mask) learnSecret(object *tree.Node) {
+	for _, field := range object.Entries("data") {
+		plain, _ := base64.StdEncoding.DecodeString(field.Value.Text) // What is not base64 is still hidden as it stands.
+		m.secrets = append(m.secrets, field.Value.Text, string(plain))
+	}
+	for _, field := range object.Entries("stringData") {
+		m.secrets = append(m.secrets, field.Value.Text, base64.StdEncoding.EncodeToString([]byte(field.Value.Text)))
+	}
+	for i, secret := range m.secrets {
+		m.secrets[i] = strings.TrimSpace(secret)
+	}
+	slices.SortFunc(m.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	m.secrets = slices.DeleteFunc(slices.Compact(m.secrets), func(secret string) bool { return secret == "" })
+}
+
+func isSecret(object *tree.Node) bool {
+	return object.Str("kind") == "Secret" && cmp.Or(object.Str("apiVersion"), "v1") == "v1"
+}
+
+// Text hides Secret data within a message.
+func (m *Mask) Text(text string) string {
+	for _, secret := range m.secrets {
+		if len(secret) >= shortestPart {
+			text = strings.ReplaceAll(text, secret, Hidden)
+		}
+	}
+	return text
+}
+
+// Object lists the differences between two states of an object.
+func (m *Mask) Object(before, after *tree.Node) []Field {
+	secret := isSecret(before) || isSecret(after)
+	return fields(tree.Diff(before, after), func(path tree.Path, leaf *tree.Node) *tree.Node {
+		key := path[len(path)-1].Key
+		switch {
+		case secret && (path[0].Key == "data" || path[0].Key == "stringData" || key == chartmeta.LastApplied):
+			return tree.NewString(Hidden)
+		case key == "image" || key == "name" || !leaf.Is(tree.String):
+			return leaf
+		case len(leaf.Text) >= shortestWhole && slices.Contains(m.secrets, strings.TrimSpace(leaf.Text)):
+			return tree.NewString(Hidden)
+		}
+		return tree.NewString(m.Text(leaf.Text))
+	})
+}
+
+// Values lists the differences between two sets of values.
+func (m *Mask) Values(before, after *tree.Node) []Field {
+	m.Learn(before)
+	m.Learn(after)
+	return fields(tree.Diff(before, after), func(path tree.Path, leaf *tree.Node) *tree.Node {
+		if leaf.Kind != tree.Bool && (m.holds(strings.TrimSpace(leaf.Text)) || namesCredential(path) || spellsSecret(leaf.Text)) {
+			return tree.NewString(Hidden)
+		}
+		return leaf
+	})
+}
+
+// holds reports whether a value is a Secret's datum, a part of one, or has one within it.
+func (m *Mask) holds(value string) bool {
+	return slices.ContainsFunc(m.secrets, func(secret string) bool {
+		return secret == value ||
+			(len(value) >= shortestWhole && strings.Contains(secret, value)) ||
+			(len(secret) >= shortestPart && strings.Contains(value, secret))
+	})
+}
+
+// spellsSecret reports a Secret's manifest held as text, whose data may be too short to recognise, or not rendered.
+func spellsSecret(text string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.Contains(" "+strings.Join(words, " ")+" ", " kind Secret ") &&
+		(slices.Contains(words, "data") || slices.Contains(words, "stringData"))
+}
+
+// namesCredential catches the values that reach a Secret only under settings that were not rendered.
+func namesCredential(path tree.Path) bool {
+	under := func(key string) bool {
+		return slices.ContainsFunc(path, func(step tree.Step) bool { return step.Key == key })
+	}
+	if under("stringData") || (under("data") && (under("secrets") || under("secret"))) {
+		return true
+	}
+	key := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(path[len(path)-1].Key))
+	words := []string{"password", "passwd", "passphrase", "token", "secret", "apikey", "accesskey", "secretkey", "privatekey"}
+	return key != "existingsecret" && slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(key, word) })
+}
+
+// fields passes each scalar of the changes that is not empty through hide, with its full path.
+func fields(changes []tree.Change, hide func(tree.Path, *tree.Node) *tree.Node) []Field {
+	safe := func(at tree.Path, root *tree.Node) *tree.Node {
+		if root == nil {
+			return nil
+		}
+		return root.Rewrite(func(below tree.Path, n *tree.Node) (*tree.Node, bool) {
+			switch {
+			case isSecret(n):
+				return hideData(n), false
+			case n.Kind >= tree.Map:
+				return n, true
+			case n.Kind == tree.Null || n.Text == "":
+				return n, false
+			}
+			return hide(slices.Concat(at, below), n), false
+		})
+	}
+	var shown []Field
+	for _, c := range changes {
+		shown = append(shown, Field{c.Path.String(), safe(c.Path, c.Old), safe(c.Path, c.New)})
+	}
+	return shown
+}
+
+// hideData masks a Secret that is embedded in another object or in values.
+func hideData(secret *tree.Node) *tree.Node {
+	for _, section := range []string{"data", "stringData"} {
+		for _, field := range secret.Entries(section) {
+			secret = secret.With(tree.NewString(Hidden), section, field.Key)
+		}
+	}
+	return secret
+}

@@ -1,0 +1,146 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/command/change"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random map[*item][]tree.Path) {
+	schemas := crdSchemas(after)
+	for _, m := range matchObjects(before, after) {
+		switch {
+		case m.old == nil:
+			c.Objects = append(c.Objects, ObjectChange{Action: Added, Object: m.new.label(), Fields: u.content(m.new)})
+			c.noteUnappliedCRD(m.new)
+		case m.new == nil:
+			c.Objects = append(c.Objects, ObjectChange{Action: Removed, Object: m.old.label()})
+			c.judgeRemoval(m.old)
+			continue
+		default:
+			u.listChanges(c, m, random[m.new])
+			c.judgeChange(m, schemas)
+		}
+		c.Access = append(c.Access, widerAccess(m, c.Namespace)...)
+	}
+}
+
+// content lists what a new object holds besides its identity. A CRD's schema is too long to be of use.
+func (u *upgrade) content(added *item) []change.Field {
+	if added.IsCRD() {
+		return nil
+	}
+	root, identity := stamped{added.Tree, u.new.Chart.Metadata()}.withoutStamps(stamped{}), tree.NewMap()
+	for _, keys := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+		identity = identity.With(root.Get(keys...), keys...)
+	}
+	return u.mask.Object(identity, root)
+}
+
+func (u *upgrade) listChanges(c *Comparison, m match, random []tree.Path) {
+	before, after := stamped{m.old.Tree, u.old.Chart.Metadata()}, stamped{m.new.Tree, u.new.Chart.Metadata()}
+	old, current := before.withoutStamps(after), after.withoutStamps(before)
+	entry := ObjectChange{Action: Changed, Object: m.new.label()}
+	if m.old.ID != m.new.ID {
+		entry.Was = m.old.label()
+		old = old.With(current.Get("metadata", "name"), "metadata", "name").
+			With(current.Get("metadata", "namespace"), "metadata", "namespace")
+	}
+	entry.Fields = slices.DeleteFunc(u.mask.Object(old, current), func(field change.Field) bool {
+		switch {
+		case slices.ContainsFunc(random, func(path tree.Path) bool { return path.String() == field.Path }):
+			c.Notes = append(c.Notes, randomField.about(entry.Object, field.Path))
+		case u.followsVersion(field):
+			c.note(imageFollows.about(entry.Object, field.Old.Text+" → "+field.New.Text))
+		default:
+			return false
+		}
+		return true
+	})
+	switch {
+	case m.renamed:
+		entry.Action = Renamed
+	case entry.Was == "" && len(entry.Fields) == 0:
+		return
+	}
+	entry.Restarts = change.RollsPods(m.new.Object) && slices.ContainsFunc(entry.Fields, func(field change.Field) bool {
+		return strings.HasPrefix(field.Path, "spec.template")
+	})
+	c.Objects = append(c.Objects, entry)
+	c.noteUnappliedCRD(m.new)
+}
+
+func (c *Comparison) note(finding Finding) {
+	if !slices.Contains(c.Notes, finding) {
+		c.Notes = append(c.Notes, finding)
+	}
+}
+
+func (c *Comparison) noteUnappliedCRD(current *item) {
+	if current.Role == helm.CRDFile {
+		c.note(crdNotApplied.about(current.label(), ""))
+	}
+}
+
+func (c *Comparison) judgeRemoval(old *item) {
+	subject := old.label()
+	switch {
+	case old.IsCRD() && old.Kept():
+		c.Breaking = append(c.Breaking, crdAbandoned.about(subject, ""))
+	case old.IsCRD():
+		c.Breaking = append(c.Breaking, crdDeleted.about(subject, ""))
+	case old.Role == helm.Hook:
+	case old.Kept():
+		c.note(objectKept.about(subject, ""))
+	case old.Group == "" && slices.Contains([]string{"Namespace", "PersistentVolumeClaim", "PersistentVolume"}, old.Kind):
+		c.Breaking = append(c.Breaking, dataDeleted.about(subject, ""))
+	default:
+		c.Breaking = append(c.Breaking, objectDeleted.about(subject, ""))
+	}
+}
+
+func (c *Comparison) judgeChange(m match, schemas map[string]*tree.Node) {
+	subject := m.old.label()
+	switch wasHook, isHook := m.old.Role == helm.Hook, m.new.Role == helm.Hook; {
+	case wasHook && isHook: // Helm makes it anew each time, so nothing of it is immutable.
+	case m.renamed && m.old.Kept():
+		c.Breaking = append(c.Breaking, keptRenamed.about(subject, m.new.label()))
+	case m.renamed:
+		c.Breaking = append(c.Breaking, objectRenamed.about(subject, m.new.label()))
+	case m.old.ID != m.new.ID: // A generator's new hash makes a new object by design.
+	case isHook:
+		c.Breaking = append(c.Breaking, becameHook.about(subject, ""))
+	case wasHook:
+		if !slices.Contains(m.old.HookDeletePolicies(), "hook-succeeded") {
+			c.Breaking = append(c.Breaking, leftHooks.about(subject, ""))
+		}
+	default:
+		for _, path := range immutableChanges(m.old.Object, m.new.Object, schemas) {
+			c.Breaking = append(c.Breaking, immutableChanged.about(subject, path))
+		}
+		if m.new.IsCRD() {
+			c.judgeLayout(m)
+			c.judgeAPI(subject, m.old.Tree, m.new.Tree)
+		}
+	}
+}
+
+// judgeLayout reports each move once for the chart, however many CRDs make it.
+func (c *Comparison) judgeLayout(m match) {
+	from, to := m.old.layout(), m.new.layout()
+	finding := crdsChangeOwner
+	switch {
+	case from == to:
+		return
+	case !m.old.Kept():
+		finding = crdsDeletedOnMove
+	case to == "dir":
+		finding = crdsStopUpgrading
+	}
+	if finding = finding.about(c.Name, from+" → "+to); !slices.Contains(c.Breaking, finding) {
+		c.Breaking = append(c.Breaking, finding)
+	}
+}

@@ -1,0 +1,108 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chartpack/chartpack/internal/command/chartref"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// item is one rendered object. Its ID has no namespace if it is in the release's.
+type item struct {
+	helm.Resource
+	inCompanion bool
+}
+
+// layout names where a chart keeps a CRD, as --crds does.
+func (i *item) layout() string {
+	switch {
+	case i.Role == helm.CRDFile:
+		return "dir"
+	case i.inCompanion:
+		return "chart"
+	}
+	return "templates"
+}
+
+// compareUnder renders both sides of a variant and compares their objects.
+func (u *upgrade) compareUnder(v variant) (*Comparison, error) {
+	var before, after, again []*item
+	var group errgroup.Group
+	namespace := cmp.Or(v.namespace, u.namespace)
+	group.Go(func() (err error) { before, err = u.render("old", u.old, namespace, v.old); return err })
+	group.Go(func() (err error) { after, err = u.render("new", u.new, namespace, v.new); return err })
+	if u.new.Chart.Metadata().Annotations[chartmeta.Format] == "" {
+		// A hand-written chart may make passwords and certificates up, which a second render gives away.
+		group.Go(func() (err error) { again, err = u.render("new", u.new, namespace, v.new); return err })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for _, each := range slices.Concat(before, after) {
+		u.mask.Learn(each.Tree)
+	}
+	c := newComparison(u.new.Name())
+	c.Namespace = namespace
+	u.compareObjects(c, before, after, randomPaths(after, again))
+	return c, nil
+}
+
+func (u *upgrade) render(side string, pair chartref.Pair, namespace string, values map[string]any) ([]*item, error) {
+	parts, err := pair.Parts(values)
+	if err != nil {
+		return nil, fmt.Errorf("reading the %s chart: %w", side, err)
+	}
+	var items []*item
+	for _, part := range parts {
+		resources, err := renderChart(part.Chart, part.Release(u.opts.Release, chartmeta.Companion(u.opts.Release)), namespace, part.Values)
+		if err != nil {
+			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w\nIf it needs values, give them with -f or --set",
+				side, part.Chart.Metadata().Name, part.Chart.Metadata().Version, err)
+		}
+		for _, resource := range resources {
+			if resource.Namespace == namespace {
+				resource.Object = object.New(resource.Tree.With(nil, "metadata", "namespace"))
+			}
+			items = append(items, &item{resource, part.OnlyCRDs})
+		}
+	}
+	return items, nil
+}
+
+func renderChart(chart *helm.Chart, release, namespace string, values map[string]any) ([]helm.Resource, error) {
+	rendered, err := chart.Render(helm.RenderOptions{
+		Release: release, Namespace: namespace, Values: chart.WithStandIns(values), SkipSchema: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return rendered.Resources()
+}
+
+// randomPaths lists, for each object, what differs between two renders of one chart.
+func randomPaths(first, second []*item) map[*item][]tree.Path {
+	paths := map[*item][]tree.Path{}
+	if len(first) != len(second) {
+		return paths
+	}
+	for i, each := range first {
+		for _, c := range tree.Diff(each.Tree, second[i].Tree) {
+			paths[each] = append(paths[each], c.Path)
+		}
+	}
+	return paths
+}
+
+// label is the object's name in a report.
+func (i *item) label() string {
+	id := i.ID
+	id.Name = cmp.Or(id.Name, i.Tree.Str("metadata", "generateName")+"*")
+	return id.String()
+}

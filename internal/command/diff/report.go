@@ -1,0 +1,144 @@
+// Package diff tells what an upgrade from one chart to another changes, and what it would break.
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/command/change"
+)
+
+// Report compares two sides, each of one chart or several.
+type Report struct {
+	Old    string        `json:"old"`
+	New    string        `json:"new"`
+	Charts []*Comparison `json:"charts"`
+	// Changed and Breaking sum up the charts.
+	Changed  bool `json:"changed"`
+	Breaking bool `json:"breaking"`
+}
+
+// Comparison is the upgrade of one chart. A version is empty on the side that lacks the chart.
+type Comparison struct {
+	Name       string         `json:"name"`
+	OldVersion string         `json:"oldVersion"`
+	NewVersion string         `json:"newVersion"`
+	Namespace  string         `json:"namespace,omitempty"`
+	Breaking   []Finding      `json:"breaking"`
+	Access     []Finding      `json:"widerAccess"`
+	Objects    []ObjectChange `json:"objects"`
+	Values     []change.Field `json:"values"`
+	Notes      []Finding      `json:"notes"`
+	// Undecided lists what may break.
+	Undecided []Finding `json:"undecided"`
+}
+
+func newComparison(name string) *Comparison {
+	// Empty lists, unlike nil ones, are lists in JSON too.
+	return &Comparison{
+		Name: name, Breaking: []Finding{}, Access: []Finding{}, Notes: []Finding{}, Undecided: []Finding{},
+		Objects: []ObjectChange{}, Values: []change.Field{},
+	}
+}
+
+func (c *Comparison) changed() bool {
+	moved := slices.ContainsFunc(c.Notes, func(note Finding) bool { return note.Rule == namespaceChanged.Rule })
+	return len(c.Breaking)+len(c.Objects)+len(c.Values) > 0 || moved || c.OldVersion == "" || c.NewVersion == ""
+}
+
+// Finding is one thing to know before the upgrade. Only Subject, Detail and When hold a chart's own text.
+type Finding struct {
+	// Rule names the kind of finding for programs, and Summary for people.
+	Rule    string `json:"rule"`
+	Summary string `json:"summary"`
+	// Subject is the object, value or chart, and Detail the field or name at issue.
+	Subject     string `json:"subject"`
+	Detail      string `json:"detail,omitempty"`
+	Consequence string `json:"consequence,omitempty"`
+	// When is the setting that brings it about, if the given values alone do not.
+	When string `json:"when,omitempty"`
+
+	undecided bool
+}
+
+// about returns the finding for one subject.
+func (f Finding) about(subject, detail string) Finding {
+	f.Subject, f.Detail = subject, detail
+	return f
+}
+
+// add files a finding of what breaks, or may.
+func (c *Comparison) add(finding Finding) {
+	if finding.undecided {
+		c.Undecided = append(c.Undecided, finding)
+	} else {
+		c.Breaking = append(c.Breaking, finding)
+	}
+}
+
+// Action is what becomes of an object.
+type Action string
+
+// The actions.
+const (
+	Added   Action = "added"
+	Removed Action = "removed"
+	Changed Action = "changed"
+	Renamed Action = "renamed"
+)
+
+// ObjectChange is one object that differs.
+type ObjectChange struct {
+	Action Action `json:"action"`
+	Object string `json:"object"`
+	// Was is the object's former name, if it had another.
+	Was      string         `json:"was,omitempty"`
+	Fields   []change.Field `json:"fields,omitempty"`
+	Restarts bool           `json:"restartsPods,omitempty"`
+	When     string         `json:"when,omitempty"`
+}
+
+// addUnder takes from other what c lacks, and marks it with the setting under which other was found.
+func (c *Comparison) addUnder(setting string, other *Comparison) {
+	merge := func(known, found []Finding) []Finding {
+		for _, finding := range found {
+			repeats := func(earlier Finding) bool {
+				finding.When = earlier.When
+				return earlier == finding && implies(setting, earlier.When)
+			}
+			if !slices.ContainsFunc(known, repeats) {
+				finding.When = setting
+				known = append(known, finding)
+			}
+		}
+		return known
+	}
+	c.Breaking, c.Undecided = merge(c.Breaking, other.Breaking), merge(c.Undecided, other.Undecided)
+	c.Access, c.Notes = merge(c.Access, other.Access), merge(c.Notes, other.Notes)
+	for _, found := range other.Objects {
+		if found, isNew := c.beyondKnown(setting, found); isNew {
+			found.When = setting
+			c.Objects = append(c.Objects, found)
+		}
+	}
+}
+
+// implies reports whether all that holds under the earlier setting holds under this one, as a member's does under its feature.
+func implies(setting, earlier string) bool {
+	return earlier == "" || strings.HasPrefix(setting, earlier+",")
+}
+
+// beyondKnown drops the fields that are listed already for a setting that this one implies.
+func (c *Comparison) beyondKnown(setting string, found ObjectChange) (ObjectChange, bool) {
+	listed := false
+	for _, known := range c.Objects {
+		if known.Object != found.Object || known.Action != found.Action || !implies(setting, known.When) {
+			continue
+		}
+		listed = true
+		found.Fields = slices.DeleteFunc(found.Fields, func(field change.Field) bool {
+			return slices.ContainsFunc(known.Fields, func(each change.Field) bool { return slices.Equal(each.Lines(), field.Lines()) })
+		})
+	}
+	return found, !listed || len(found.Fields) > 0
+}

@@ -1,0 +1,144 @@
+package diff
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/command/chartref"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// chartValues is all that a chart says of its values.
+type chartValues struct {
+	defaults *tree.Node
+	root     *setting
+}
+
+// readValues counts a companion's values among its chart's, so that a new CRD layout is reported once, as that.
+func readValues(pair chartref.Pair) (chartValues, error) {
+	all := chartValues{root: &setting{children: map[string]*setting{}}}
+	for _, chart := range pair.InOrder() {
+		defaults, err := chart.Defaults()
+		if err != nil {
+			return all, err
+		}
+		root, err := readSettings(chart, defaults)
+		if err != nil {
+			return all, err
+		}
+		all.defaults = tree.Overlay(all.defaults, defaults)
+		maps.Copy(all.root.children, root.children)
+	}
+	return all, nil
+}
+
+func readSettings(chart *helm.Chart, defaults *tree.Node) (*setting, error) {
+	var decoded any
+	if text := chart.Schema(); len(text) > 0 {
+		if err := json.Unmarshal(text, &decoded); err != nil {
+			return nil, fmt.Errorf("values.schema.json of %s: %w", chart.Metadata().Name, err)
+		}
+	}
+	schema, _ := tree.FromValue(decoded) // Decoded JSON always converts.
+	root := newSetting("", defaults, schema, schema, 0)
+	for key, member := range chart.Members() {
+		if len(member.Schema()) == 0 || defaults.Get(key) == nil {
+			continue
+		}
+		own, err := readSettings(member, defaults.Get(key))
+		if err != nil {
+			return nil, err
+		}
+		root.children[key] = own
+	}
+	return root, nil
+}
+
+// placed is a setting and where it is.
+type placed struct {
+	path tree.Path
+	*setting
+}
+
+// valuesWalk gathers the differences between two trees of settings.
+type valuesWalk struct {
+	gone, fresh []placed
+	findings    []Finding
+}
+
+// brokenValues lists the ways in which a values file for the old chart may be wrong for the new one.
+func brokenValues(old, current chartValues) []Finding {
+	var w valuesWalk
+	w.compare(nil, old.root, current.root)
+	for _, gone := range w.gone {
+		if to := w.takeMoved(gone); to != nil {
+			w.findings = append(w.findings, valueMoved.about(gone.path.String(), to.String()))
+		} else {
+			w.findings = append(w.findings, valueRemoved.about(gone.path.String(), ""))
+		}
+	}
+	return w.findings
+}
+
+func (w *valuesWalk) compare(path tree.Path, old, current *setting) {
+	if old.retypedIn(current) {
+		w.findings = append(w.findings, valueRetyped.about(path.String(),
+			strings.Join(old.types(), " or ")+" → "+strings.Join(current.types(), " or ")))
+		return
+	}
+	for _, key := range old.keys() {
+		switch after := current.children[key]; {
+		case after != nil:
+			w.compare(path.Key(key), old.children[key], after)
+		case len(path) == 0 || !current.stillTakes(old, key):
+			w.gone = append(w.gone, placed{path.Key(key), old.children[key]})
+		}
+	}
+	for _, key := range current.keys() {
+		if old.children[key] == nil {
+			w.addFresh(path.Key(key), current.children[key])
+		}
+	}
+}
+
+// addFresh notes a new setting and all below it, since a value may move into a new group.
+func (w *valuesWalk) addFresh(path tree.Path, s *setting) {
+	w.fresh = append(w.fresh, placed{path, s})
+	for _, key := range s.keys() {
+		w.addFresh(path.Key(key), s.children[key])
+	}
+}
+
+// takeMoved finds where a setting went: to the likeliest new one that has its name or its neighbours.
+func (w *valuesWalk) takeMoved(gone placed) tree.Path {
+	best, bestScore, last := -1, 0.0, len(gone.path)-1
+	for i, fresh := range w.fresh {
+		sameName := fresh.path[len(fresh.path)-1].Key == gone.path[last].Key
+		sameParent := fresh.path[:len(fresh.path)-1].String() == gone.path[:last].String()
+		if !sameName && !sameParent {
+			continue
+		}
+		// Booleans and empty values are too often equal by chance.
+		alike := gone.likeness(fresh.setting)
+		if alike < renameLikeness || (!sameName && len(gone.children) == 0 && !isTelling(gone.value)) {
+			continue
+		}
+		if score := alike + nameLikeness(gone.path.String(), fresh.path.String()); score > bestScore {
+			best, bestScore = i, score
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	to := w.fresh[best].path
+	w.fresh = slices.Delete(w.fresh, best, best+1)
+	return to
+}
+
+func isTelling(n *tree.Node) bool {
+	return n != nil && n.Kind > tree.Bool && (n.Text != "" || len(n.Items) > 0)
+}

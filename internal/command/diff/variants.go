@@ -1,0 +1,94 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// variant is another way to install the chart, under which more may differ.
+type variant struct {
+	setting  string
+	old, new map[string]any
+	// namespace is empty for the release's.
+	namespace string
+}
+
+func (u *upgrade) compareVariant(c *Comparison, v variant) {
+	other, err := u.compareUnder(v)
+	if err != nil {
+		c.add(notCompared.about(v.setting, u.mask.Text(err.Error())))
+		return
+	}
+	c.addUnder(v.setting, other)
+}
+
+// switches turns on, one at a time, each feature and member that both sides have and that is off on either.
+func (u *upgrade) switches(before, after, user *tree.Node) []variant {
+	w := switchWalk{before: tree.Overlay(before, user), after: tree.Overlay(after, user), user: u.opts.Values}
+	w.walk(u.new.Chart, nil, nil)
+	return w.variants
+}
+
+type switchWalk struct {
+	before, after *tree.Node
+	user          map[string]any
+	variants      []variant
+}
+
+// walk visits the chart whose values are at prefix, and that renders once the switches in needed are on.
+func (w *switchWalk) walk(chart *helm.Chart, prefix []string, needed [][]string) {
+	for _, feature := range w.after.Get(prefix...).Entries("features") {
+		w.turnOn(needed, slices.Concat(prefix, []string{"features", feature.Key, "enabled"}))
+	}
+	members := chart.Members()
+	for _, dependency := range chart.Metadata().Dependencies {
+		key := cmp.Or(dependency.Alias, dependency.Name)
+		if members[key] == nil {
+			continue
+		}
+		// Of several conditions, Helm takes the first that is set.
+		condition, _, _ := strings.Cut(dependency.Condition, ",")
+		on := w.turnOn(needed, slices.Concat(prefix, strings.Split(strings.TrimSpace(condition), ".")))
+		w.walk(members[key], slices.Concat(prefix, []string{key}), on)
+	}
+}
+
+// turnOn adds a variant if the switch at path is off, and returns the switches that the variant sets.
+func (w *switchWalk) turnOn(needed [][]string, path []string) [][]string {
+	old, current := w.before.Get(path...), w.after.Get(path...)
+	if !old.Is(tree.Bool) || !current.Is(tree.Bool) || (isTrue(old) && isTrue(current)) {
+		return needed
+	}
+	needed = append(slices.Clone(needed), path)
+	set, settings := tree.NewMap(), make([]string, len(needed))
+	for i, each := range needed {
+		set, settings[i] = set.With(tree.NewBool(true), each...), tree.Keys(each...).String()+"=true"
+	}
+	values := helm.MergeValues(w.user, helm.AsValues(set))
+	w.variants = append(w.variants, variant{setting: strings.Join(settings, ","), old: values, new: values})
+	return needed
+}
+
+// profiles gives each side its own copy of a values file that it ships, and reports the files that are gone.
+func (u *upgrade) profiles(c *Comparison) []variant {
+	before, after := u.old.Chart.ValuesFiles(), u.new.Chart.ValuesFiles()
+	var variants []variant
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if current, kept := after[name]; kept {
+			c.noteNamespace(name, before[name].Namespace, current.Namespace)
+			variants = append(variants, variant{
+				setting: name, old: helm.MergeValues(before[name].Values, u.opts.Values), new: helm.MergeValues(current.Values, u.opts.Values),
+				// A release stays where the old profile put it.
+				namespace: cmp.Or(u.opts.Namespace, before[name].Namespace, current.Namespace),
+			})
+		} else {
+			c.Breaking = append(c.Breaking, profileRemoved.about(name, ""))
+		}
+	}
+	return variants
+}

@@ -1,0 +1,103 @@
+package gitops
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+const (
+	syncOptionsKey = "argocd.argoproj.io/sync-options"
+	// syncRetries lets an application wait out a CRD chart that is still syncing.
+	syncRetries = 10
+)
+
+// ArgoOptions shapes the Applications.
+type ArgoOptions struct {
+	// Namespace is Argo CD's own, and Server the cluster to install into.
+	Namespace, Project, Server string
+	// Prune and SelfHeal imply AutoSync.
+	AutoSync, Prune, SelfHeal bool
+	// Parent, if set, adds an app of apps.
+	Parent *Parent
+}
+
+// Parent is an app of apps: it applies the Applications that it finds in a folder of a git repository.
+type Parent struct {
+	Name, RepoURL, Path, Revision string
+}
+
+// ArgoCD returns an Application for each release. None has a finalizer, so to remove one deletes nothing.
+func ArgoCD(releases []*Release, repo Repository, opts ArgoOptions) (*Output, error) {
+	out := &Output{}
+	if opts.Parent != nil {
+		if slices.ContainsFunc(releases, func(r *Release) bool { return r.Name == opts.Parent.Name }) {
+			return nil, fmt.Errorf("the app of apps and one of its Applications are both called %s; choose another --apps-name", opts.Parent.Name)
+		}
+		out.Objects = append(out.Objects, opts.parent())
+	}
+	for _, r := range releases {
+		out.Objects = append(out.Objects, opts.application(r, repo))
+		out.Warnings = slices.Concat(out.Warnings, r.warnings(), opts.warnings(r))
+	}
+	return out, nil
+}
+
+func (o ArgoOptions) application(r *Release, repo Repository) *tree.Node {
+	source := fields{
+		// Argo CD takes a Helm registry without its scheme.
+		"repoURL": text(strings.TrimPrefix(repo.URL, "oci://")), "chart": text(r.Chart), "targetRevision": text(r.Version),
+		"helm": fields{"releaseName": text(r.Name), "valuesObject": when(len(r.Values.Fields) > 0, r.Values)}.node(),
+	}
+	options := []*tree.Node{text("CreateNamespace=true")}
+	if r.hasLargeObject() {
+		options = append(options, text("ServerSideApply=true"))
+	}
+	policy, annotations := fields{"automated": o.automated(o.Prune && !r.OnlyCRDs)}, fields{}
+	if len(r.After) > 0 {
+		options = append(options, text("SkipDryRunOnMissingResource=true"))
+		policy["retry"] = fields{"limit": tree.NewInt(syncRetries)}.node()
+	}
+	if r.OnlyCRDs {
+		annotations = fields{"argocd.argoproj.io/sync-wave": text("-1"), syncOptionsKey: text("Prune=false,Delete=false")}
+	}
+	policy["syncOptions"] = tree.NewList(options...)
+	return o.manifest(r.Name, annotations, source, o.Server, r.Namespace, policy.node())
+}
+
+func (o ArgoOptions) parent() *tree.Node {
+	source := fields{"repoURL": text(o.Parent.RepoURL), "path": text(o.Parent.Path), "targetRevision": text(o.Parent.Revision)}
+	automated := o.automated(o.Prune)
+	// The parent finds itself in that folder too. Were it its own child, it would wait on its own health.
+	skipped := fields{"argocd.argoproj.io/hook": text("Skip")}
+	return o.manifest(o.Parent.Name, skipped, source, "", o.Namespace, when(automated != nil, fields{"automated": automated}.node()))
+}
+
+func (o ArgoOptions) manifest(name string, annotations, source fields, server, namespace string, policy *tree.Node) *tree.Node {
+	const ownCluster = "https://kubernetes.default.svc"
+	destination := fields{"server": text(cmp.Or(server, ownCluster)), "namespace": text(namespace)}
+	return manifest("argoproj.io/v1alpha1", "Application", o.Namespace, name, annotations, fields{
+		"project": text(o.Project), "source": source.node(), "destination": destination.node(), "syncPolicy": policy,
+	})
+}
+
+func (o ArgoOptions) automated(prune bool) *tree.Node {
+	return when(o.AutoSync || o.Prune || o.SelfHeal, fields{"prune": flag(prune), "selfHeal": flag(o.SelfHeal)}.node())
+}
+
+func (o ArgoOptions) warnings(r *Release) []string {
+	var warnings []string
+	// Argo CD honours Helm's keep policy when an application is deleted, but not when it prunes.
+	prunable := func(resource helm.Resource) bool {
+		return resource.IsCRD() && !strings.Contains(resource.Tree.Str("metadata", "annotations", syncOptionsKey), "Prune=")
+	}
+	if o.Prune && !r.OnlyCRDs && r.has(prunable) {
+		warnings = append(warnings, fmt.Sprintf("with --prune, Argo CD deletes a CRD that a later version of %s drops; "+
+			`build with --crds chart, or set the value crds.annotations to {%s: Prune=false}`, r.Chart, syncOptionsKey))
+	}
+	return warnings
+}

@@ -1,0 +1,53 @@
+package gitops
+
+import (
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Output is a YAML stream, and what to know before applying it.
+type Output struct {
+	Objects  []*tree.Node
+	Warnings []string
+}
+
+// YAML returns the objects as one stream.
+func (o *Output) YAML() string {
+	documents := make([]string, len(o.Objects))
+	for i, root := range o.Objects {
+		documents[i] = tree.YAML(root)
+	}
+	return strings.Join(documents, "---\n")
+}
+
+// fields is a map under construction.
+type fields map[string]*tree.Node
+
+// node leaves out the entries that are nil.
+func (f fields) node() *tree.Node {
+	var all []tree.Field
+	for key, value := range f {
+		if value != nil {
+			all = append(all, tree.Field{Key: key, Value: value})
+		}
+	}
+	return tree.NewMap(all...)
+}
+
+func manifest(apiVersion, kind, namespace, name string, annotations, spec fields) *tree.Node {
+	metadata := fields{"name": text(name), "namespace": text(namespace), "annotations": when(len(annotations) > 0, annotations.node())}
+	return fields{"apiVersion": text(apiVersion), "kind": text(kind), "metadata": metadata.node(), "spec": spec.node()}.node()
+}
+
+func text(s string) *tree.Node { return tree.NewString(s) }
+
+func when(condition bool, n *tree.Node) *tree.Node {
+	if condition {
+		return n
+	}
+	return nil
+}
+
+// flag is absent unless it is true.
+func flag(on bool) *tree.Node { return when(on, tree.NewBool(true)) }

@@ -1,0 +1,169 @@
+// Package gitops writes the Argo CD and Flux objects that install a project's published charts.
+package gitops
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/needs"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Client-side apply copies an object into an annotation, and all its annotations must fit in 256 KiB.
+// The margin is for what later values may add.
+const largeObject = 200 << 10
+
+// Release is one chart to install.
+type Release struct {
+	Name, Namespace string
+	Chart, Version  string
+	// Values are only those that the user gave.
+	Values *tree.Node
+	// After names the releases of CRD charts that must be ready first.
+	After []string
+	// OnlyCRDs marks a companion chart.
+	OnlyCRDs bool
+	// Built is the project's chart that the release installs, or whose CRDs it does.
+	Built *project.Built
+
+	resources []helm.Resource
+	// unset lists the required values that were not given.
+	unset []string
+	// foreignCRDCharts are the companions of published members, which are not in the project's repository.
+	foreignCRDCharts []string
+}
+
+// Choices are the user's for one chart. What is empty defaults to the chart's name and home namespace.
+type Choices struct {
+	Release, Namespace string
+	Values             map[string]any
+}
+
+// Installable picks the charts to install: those asked for, less those that arrive inside a bundle.
+func Installable(built []*project.Built) []*project.Built {
+	return slices.DeleteFunc(slices.Clone(built), func(b *project.Built) bool {
+		return !b.Planned.Selected || slices.ContainsFunc(built, func(other *project.Built) bool {
+			return slices.Contains(other.Planned.Embeds(), b.Planned)
+		})
+	})
+}
+
+// AddReleases appends the releases that install a chart: the CRD charts that it needs under the choices, then itself.
+func AddReleases(releases []*Release, b *project.Built, choices Choices) ([]*Release, error) {
+	main := &Release{
+		Name: cmp.Or(choices.Release, chartmeta.ReleaseName(b.Chart.Name)), Namespace: cmp.Or(choices.Namespace, b.HomeNamespace, "default"), Built: b,
+	}
+	chart, err := helm.FromPackage(b.Chart.Package)
+	if err != nil {
+		return nil, err
+	}
+	companions, left, err := main.companions(chart, choices.Values)
+	if err == nil {
+		err = main.fill(chart, left)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, companion := range companions {
+		// CRDs belong to the cluster, so charts that share a member share its CRD release.
+		at := slices.IndexFunc(releases, func(r *Release) bool { return r.Chart == companion.Chart })
+		switch {
+		case at < 0:
+			at, releases = len(releases), append(releases, companion)
+		case !tree.Equal(releases[at].Values, companion.Values):
+			return nil, fmt.Errorf("%s is installed once for all that embed its chart, but one gives it %s and another %s; set those values alike",
+				companion.Chart, tree.Flow(releases[at].Values), tree.Flow(companion.Values))
+		}
+		if !slices.Contains(main.After, releases[at].Name) {
+			main.After = append(main.After, releases[at].Name)
+		}
+	}
+	releases = append(releases, main)
+	return releases, checkNames(releases)
+}
+
+// checkNames refuses two releases of one name, as the later one's objects would replace the other's.
+func checkNames(releases []*Release) error {
+	charts := map[string]string{}
+	for _, r := range releases {
+		if other, taken := charts[r.Name]; taken {
+			return fmt.Errorf("the releases of %s and %s are both called %s; choose another name with --chart and --release", other, r.Chart, r.Name)
+		}
+		charts[r.Name] = r.Chart
+	}
+	return nil
+}
+
+// fill renders the chart as the controller will, so that wrong values fail here and not in the cluster.
+func (r *Release) fill(chart *helm.Chart, values map[string]any) (err error) {
+	r.Chart, r.Version = chart.Metadata().Name, chart.Metadata().Version
+	if err := helm.CheckReleaseName(r.Name); err != nil {
+		return err
+	}
+	if r.Values, err = tree.FromValue(values); err != nil {
+		return fmt.Errorf("reading values: %w", err)
+	}
+	rendered, err := chart.Render(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: chart.WithStandIns(values)})
+	if err == nil {
+		r.resources, err = rendered.Resources()
+	}
+	if err != nil {
+		return fmt.Errorf("%s does not render with the given values: %s", r.Chart, strings.TrimSpace(err.Error()))
+	}
+	for _, key := range needs.Missing(chart, helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: values}) {
+		r.unset = append(r.unset, key.String())
+	}
+	return nil
+}
+
+func (r *Release) has(match func(helm.Resource) bool) bool {
+	return slices.ContainsFunc(r.resources, match)
+}
+
+func (r *Release) hasLargeObject() bool {
+	return r.has(func(resource helm.Resource) bool { return len(resource.Tree.JSON()) > largeObject })
+}
+
+func (r *Release) hasUnkeptCRD() bool {
+	return r.has(func(resource helm.Resource) bool { return resource.IsCRD() && !resource.Kept() })
+}
+
+// givesUpCRDs reports whether the user's own values, the chart's or a member's, say not to keep CRDs.
+func (r *Release) givesUpCRDs() bool {
+	return r.Values.Any(func(n *tree.Node) bool { return tree.Equal(n.Get("crds", "keep"), tree.NewBool(false)) })
+}
+
+// warnings lists what holds under either tool.
+func (r *Release) warnings() []string {
+	var warnings []string
+	if len(r.unset) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s installs only once it has %s", r.Name, textfmt.Brief(r.unset, 8)))
+	}
+	if len(r.foreignCRDCharts) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s needs CRD charts that this project does not publish; install them first: %s",
+			r.Name, strings.Join(r.foreignCRDCharts, ", ")))
+	}
+	if r.hasUnkeptCRD() && r.givesUpCRDs() {
+		warnings = append(warnings, r.Name+" does not keep its CRDs, so removing it can delete them and all their objects; leave crds.keep true")
+	}
+	if r.Values.Any(func(n *tree.Node) bool { return n.Kind == tree.Null }) {
+		warnings = append(warnings, "the values of "+r.Name+" hold a null, which a client-side `kubectl apply` drops; use --server-side")
+	}
+	if r.Values.Any(holdsSecretData) {
+		warnings = append(warnings, "the values of "+r.Name+" hold Secret data, which the output shows in plain text; keep it out of git")
+	}
+	return warnings
+}
+
+// holdsSecretData knows a Secret's own values, a whole Secret among the extra objects, and a patch to one.
+func holdsSecretData(n *tree.Node) bool {
+	patchesSecret := strings.Contains("/"+strings.ToLower(n.Str("target")), "/secret/")
+	return len(n.Entries("stringData")) > 0 || (n.Str("kind") == "Secret" && len(n.Entries("data")) > 0) ||
+		(patchesSecret && len(n.Entries("merge", "data")) > 0)
+}

@@ -1,0 +1,220 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/source"
+	"github.com/chartpack/chartpack/pkg/chart"
+	"github.com/chartpack/chartpack/pkg/slice"
+)
+
+// Built is a finished chart of the project. Its Notes and Warnings include those of its source and version.
+type Built struct {
+	*chart.Result
+	// Planned is the chart as the project planned it.
+	Planned *Chart
+	// Source is nil for a bundle.
+	Source *source.Set
+
+	// inputs are the files that the build read.
+	inputs []string
+	// defaultMembers are the project's charts that it embeds and that are on by default.
+	defaultMembers []defaultMember
+}
+
+// Build builds the given charts, or with none all the selected ones, and what they embed.
+// It returns them all, dependencies first, and writes nothing.
+func (p *Project) Build(ctx context.Context, charts ...*Chart) ([]*Built, error) {
+	if len(charts) == 0 {
+		charts = p.charts
+	}
+	ordered, err := p.order(charts)
+	if err != nil {
+		return nil, err
+	}
+	built := make([]*Built, len(ordered))
+	for i, c := range ordered {
+		if c.built == nil {
+			if c.built, err = p.build(ctx, c); err != nil {
+				if len(p.Config.Charts) > 1 {
+					err = fmt.Errorf("chart %s: %w", c.Settings.Name, err)
+				}
+				return nil, err
+			}
+		}
+		built[i] = c.built
+	}
+	return built, nil
+}
+
+func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
+	// Git answers while kustomize runs.
+	identified := make(chan error, 1)
+	go func() { identified <- p.identify(ctx, c) }()
+	sources, err := p.load(ctx, c.Settings)
+	if err = cmp.Or(err, <-identified); err != nil {
+		return nil, err
+	}
+	opts := chartOptions(c)
+	for i, profile := range c.Settings.Profiles {
+		opts.Profiles = append(opts.Profiles, chart.Profile{Name: profile.Key, Overlay: source.Wrap(&slice.Set{}, sources[1+i])})
+	}
+	if opts.Time, err = sourceDate(); err != nil {
+		return nil, err
+	}
+	if opts.Dependencies, err = p.dependencies(ctx, c); err != nil {
+		return nil, err
+	}
+	opts.Progress = func(step string) { p.opts.Progress(c.Name + ": " + step) }
+	var base *slice.Set
+	if len(sources) > 0 {
+		base = source.Wrap(&slice.Set{}, sources[0])
+	}
+	result, err := chart.Build(ctx, base, opts)
+	if err != nil {
+		return nil, err
+	}
+	built := newBuilt(c, result, sources)
+	built.defaultMembers, err = built.findDefaultMembers()
+	return built, err
+}
+
+func newBuilt(c *Chart, result *chart.Result, sources []*source.Set) *Built {
+	built := &Built{Result: result, Planned: c}
+	if len(sources) > 0 {
+		built.Source = sources[0]
+	}
+	if c.Git != nil {
+		built.Warnings = addNew(built.Warnings, c.Git.Warnings)
+	}
+	for _, set := range sources {
+		built.Warnings, built.Notes = addNew(built.Warnings, set.Warnings()), addNew(built.Notes, set.Notes())
+		built.inputs = append(built.inputs, set.Inputs()...)
+	}
+	return built
+}
+
+func addNew(messages, more []string) []string {
+	for _, message := range more {
+		if !slices.Contains(messages, message) {
+			messages = append(messages, message)
+		}
+	}
+	return messages
+}
+
+// load reads the chart's source and then its profiles' overlays. A bundle has none.
+func (p *Project) load(ctx context.Context, settings config.Chart) ([]*source.Set, error) {
+	if settings.IsBundle() {
+		return nil, nil
+	}
+	opts := source.Options{
+		Stdin: p.opts.Stdin, Include: settings.Include, Exclude: settings.Exclude, AllowUnmatched: true,
+		Unrestricted: settings.LoadRestrictor == config.Unrestricted, EnableHelm: settings.EnableHelm,
+	}
+	if settings.Starter != "" {
+		opts.Skip = append(opts.Skip, settings.Starter)
+	}
+	if p.Config.File != "" {
+		opts.Skip = append(opts.Skip, p.Config.File)
+	}
+	for _, feature := range settings.Features {
+		opts.Skip = append(opts.Skip, feature.Value.Component)
+	}
+	paths := []string{settings.Source}
+	for _, profile := range settings.Profiles {
+		paths = append(paths, profile.Value)
+	}
+	opts.Skip = append(opts.Skip, paths[1:]...)
+	sets := make([]*source.Set, len(paths))
+	for i, path := range paths {
+		p.opts.Progress("reading " + path)
+		var err error
+		if sets[i], err = source.Load(ctx, path, opts); err != nil {
+			if i > 0 {
+				err = fmt.Errorf("profile %s: %w", settings.Profiles[i-1].Key, err)
+			}
+			return nil, err
+		}
+	}
+	return sets, checkFilters(ctx, sets, settings.Features)
+}
+
+// checkFilters refuses a filter that matches nothing in the source, in any overlay, or with any one feature.
+func checkFilters(ctx context.Context, sets []*source.Set, features config.Ordered[config.Feature]) error {
+	unmatched := maps.Clone(sets[0].UnmatchedFilters())
+	strike := func(set *source.Set) {
+		maps.DeleteFunc(unmatched, func(filter string, _ error) bool { return set.UnmatchedFilters()[filter] == nil })
+	}
+	for _, overlay := range sets[1:] {
+		strike(overlay)
+	}
+	for _, feature := range features {
+		if len(unmatched) == 0 {
+			break
+		}
+		set, err := sets[0].WithComponents(ctx, []string{feature.Value.Component})
+		if err != nil {
+			return fmt.Errorf("feature %s: %w", feature.Key, err)
+		}
+		strike(set)
+	}
+	if len(unmatched) == 0 {
+		return nil
+	}
+	return unmatched[slices.Min(slices.Collect(maps.Keys(unmatched)))]
+}
+
+func chartOptions(c *Chart) chart.Options {
+	s := c.Settings
+	opts := chart.Options{
+		Name: c.Name, Version: c.Version, AppVersion: c.AppVersion, Metadata: s.Metadata.Metadata,
+		HomeNamespace: s.HomeNamespace, Starter: s.Starter, CRDs: chart.CRDLayout(s.CRDs),
+		Keys: s.Keys, Variables: map[string]chart.Variable{},
+	}
+	for _, image := range s.Images {
+		opts.Images = append(opts.Images, chart.Image{Name: image.Key, Reference: image.Value})
+	}
+	for _, annotation := range s.Annotations {
+		opts.Annotations = append(opts.Annotations, chart.Annotation(annotation))
+	}
+	for _, secret := range s.Secrets {
+		opts.Secrets = append(opts.Secrets, chart.SecretRule{Target: secret.Key, Mode: chart.SecretMode(secret.Value)})
+	}
+	for _, expose := range s.Expose {
+		opts.Expose = append(opts.Expose, chart.Expose(expose))
+	}
+	for name, variable := range s.Variables {
+		opts.Variables[name] = chart.Variable(variable)
+	}
+	for _, entry := range s.Features {
+		f := entry.Value
+		opts.Features = append(opts.Features, chart.Feature{
+			Name: entry.Key, Component: f.Component, Description: f.Description, Default: f.Default, Conflicts: f.Conflicts,
+		})
+	}
+	return opts
+}
+
+// sourceDate is the time that SOURCE_DATE_EPOCH names, or zero.
+func sourceDate() (time.Time, error) {
+	text := strings.TrimSpace(os.Getenv("SOURCE_DATE_EPOCH"))
+	if text == "" {
+		return time.Time{}, nil
+	}
+	// A tar header has 33 bits for a time, which also catches milliseconds.
+	seconds, err := strconv.ParseUint(text, 10, 33)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH is %q; set it to whole seconds since 1970, or unset it", text)
+	}
+	return time.Unix(int64(seconds), 0).UTC(), nil
+}

@@ -1,0 +1,68 @@
+package project
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/pkg/chart"
+)
+
+// Commands returns the shell commands that install and upgrade the chart once it is written to output.
+func (b *Built) Commands(output string) (install, upgrade []string) {
+	output = strings.TrimSuffix(filepath.ToSlash(filepath.Clean(output)), "/") + "/"
+	// A path must not pass for a flag.
+	if strings.HasPrefix(output, "-") {
+		output = "./" + output
+	}
+	helm := func(verb string, c *chart.Chart, flags ...string) string {
+		words := []string{"helm", verb, chartmeta.ReleaseName(c.Name), output + c.PackageName()}
+		if b.HomeNamespace != "" {
+			words = append(words, "--namespace", b.HomeNamespace)
+			if verb == "install" {
+				words = append(words, "--create-namespace")
+			}
+		}
+		return textfmt.ShellCommand(append(words, flags...)...)
+	}
+	// An embedded chart's CRDs need the same care as the chart's own.
+	for _, member := range append(slices.Clone(b.defaultMembers), defaultMember{Built: b}) {
+		if member.CRDChart != nil {
+			flags := append(setFlags(member.crdValues), "--wait")
+			install = append(install, helm("install", member.CRDChart, flags...))
+			upgrade = append(upgrade, helm("upgrade", member.CRDChart, flags...))
+		}
+		// Helm never upgrades what is in crds/, and large CRDs are too big for a client-side apply.
+		for _, folder := range crdFolders(member.Chart) {
+			upgrade = append(upgrade, textfmt.ShellCommand("kubectl", "apply", "--server-side", "--force-conflicts", "--filename", output+member.Chart.Name+"/"+folder))
+		}
+	}
+	return append(install, helm("install", b.Chart)), append(upgrade, helm("upgrade", b.Chart))
+}
+
+func setFlags(values map[string]any) (flags []string) {
+	groups, _ := tree.FromValue(values) // They were read from YAML.
+	for _, group := range groups.Entries() {
+		flags = append(flags, "--set-json", group.Key+"="+group.Value.JSON())
+	}
+	return flags
+}
+
+// crdFolders lists the crds/ folders of a chart and of its subcharts.
+func crdFolders(c *chart.Chart) []string {
+	var folders []string
+	for _, file := range c.Files {
+		parts := strings.Split(file.Path, "/")
+		for len(parts) > 2 && parts[0] == "charts" {
+			parts = parts[2:]
+		}
+		if folder := path.Dir(file.Path); len(parts) > 1 && parts[0] == "crds" && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}

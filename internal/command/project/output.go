@@ -1,0 +1,65 @@
+package project
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/source"
+	"github.com/chartpack/chartpack/pkg/chart"
+)
+
+// Write puts the charts and their companions in the folder output, unless that would touch what they were built from.
+func Write(output string, built []*Built) error {
+	var charts []*chart.Chart
+	for _, b := range built {
+		charts = append(charts, b.Charts()...)
+	}
+	for _, b := range built {
+		if err := b.checkOutput(output, charts); err != nil {
+			return fmt.Errorf("%w; choose another folder with --output", err)
+		}
+	}
+	return chart.Write(output, charts...)
+}
+
+func (b *Built) checkOutput(output string, charts []*chart.Chart) error {
+	settings := b.Planned.Settings
+	for _, c := range charts {
+		folder := filepath.Join(output, c.Name)
+		if _, overwritten := firstBelow(folder, b.inputs); overwritten {
+			return fmt.Errorf("writing %s would overwrite the source", folder)
+		}
+		if settings.Starter == "" {
+			continue
+		}
+		if _, overwritten := localfs.Below(folder, settings.Starter); overwritten {
+			return fmt.Errorf("writing %s would overwrite the starter", folder)
+		}
+		if _, inside := localfs.Below(settings.Starter, folder); inside {
+			return fmt.Errorf("%s lies in the starter, so the next build would pack it", folder)
+		}
+	}
+	// A folder of manifests passes over chartpack's charts, but not over other tools' output beside them.
+	if _, kustomized := source.KustomizeDir(settings.Source); kustomized || !localfs.IsDir(settings.Source) {
+		return nil
+	}
+	if rel, inside := localfs.Below(settings.Source, output); inside && rel != "." {
+		if file, found := firstBelow(output, b.inputs); found {
+			return fmt.Errorf("the output folder holds %s, which was read as part of the source", filepath.Join(output, file))
+		}
+	}
+	return nil
+}
+
+// firstBelow returns, relative to dir, the first of the real paths that lies in it.
+func firstBelow(dir string, files []string) (rel string, found bool) {
+	dir = localfs.RealPath(dir)
+	found = slices.ContainsFunc(files, func(path string) bool {
+		var err error
+		rel, err = filepath.Rel(dir, path)
+		return err == nil && filepath.IsLocal(rel)
+	})
+	return rel, found
+}

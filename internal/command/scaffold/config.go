@@ -1,0 +1,148 @@
+package scaffold
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/remote/git"
+)
+
+// placeholderImage is what kubebuilder and operator-sdk call the operator's image until it is set.
+const placeholderImage = "controller"
+
+// configData fills templates/chartpack.yaml.
+type configData struct {
+	*project.Built
+	Settings config.Chart
+	Layout   Layout
+	To       []string
+	// Image is the name of one of the source's images and Repository where it is, for the example.
+	Image, Repository string
+	// Components and Overlays are folders that could become features and profiles.
+	Components, Overlays []string
+}
+
+// planConfig returns the project's config: the one that exists, else one that pins the choices of a trial build.
+func (r *Result) planConfig(ctx context.Context, opts Options, starterDir string) (*config.Config, error) {
+	if file := project.ConfigIn("."); file != "" {
+		r.keep(file)
+		if hasSettings(opts) {
+			r.warnf("%s exists, so the source and settings on the command line were not recorded; edit the file", file)
+		}
+		return config.Load(file)
+	}
+	found := takeSurvey()
+	built, err := tryBuild(ctx, opts, found, starterDir)
+	if err != nil {
+		return nil, err
+	}
+	data := configData{Built: built, Settings: built.Planned.Settings, Layout: r.Layout, To: opts.To}
+	if opts.Starter {
+		data.Settings.Starter = starterDir
+	}
+	data.suggestVariants(found)
+	r.suggestImage(&data)
+	if other := namesake(ctx, built.Chart.Name); other != "" {
+		r.warnf("%s also names a chart %s, and only one of them can publish each version; change \"name\" in %s", other, built.Chart.Name, config.FileName)
+	}
+	if len(built.UnruledSecrets) > 0 {
+		r.warnf("before you publish, decide whether the data of %s may ship: see \"secrets\" in %s", strings.Join(built.UnruledSecrets, ", "), config.FileName)
+	}
+	text, err := render(config.FileName, data)
+	if err != nil {
+		return nil, err
+	}
+	r.create(config.FileName, text)
+	return config.Parse(config.FileName, text)
+}
+
+// namesake finds another config of this repository that has such a chart. Projects in its folders all default to its name.
+func namesake(ctx context.Context, name string) (file string) {
+	// Outside a repository the list is empty.
+	files, _ := git.Repo{}.Run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(top,glob)**/"+config.FileName)
+	for file := range strings.SplitSeq(strings.TrimSuffix(files, "\x00"), "\x00") {
+		other, err := config.Load(filepath.FromSlash(file))
+		if err == nil && slices.ContainsFunc(other.Charts, func(chart config.Chart) bool { return chart.Name == name }) {
+			return file
+		}
+	}
+	return ""
+}
+
+func hasSettings(opts Options) bool {
+	o := opts.Project
+	return o.Source+o.Name+o.Description+o.HomeNamespace+o.CRDs+o.LoadRestrictor != "" || o.EnableHelm != nil ||
+		len(o.Images)+len(o.Secrets)+len(o.Include)+len(o.Exclude) > 0 || len(opts.To) > 0 && !opts.Workflow || o.Starter != "" && !opts.Starter
+}
+
+func tryBuild(ctx context.Context, opts Options, found survey, starterDir string) (*project.Built, error) {
+	trial := opts.Project
+	trial.Version, trial.SourceInProject = "0.0.0", true
+	if opts.Starter {
+		if trial.Starter = starterDir; localfs.IsVacant(starterDir) {
+			trial.Starter = ""
+		}
+	}
+	if trial.Source == "" {
+		var err error
+		if trial.Source, err = found.source(); err != nil {
+			return nil, err
+		}
+	}
+	p, err := project.Open(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	if p.Config.File != "" {
+		return nil, fmt.Errorf("%s already sets up that project; run init in its folder", p.Config.File)
+	}
+	built, err := p.Build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return built[0], nil
+}
+
+// suggestVariants finds the components and overlays that the source does not already use.
+func (d *configData) suggestVariants(found survey) {
+	read := map[string]bool{}
+	for _, input := range d.Source.Inputs() {
+		read[filepath.Dir(input)] = true
+	}
+	isRead := func(dir string) bool { return read[localfs.RealPath(dir)] }
+	d.Components = slices.DeleteFunc(slices.Clone(found.components), isRead)
+	d.Overlays = slices.DeleteFunc(slices.Clone(found.kustomizations), func(dir string) bool {
+		return isRead(dir) || path.Base(path.Dir(dir)) != "overlays"
+	})
+}
+
+func (r *Result) suggestImage(d *configData) {
+	var names []string
+	for _, o := range d.Source.Objects() {
+		for _, use := range image.Find(o) {
+			names = append(names, image.Parse(use.Text).Name())
+		}
+	}
+	unset := slices.Contains(names, placeholderImage)
+	renamed := slices.ContainsFunc(d.Source.Kustomization().Images, func(e image.Edit) bool { return e.Name == placeholderImage })
+	switch {
+	case unset || renamed:
+		d.Image = placeholderImage
+	case len(names) > 0:
+		d.Image = names[0]
+	}
+	if d.Repository = "registry.example.com/" + d.Chart.Name; d.Image != placeholderImage {
+		d.Repository = d.Image
+	}
+	if unset && len(d.Settings.Images) == 0 {
+		r.warnf("the image %q is a placeholder; name the real one under \"images\" in %s", placeholderImage, config.FileName)
+	}
+}

@@ -1,0 +1,167 @@
+// Package scaffold sets up the working folder's project for chartpack. It overwrites nothing.
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/source"
+	"github.com/chartpack/chartpack/starter"
+)
+
+const defaultStarterDir = ".helm/starter"
+
+// Options says what to write besides chartpack.yaml.
+type Options struct {
+	// Project holds the source and the settings to record.
+	Project project.Options
+	// To lists publish targets to record.
+	To                          []string
+	Starter, Makefile, Workflow bool
+	// ToolVersion is chartpack's own, which the workflow pins if it is a release.
+	ToolVersion string
+}
+
+// Action is what became of a file.
+type Action string
+
+// The actions.
+const (
+	Created  Action = "created"
+	Extended Action = "extended"
+	Kept     Action = "kept"
+)
+
+// File is a file or folder that Init was asked for.
+type File struct {
+	Path   string `json:"path"`
+	Action Action `json:"action"`
+
+	write func() error
+}
+
+// Result says what Init found and did.
+type Result struct {
+	Layout   Layout   `json:"layout"`
+	Files    []File   `json:"files"`
+	Warnings []string `json:"warnings"`
+	// Next lists what remains to do before a first release.
+	Next []string `json:"next"`
+}
+
+// Init works out everything first, so that a source that does not build leaves no file behind.
+func Init(ctx context.Context, opts Options) (*Result, error) {
+	if opts.Project.Source == source.Stdin {
+		return nil, project.Usagef("init records where the source is, so it cannot be standard input; name a file or folder")
+	}
+	result := &Result{Layout: detectLayout(), Warnings: []string{}}
+	starterDir := cmp.Or(opts.Project.Starter, defaultStarterDir)
+	settings, err := result.planConfig(ctx, opts, starterDir)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Starter {
+		result.planStarter(settings, opts.Project.Starter)
+	}
+	if opts.Makefile {
+		err = result.planMakefile()
+	}
+	if opts.Workflow && err == nil {
+		err = result.planWorkflow(ctx, settings, opts)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	for _, file := range result.Files {
+		if file.Action == Kept {
+			continue
+		}
+		if err := file.write(); err != nil {
+			return nil, fmt.Errorf("cannot write %s: %w; mend that and run init again", file.Path, err)
+		}
+	}
+	result.Next = nextSteps(ctx, opts, settings)
+	return result, nil
+}
+
+func nextSteps(ctx context.Context, opts Options, settings *config.Config) []string {
+	steps := []string{"run: chartpack build"}
+	// A committed chart would change with each build, and make every later version dirty.
+	if _, err := (git.Repo{}).Run(ctx, "check-ignore", "--quiet", "dist/"); err != nil {
+		steps = append(steps, "add dist/ to .gitignore")
+	}
+	tag := "v0.1.0"
+	if len(settings.Charts) > 0 {
+		tag = settings.Charts[0].TagPrefix + tag
+	}
+	if !opts.Workflow {
+		command := "chartpack publish"
+		if len(settings.Publish.To) == 0 {
+			command += " --to pages"
+		}
+		return append(steps, "commit, tag a version such as "+tag+", and run: "+command)
+	}
+	return append(steps, "commit, and push a tag such as "+tag+" to start the workflow",
+		"for the targets pages and github, then let GitHub Pages serve the branch "+cmp.Or(settings.Publish.Branch, "gh-pages"))
+}
+
+func (r *Result) keep(path string) { r.Files = append(r.Files, File{Path: path, Action: Kept}) }
+
+func (r *Result) create(path string, data []byte) {
+	r.Files = append(r.Files, File{path, Created, func() error { return writeFile(path, os.O_CREATE|os.O_EXCL, data) }})
+}
+
+func (r *Result) warnf(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+func writeFile(path string, flags int, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+func (r *Result) planStarter(settings *config.Config, asked string) {
+	configured := ""
+	for _, chart := range settings.Charts {
+		configured = cmp.Or(configured, chart.Starter)
+	}
+	dir := filepath.FromSlash(cmp.Or(asked, configured, defaultStarterDir))
+	if configured == "" || localfs.RealPath(configured) != localfs.RealPath(dir) {
+		r.warnf("to use the starter, add \"starter: %s\" to the chart in %s", filepath.ToSlash(dir), settings.File)
+	}
+	if !localfs.IsVacant(dir) {
+		r.keep(dir)
+		return
+	}
+	r.Files = append(r.Files, File{dir, Created, func() error { return copyStarter(dir) }})
+}
+
+func copyStarter(dir string) error {
+	files := starter.Default()
+	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		return writeFile(filepath.Join(dir, filepath.FromSlash(name)), os.O_CREATE|os.O_EXCL, data)
+	})
+}

@@ -1,0 +1,104 @@
+package scaffold
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/remote/git"
+)
+
+// workflowData fills templates/workflow.yaml.
+type workflowData struct {
+	Action string
+	// Tags are GitHub's patterns for the tags that release a chart.
+	Tags []string
+	// Source is empty for a project at the top of its repository, and Targets for one whose config has them.
+	Source, Targets string
+	// Registries are the hosts to log in to.
+	Registries []string
+	WritesRepo bool
+	WritesGHCR bool
+}
+
+func (r *Result) planWorkflow(ctx context.Context, settings *config.Config, opts Options) error {
+	data := workflowData{Action: "chartpack/chartpack@" + actionRef(opts.ToolVersion), Tags: tagPatterns(settings)}
+	file := filepath.Join(".github", "workflows", "helm-chart.yaml")
+	// GitHub reads workflows only at the top of a repository.
+	if root, err := (git.Repo{}).Root(ctx); err == nil && localfs.RealPath(root) != localfs.RealPath(".") {
+		inRepo, err := filepath.Rel(localfs.RealPath(root), localfs.RealPath("."))
+		if err != nil {
+			return err
+		}
+		// Each project of a repository gets its own.
+		file = filepath.Join(root, filepath.Dir(file), "helm-chart-"+strings.ReplaceAll(filepath.ToSlash(inRepo), "/", "-")+".yaml")
+		file, data.Source = filepath.FromSlash(portablePath(file)), filepath.ToSlash(inRepo)
+	}
+	if exists(file) {
+		r.keep(file)
+		return nil
+	}
+	if strings.Contains(data.Source+strings.Join(opts.To, ""), "${{") {
+		return fmt.Errorf("GitHub would run the ${{ in the project's path or targets as an expression; rename it")
+	}
+	data.setTargets(settings.Publish.To, opts.To)
+	text, err := render("workflow.yaml", data)
+	r.create(file, text)
+	return err
+}
+
+func (d *workflowData) setTargets(configured, asked []string) {
+	targets := configured
+	if len(asked) > 0 {
+		targets = asked
+	} else if len(configured) == 0 {
+		targets = []string{"pages"}
+	}
+	if !slices.Equal(targets, configured) {
+		d.Targets = strings.Join(targets, " ")
+	}
+	for _, target := range targets {
+		address, isRegistry := strings.CutPrefix(target, "oci://")
+		host, _, _ := strings.Cut(address, "/")
+		switch {
+		case !isRegistry:
+			d.WritesRepo = true
+		case !slices.Contains(d.Registries, host):
+			d.Registries = append(d.Registries, host)
+			d.WritesGHCR = d.WritesGHCR || host == "ghcr.io"
+		}
+	}
+}
+
+// actionRef pins the action to this program's release, if it is one.
+func actionRef(toolVersion string) string {
+	version, err := semver.StrictNewVersion(strings.TrimPrefix(toolVersion, "v"))
+	if err != nil || version.Prerelease() != "" || version.Metadata() != "" {
+		return "main"
+	}
+	return "v" + version.String()
+}
+
+func tagPatterns(settings *config.Config) []string {
+	prefixes := []string{""}
+	if len(settings.Charts) > 0 {
+		prefixes = nil
+	}
+	literal := strings.NewReplacer("+", `\+`, "!", `\!`)
+	for _, chart := range settings.Charts {
+		if prefix := literal.Replace(chart.TagPrefix); !slices.Contains(prefixes, prefix) {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	var patterns []string
+	for _, prefix := range prefixes {
+		patterns = append(patterns, prefix+"v[0-9]*.*.*", prefix+"[0-9]*.*.*")
+	}
+	return patterns
+}

@@ -1,0 +1,109 @@
+package shipment
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/remote/web"
+	"github.com/chartpack/chartpack/pkg/release"
+)
+
+// FromFiles ships packages that are built already, with the signatures and CRD charts that lie beside them.
+func FromFiles(patterns []string, cfg *config.Config) (*Shipment, error) {
+	s := &Shipment{Checkout: filepath.Dir(cfg.File)}
+	var read []*archive.Package
+	add := func(path string) error {
+		pkg, err := readPackage(path)
+		if err != nil {
+			return err
+		}
+		provenance, err := readFile(path + ".prov")
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		read = append(read, pkg)
+		s.Items = append(s.Items, Item{
+			Package: release.Package{Data: pkg.Data, Provenance: provenance},
+			Name:    pkg.Name, Version: pkg.Version, Path: path, tagPrefix: tagPrefix(cfg, pkg),
+		})
+		return nil
+	}
+	for _, path := range expand(patterns) {
+		if err := add(path); err != nil {
+			return nil, err
+		}
+	}
+	for i, pkg := range slices.Clone(read) {
+		for _, companion := range pkg.Companions {
+			file := filepath.Base(chartmeta.PackageName(companion.Name, companion.Version))
+			if slices.ContainsFunc(read, func(other *archive.Package) bool { return other.FileName() == file }) {
+				continue
+			}
+			if err := add(filepath.Join(filepath.Dir(s.Items[i].Path), file)); err != nil {
+				return nil, fmt.Errorf("%s cannot be installed without its CRD chart, so put %s beside it or name it too: %w", pkg, file, err)
+			}
+		}
+	}
+	return s, nil
+}
+
+// expand matches the wildcards that no shell has: on Windows, or in an action's input.
+func expand(patterns []string) []string {
+	var paths []string
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(pattern)
+		if _, err := os.Stat(pattern); err == nil || len(matches) == 0 {
+			matches = []string{pattern}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func readPackage(path string) (*archive.Package, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := archive.Read(data)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, err)
+	case strings.Contains(pkg.Version, "0.dev.") && strings.HasSuffix(pkg.Version, ".dirty"):
+		return nil, fmt.Errorf("%s was built from changed files: commit them and build again, or build with --version", path)
+	case strings.HasPrefix(pkg.Version, "0.0.0-0.dev"):
+		return nil, fmt.Errorf("%s was built with no version tag behind it: tag the commit and build again, or build with --version", path)
+	}
+	return pkg, nil
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := web.ReadAll(file, archive.MaxSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+func tagPrefix(cfg *config.Config, pkg *archive.Package) string {
+	for _, chart := range cfg.Charts {
+		if chart.Name == cmp.Or(pkg.Annotations[chartmeta.CRDChartOf], pkg.Name) || chart.Name == "" && len(cfg.Charts) == 1 {
+			return chart.TagPrefix
+		}
+	}
+	return ""
+}

@@ -1,0 +1,157 @@
+// Package bind ties nodes of an object's tree to values, and writes such a tree as a Helm template.
+// Rules say what is bound to what; only this package knows how that is spelled.
+package bind
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Part is a piece of a string: literal text, or else an expression that gives text.
+type Part struct {
+	Literal string
+	Expr    Expr
+	// IsName means that Expr gives a Kubernetes name, which needs no escaping.
+	IsName bool
+}
+
+// Text is a string that is put together at render time.
+type Text []Part
+
+// Inline is an expression that prints a whole YAML value on one line.
+type Inline Expr
+
+// Presence says when a Setting's field is rendered.
+type Presence int
+
+// The presences.
+const (
+	// WhenSet renders anything but null, so that 0, false and "" count.
+	WhenSet Presence = iota
+	// WhenNotEmpty also leaves out an empty string, map or list.
+	WhenNotEmpty
+)
+
+// Setting is a field whose content is a value.
+type Setting struct {
+	Value    Expr
+	Presence Presence
+	// Kind is the kind of data that the value holds, or Null if that is not known.
+	Kind tree.Kind
+	// Provided is a further condition, if it is set.
+	Provided Expr
+}
+
+// Choice renders its first case that holds. If none does, the field or item is absent.
+type Choice []Case
+
+// Case is one branch of a Choice. An empty When always holds.
+type Case struct {
+	When Expr
+	Node *tree.Node
+	// Spread means that Node is a list, whose items stand in the place of the choice.
+	Spread bool
+}
+
+// Keyed is a map entry whose key is put together at render time.
+type Keyed struct {
+	Key   Text
+	Value *tree.Node
+}
+
+// Identity implements tree.Binding.
+func (t Text) Identity() string { return "text " + string(t.Expr()) }
+
+// Identity implements tree.Binding.
+func (i Inline) Identity() string { return "inline " + string(i) }
+
+// Identity implements tree.Binding.
+func (s Setting) Identity() string {
+	return fmt.Sprintf("setting %s %d %s", s.Value, s.Presence, s.Provided)
+}
+
+// Identity implements tree.Binding.
+func (k Keyed) Identity() string { return k.Key.Identity() + ": " + k.Value.JSON() }
+
+// Identity implements tree.Binding.
+func (c Choice) Identity() string {
+	var identity strings.Builder
+	for _, branch := range c {
+		fmt.Fprintf(&identity, "if %s: %s;", branch.When, branch.Node.JSON())
+	}
+	return identity.String()
+}
+
+// Expr returns an expression that gives the whole string.
+func (t Text) Expr() Expr {
+	operands := make([]Expr, len(t))
+	for i, part := range t {
+		if operands[i] = part.Expr; part.Expr == "" {
+			operands[i] = Quote(part.Literal)
+		}
+	}
+	switch len(operands) {
+	case 0:
+		return Quote("")
+	case 1:
+		return operands[0]
+	}
+	return Call("print", operands...)
+}
+
+// Span binds the bytes from Start to End of a string.
+type Span struct {
+	Start, End int
+	Parts      Text
+}
+
+// Splice returns s with spans in place of the text that they cover. Of spans
+// that overlap, the one that comes first in spans wins.
+func Splice(s string, spans []Span) Text {
+	var text Text
+	for position := 0; ; {
+		next := -1
+		for i, span := range spans {
+			if span.Start >= position && (next < 0 || span.End <= spans[next].Start) {
+				next = i
+			}
+		}
+		if next < 0 {
+			return text.appendLiteral(s[position:])
+		}
+		text = text.appendLiteral(s[position:spans[next].Start])
+		for _, part := range spans[next].Parts {
+			if part.Expr == "" {
+				text = text.appendLiteral(part.Literal)
+			} else {
+				text = append(text, part)
+			}
+		}
+		position = spans[next].End
+		spans = append(spans[:next:next], spans[next+1:]...)
+	}
+}
+
+func (t Text) appendLiteral(s string) Text {
+	switch last := len(t) - 1; {
+	case s == "":
+		return t
+	case last >= 0 && t[last].Expr == "":
+		t[last].Literal += s
+		return t
+	}
+	return append(t, Part{Literal: s})
+}
+
+// Node returns the text as a node, which is a plain string if no part is bound.
+func (t Text) Node() *tree.Node {
+	switch {
+	case len(t) == 0:
+		return tree.NewString("")
+	case len(t) == 1 && t[0].Expr == "":
+		return tree.NewString(t[0].Literal)
+	}
+	return tree.NewBound(t)
+}

@@ -1,0 +1,180 @@
+package chartdir
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/starter"
+)
+
+// HelpersDir holds the templates that are the same in every chart.
+const HelpersDir = "templates/chartpack/"
+
+// Folder is a chart's files as they are put together. It keeps the first clash for Files to report.
+type Folder struct {
+	name    string
+	starter *Starter
+	files   map[string][]byte
+	// owners says who has each path, in lower case, as some disks ignore case.
+	owners map[string]string
+	// defined gives the starter's file for each template that it defines; used lists the values that it reads.
+	defined map[string]string
+	used    []values.Key
+	// usesAll means that it hands all values to a function, so any key may matter.
+	usesAll bool
+	err     error
+}
+
+// New starts the folder of the chart called name with the starter's files.
+func New(name string, s *Starter) *Folder {
+	f := &Folder{name: name, starter: s, files: maps.Clone(s.files), owners: map[string]string{}, defined: map[string]string{}}
+	for _, file := range slices.Sorted(maps.Keys(s.files)) {
+		f.owners[strings.ToLower(file)] = s.place(file)
+		if strings.HasPrefix(file, "templates/") {
+			f.scanTemplate(file)
+		}
+	}
+	return f
+}
+
+func (f *Folder) fail(err error) { f.err = cmp.Or(f.err, err) }
+
+func (f *Folder) scanTemplate(file string) {
+	text := string(f.files[file])
+	definitions, parser := map[string]*parse.Tree{}, parse.New(f.starter.place(file))
+	parser.Mode = parse.SkipFuncCheck
+	if _, err := parser.Parse(text, "", "", definitions); err != nil {
+		f.fail(fmt.Errorf("%w; correct the starter's template", err))
+	}
+	for name := range definitions {
+		f.defined[name] = file
+	}
+	for _, after := range strings.Split(text, ".Values")[1:] {
+		f.usesAll = f.usesAll || strings.HasPrefix(after, ".AsMap") || !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, ` "`)
+	}
+	for _, lead := range []string{".Values.", `.Values "`} {
+		for _, after := range strings.Split(text, lead)[1:] {
+			if end := strings.IndexAny(after, " \t\n)}|\","); end > 0 {
+				f.used = append(f.used, strings.Split(after[:end], "."))
+			}
+		}
+	}
+}
+
+// Add adds a generated file, which is there for the sake of what.
+func (f *Folder) Add(file string, data []byte, what string) {
+	if owner, taken := f.owners[strings.ToLower(file)]; taken {
+		f.fail(fmt.Errorf("%s clashes with %s, which is generated for %s; rename the former", owner, file, what))
+	}
+	f.checkVisible(file, what)
+	f.owners[strings.ToLower(file)], f.files[file] = file+" of "+what, data
+}
+
+// checkVisible fails if Helm would skip a generated file in the folder, which would then differ from the package.
+func (f *Folder) checkVisible(file, what string) {
+	for at, isDir := file, false; at != "."; at, isDir = path.Dir(at), true {
+		if f.starter.ignores(at, isDir) {
+			f.fail(fmt.Errorf("%s hides %s, which is generated for %s; narrow the rule", f.starter.place(".helmignore"), file, what))
+		}
+	}
+}
+
+// claimName claims the name of a template.
+func (f *Folder) claimName(name, file string) {
+	if own, taken := f.defined[name]; taken {
+		f.fail(fmt.Errorf("%s defines %q, as the generated %s does; rename the starter's", f.starter.place(own), name, file))
+	}
+}
+
+// AddHelpers adds the helper templates but those named in skip.
+func (f *Folder) AddHelpers(skip ...string) {
+	helpers := starter.Helpers()
+	entries, err := fs.ReadDir(helpers, ".")
+	f.fail(err)
+	for _, entry := range entries {
+		if !slices.Contains(skip, entry.Name()) {
+			text, err := fs.ReadFile(helpers, entry.Name())
+			f.fail(err)
+			// A Windows checkout may have changed the line ends.
+			text = bytes.ReplaceAll(textfile.Clean(text), []byte(namePlaceholder), []byte(f.name))
+			f.Add(HelpersDir+entry.Name(), text, "the chart's helpers")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.defined)) {
+		if strings.HasPrefix(name, f.name+".chartpack.") {
+			f.claimName(name, HelpersDir)
+		}
+	}
+}
+
+// Append puts generated text after the starter's in README.md or NOTES.txt.
+func (f *Folder) Append(file, text string) {
+	if text != "" {
+		f.checkVisible(file, "the chart's users")
+	}
+	for own := range f.starter.files {
+		if own != file && strings.EqualFold(own, file) {
+			f.files[file] = f.files[own]
+			delete(f.files, own)
+		}
+	}
+	if own := bytes.TrimRight(f.files[file], "\n"); len(own) > 0 && text != "" {
+		f.files[file] = slices.Concat(own, []byte("\n\n"), []byte(text))
+	} else if text != "" {
+		f.files[file] = []byte(text)
+	}
+}
+
+// Has reports whether the folder holds a file.
+func (f *Folder) Has(file string) bool {
+	_, has := f.owners[strings.ToLower(file)]
+	return has
+}
+
+// AddValues writes values.yaml and its schema, with the starter's own in them.
+func (f *Folder) AddValues(registry *values.Registry) {
+	f.checkVisible("values.yaml", "the values")
+	f.checkVisible("values.schema.json", "the values")
+	for _, key := range f.used {
+		registry.AdmitRead(key)
+	}
+	if f.usesAll {
+		registry.Open(nil)
+	}
+	text := f.files["values.yaml"]
+	own, err := registry.Adopt(string(text))
+	if err != nil {
+		if strings.HasPrefix(err.Error(), "yaml:") {
+			f.fail(textfile.YAMLError(f.starter.place("values.yaml"), text, 1, err))
+		}
+		f.fail(fmt.Errorf("%s: %w", f.starter.place("values.yaml"), err))
+	}
+	var ownSchema *values.StarterSchema
+	if text, has := f.files["values.schema.json"]; has {
+		if ownSchema, err = registry.AdoptSchema(text); err != nil {
+			f.fail(fmt.Errorf("%s: %w", f.starter.place("values.schema.json"), err))
+		}
+	}
+	schema, err := registry.SchemaFile(ownSchema)
+	f.fail(err)
+	f.files["values.yaml"], f.files["values.schema.json"] = []byte(own+registry.File()), schema
+}
+
+// Files returns the chart's files, sorted by path.
+func (f *Folder) Files() ([]helm.File, error) {
+	files := make([]helm.File, 0, len(f.files))
+	for _, file := range slices.Sorted(maps.Keys(f.files)) {
+		files = append(files, helm.File{Path: file, Data: f.files[file]})
+	}
+	return files, f.err
+}

@@ -1,0 +1,176 @@
+// Package chartdir puts a chart's folder together from a starter and from what is generated.
+package chartdir
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/starter"
+)
+
+const namePlaceholder = "<CHARTNAME>"
+
+// Starter is the hand-written part of a chart.
+type Starter struct {
+	// Dir is empty for the embedded starter.
+	Dir      string
+	Metadata *helm.Metadata
+	// files holds all but Chart.yaml, by path.
+	files   map[string][]byte
+	ignores func(path string, isDir bool) bool
+}
+
+// LoadStarter reads the starter in dir, or the embedded one if dir is empty, for the chart of that name.
+func LoadStarter(dir, name string) (*Starter, error) {
+	s := &Starter{Dir: dir, Metadata: &helm.Metadata{}, files: map[string][]byte{}}
+	folder := starter.Default()
+	if dir != "" {
+		if !localfs.IsDir(dir) {
+			return nil, fmt.Errorf("the starter %s is no folder; name one that is laid out like a chart", dir)
+		}
+		folder = os.DirFS(dir)
+	}
+	rules, err := fs.ReadFile(folder, ".helmignore")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("reading the starter: %w", err)
+	}
+	if s.ignores, err = helm.Ignores(textfile.Clean(rules)); err != nil {
+		return nil, fmt.Errorf("%s: %w; correct that rule", s.place(".helmignore"), err)
+	}
+	budget := chartmeta.MaxChartSize
+	if err := s.read(folder, ".", name, &budget); err != nil {
+		return nil, fmt.Errorf("reading the starter %s: %w", dir, err)
+	}
+	return s, s.readMetadata()
+}
+
+// read follows links, as Helm does.
+func (s *Starter) read(folder fs.FS, dir, name string, budget *int) error {
+	const deepest = 32
+	if strings.Count(dir, "/") > deepest {
+		return fmt.Errorf("%s is nested too deep; remove the link that leads in a circle", dir)
+	}
+	entries, err := fs.ReadDir(folder, dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		file := path.Join(dir, entry.Name())
+		if entry.Name() == ".git" || s.ignores(file, entry.IsDir()) {
+			continue
+		}
+		info, err := fs.Stat(folder, file)
+		switch {
+		case err != nil:
+		case info.IsDir():
+			err = s.read(folder, file, name, budget)
+		case !info.Mode().IsRegular():
+			err = fmt.Errorf("%s is no regular file; remove it, or list it in .helmignore", file)
+		case info.Size() > int64(*budget):
+			err = fmt.Errorf("with %s it exceeds the 100 MiB that Helm loads; list large files in .helmignore", file)
+		default:
+			*budget -= int(info.Size())
+			err = s.readFile(folder, file, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Starter) readFile(folder fs.FS, file, name string) error {
+	data, err := fs.ReadFile(folder, file)
+	if err != nil {
+		return err
+	}
+	// Other files may be data that templates read, whose bytes matter.
+	if isChartText(file) {
+		data = textfile.Clean(data)
+	}
+	if utf8.Valid(data) {
+		data = bytes.ReplaceAll(data, []byte(namePlaceholder), []byte(name))
+	}
+	s.files[strings.ReplaceAll(file, namePlaceholder, name)] = data
+	return nil
+}
+
+func isChartText(file string) bool {
+	extension := path.Ext(file)
+	isTopText := !strings.Contains(file, "/") &&
+		(extension == ".yaml" || extension == ".json" || extension == ".md" || extension == ".helmignore")
+	return isTopText || strings.HasPrefix(file, "templates/") || strings.HasPrefix(file, "crds/")
+}
+
+func (s *Starter) readMetadata() error {
+	metadata, err := s.takeMetadata("Chart.yaml")
+	if err != nil {
+		return err
+	}
+	if metadata.Type == "library" {
+		return fmt.Errorf("%s has type: library, which Helm cannot install; remove that line", s.place("Chart.yaml"))
+	}
+	// A chart of apiVersion v1 lists its dependencies apart, and Helm would take that list for the whole.
+	requirements, err := s.takeMetadata("requirements.yaml")
+	if err != nil {
+		return err
+	}
+	metadata.Dependencies = append(metadata.Dependencies, requirements.Dependencies...)
+	// The lock would no longer match the dependencies.
+	delete(s.files, "Chart.lock")
+	delete(s.files, "requirements.lock")
+	s.Metadata = metadata
+	return nil
+}
+
+// takeMetadata parses a file of Chart.yaml's fields, and takes it out of the files.
+func (s *Starter) takeMetadata(file string) (*helm.Metadata, error) {
+	text := s.files[file]
+	delete(s.files, file)
+	if _, err := helm.ParseYAML(text); err != nil {
+		return nil, textfile.YAMLError(s.place(file), text, 1, err)
+	}
+	metadata, err := helm.ParseMetadata(text)
+	if err != nil {
+		_, problem, _ := strings.Cut(err.Error(), "json: ")
+		return nil, fmt.Errorf("%s: %s; correct it, or put a field of your own under annotations", s.place(file), cmp.Or(problem, err.Error()))
+	}
+	return metadata, nil
+}
+
+// place names one of the starter's files for a message.
+func (s *Starter) place(file string) string {
+	if s.Dir == "" {
+		return "the default starter's " + file
+	}
+	return filepath.Join(s.Dir, filepath.FromSlash(file))
+}
+
+// HasOwnLogic reports whether the starter brings templates or subcharts that the generated chart's checks do not cover.
+func (s *Starter) HasOwnLogic() bool {
+	for file := range s.files {
+		if s.Dir != "" && (strings.HasPrefix(file, "templates/") || strings.HasPrefix(file, "charts/")) {
+			return true
+		}
+	}
+	return len(s.Metadata.Dependencies) > 0
+}
+
+// Values returns the starter's own values, or nil if it has none or they are broken, which AddValues reports.
+func (s *Starter) Values() *tree.Node {
+	own, _ := helm.ParseYAML(s.files["values.yaml"])
+	return own
+}

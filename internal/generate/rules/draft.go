@@ -1,0 +1,239 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Draft is an object on its way to becoming a template.
+type Draft struct {
+	Subject
+	FileName string
+	// PatchID is what the targets of patches are matched against: NAMESPACE/Kind.group/name.
+	PatchID string
+	// Template is the result, unless the object is Static: a CRD that needs none.
+	Template bind.Template
+	Static   bool
+	// Knobs are the values that reach the object.
+	Knobs []Knob
+
+	// key is where the object's own values are, if it has any.
+	key values.Key
+	// trees holds the bound tree of each form.
+	trees []*tree.Node
+	// presence is the condition under which the source has the object; when adds the values' own.
+	presence bind.Expr
+	when     []bind.Expr
+
+	helper, comment             string
+	locals                      []bind.Argument
+	scopes                      []scope
+	arguments, texts, overrides []bind.Argument
+}
+
+// Knob says how a value reaches a field, so that a profile can work back from the field to the value.
+type Knob struct {
+	Kind KnobKind
+	Key  values.Key
+	Path tree.Path
+}
+
+// KnobKind is a way in which a value reaches a field.
+type KnobKind int
+
+// The kinds of knob.
+const (
+	// Setting is the field's content; maps merge over the default, and null removes.
+	Setting KnobKind = iota
+	// Override is laid over the field; maps merge, and null changes nothing.
+	Override
+	// Texts is a map of strings laid over the field.
+	Texts
+	// Appended adds to the end of a list.
+	Appended
+	// Image is the group of an image's registry, repository, tag and digest.
+	Image
+	// Env, Ports and Mounts are the container values of those names; their Path is the container's list.
+	Env
+	Ports
+	Mounts
+)
+
+// field describes a field that a value stands for.
+type field struct {
+	path        tree.Path
+	key         values.Key
+	description string
+	schema      *values.Schema
+	// blank is the default where the source lacks the field. Nil means null.
+	blank *tree.Node
+	// provided is a further condition for the field.
+	provided bind.Expr
+}
+
+// content returns what the field at path holds, which is nil if it is absent. It reports false
+// unless that is the same plain data in each form, and a template line can stand for the field.
+func (d *Draft) content(path tree.Path) (*tree.Node, bool) {
+	var nodes []*tree.Node
+	for _, root := range d.trees {
+		switch {
+		case hasParent(root, path):
+			nodes = append(nodes, root.At(path))
+		case root.At(path.LastItem()) != nil: // A form that lacks the container has no say.
+			return nil, false
+		}
+	}
+	if len(nodes) == 0 {
+		return nil, false
+	}
+	return nodes[0], fitsValues(nodes[0]) && !slices.ContainsFunc(nodes, func(n *tree.Node) bool { return !tree.Equal(n, nodes[0]) })
+}
+
+// hasParent wants a parent that is not empty, as one with only a line that is left out would read as null.
+func hasParent(root *tree.Node, path tree.Path) bool {
+	parent := root.At(path[:len(path)-1])
+	return len(parent.Entries())+len(parent.List()) > 0
+}
+
+// set puts n at path in each form that has its parent.
+func (d *Draft) set(path tree.Path, n *tree.Node) {
+	for i, root := range d.trees {
+		if hasParent(root, path) {
+			d.trees[i] = root.Set(path, n)
+		}
+	}
+}
+
+// ref returns the shortest expression for the value at key, by way of the template's variables.
+func (d *Draft) ref(key values.Key) bind.Expr {
+	for _, local := range slices.Backward(d.scopes) {
+		if len(key) >= len(local.key) && slices.Equal(key[:len(local.key)], local.key) {
+			return local.name.Key(key[len(local.key):]...)
+		}
+	}
+	return bind.Value(key)
+}
+
+// scope is a template variable that stands for a group of values.
+type scope struct {
+	name bind.Expr
+	key  values.Key
+}
+
+// name gives the values at key a variable in the template.
+func (d *Draft) name(name string, key values.Key) {
+	variable := bind.Expr("$" + name)
+	for slices.ContainsFunc(d.scopes, func(s scope) bool { return s.name == variable }) {
+		variable += "_"
+	}
+	d.locals = append(d.locals, bind.Argument{Name: string(variable), Value: d.ref(key)})
+	d.scopes = append(d.scopes, scope{variable, key})
+}
+
+// setting binds a field to a value whose default is the source's own. Where
+// the source has no one plain content for it, the value is an override instead.
+func (b *binder) setting(d *Draft, f field) {
+	content, plain := d.content(f.path)
+	if !plain {
+		b.override(d, f)
+		return
+	}
+	presence := bind.WhenSet
+	if f.blank != nil && isEmpty(f.blank) && (content == nil || !isEmpty(content)) {
+		presence = bind.WhenNotEmpty
+	}
+	if content == nil {
+		if content = f.blank; content == nil {
+			content = tree.NewNull()
+		}
+	}
+	b.Registry.Add(f.key, values.Value{Description: f.description, Default: content, Schema: f.schema.OrNull()})
+	kind := f.schema.Kind()
+	if content.Kind != tree.Null && content.Kind != kind {
+		kind = tree.Null
+	}
+	d.set(f.path, tree.NewBound(bind.Setting{Value: d.ref(f.key), Presence: presence, Kind: kind, Provided: f.provided}))
+	d.Knobs = append(d.Knobs, Knob{Setting, f.key, f.path})
+}
+
+// fitsValues reports whether n comes back from values.yaml as it went in: Helm 4 drops nulls, and both round large integers.
+func fitsValues(n *tree.Node) bool {
+	return !n.Any(func(n *tree.Node) bool { return n.Kind == tree.Bound || n.Kind == tree.Null || !bind.IsExactAsFloat(n) })
+}
+
+func isEmpty(n *tree.Node) bool { return n.Text == "" && len(n.Fields)+len(n.Items) == 0 }
+
+// override declares a value that starts empty and is laid over the field.
+func (b *binder) override(d *Draft, f field) {
+	blank := tree.NewNull()
+	if f.schema.Kind() == tree.Map {
+		blank = tree.NewMap()
+	}
+	value := b.Registry.Add(f.key, values.Value{
+		Description: f.description, Default: blank, Schema: f.schema.OrNull(), Holds: d.holds(f.path),
+	})
+	d.layOver(f.path, value)
+	d.Knobs = append(d.Knobs, Knob{Override, f.key, f.path})
+}
+
+// layOver hands the helper a value for path. Several values may reach one field: a final dot, which paths ignore, keeps them apart.
+func (d *Draft) layOver(path tree.Path, value bind.Expr) {
+	name := path.String()
+	for slices.ContainsFunc(d.overrides, func(a bind.Argument) bool { return a.Name == name }) {
+		name += "."
+	}
+	d.overrides = append(d.overrides, bind.Argument{Name: name, Value: value})
+}
+
+// layer declares a value that starts empty and that the workload helper lays over the field.
+func (b *binder) layer(d *Draft, kind KnobKind, f field) {
+	b.Registry.Add(f.key, values.Value{
+		Description: f.description, Default: f.blank, Schema: f.schema.OrNull(), Holds: d.holds(f.path),
+	})
+	d.Knobs = append(d.Knobs, Knob{kind, f.key, f.path})
+}
+
+// texts declares a map of strings that is laid over the one at path.
+func (b *binder) texts(d *Draft, key values.Key, description string, holds []string, path ...string) {
+	b.Registry.Add(key, values.Value{Description: description, Default: tree.NewMap(), Schema: textMap(), Holds: holds})
+	d.layTexts(key, path...)
+}
+
+func (d *Draft) layTexts(key values.Key, path ...string) {
+	d.texts = append(d.texts, bind.Argument{Name: tree.Keys(path...).String(), Value: bind.Value(key)})
+	d.Knobs = append(d.Knobs, Knob{Texts, key, tree.Keys(path...)})
+}
+
+// finish stamps the object, merges its forms and fills in its template.
+func (b *binder) finish(d *Draft) {
+	if d.Static {
+		return
+	}
+	b.stamp(d)
+	samples := d.Samples(b.Worlds, func(form int) *tree.Node { return d.trees[form] })
+	merged, _ := b.merger.Object(slices.DeleteFunc(samples, func(s variant.Sample) bool { return s.Node == nil }))
+
+	var arguments []bind.Argument
+	if !d.IsCRD() {
+		if d.PatchID = d.Namespace + "/" + d.GroupKind() + "/" + d.Name; d.Namespace == "" && b.isNamespaced(d) {
+			d.PatchID = b.Home + d.PatchID
+		}
+		arguments = append(arguments, bind.Argument{Name: "id", Value: bind.Quote(d.PatchID)})
+	}
+	arguments = append(arguments, d.arguments...)
+	for _, group := range []bind.Argument{{Name: "texts", Entries: d.texts}, {Name: "overrides", Entries: d.overrides}} {
+		if len(group.Entries) > 0 {
+			arguments = append(arguments, group)
+		}
+	}
+	d.Template = bind.Template{
+		Helpers: b.helpers, Name: b.ChartName + "." + strings.TrimSuffix(d.FileName, ".yaml"), Comment: d.comment,
+		Locals: d.locals, Tree: merged, When: bind.And(append([]bind.Expr{d.presence}, d.when...)...),
+		Helper: d.helper, Arguments: arguments,
+	}
+}

@@ -1,0 +1,140 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Exposure turns one field into a value.
+type Exposure struct {
+	Value, Path, Description string
+}
+
+func (b *binder) expose(d *Draft) error {
+	for _, exposure := range d.Exposed {
+		if err := cmp.Or(b.exposeField(d, exposure), b.Registry.Err()); err != nil {
+			return fmt.Errorf("expose %s, of %s: %w", exposure.Value, d, err)
+		}
+	}
+	return nil
+}
+
+func (b *binder) exposeField(d *Draft, exposure Exposure) error {
+	key := values.Key(strings.Split(exposure.Value, "."))
+	if slices.Contains(key, "") {
+		return errors.New("that is no key; write names with dots between them, such as healthCheck.timeoutSeconds")
+	}
+	if key[0] == "enabled" || slices.Contains(Reserved, key[0]) && (len(key) == 1 || key[0] == "crds") {
+		return fmt.Errorf("the key %s is taken; choose another", key[0])
+	}
+	path, err := tree.ParsePath(exposure.Path)
+	if err != nil {
+		return err
+	}
+	if isIdentity(path) {
+		return fmt.Errorf("%s identifies the object, which values cannot change; use patches at install", path)
+	}
+	if path, err = d.selectable(path); err != nil {
+		return err
+	}
+	content, err := d.locate(path)
+	known, isKnown := kinds.Field(d.Object, b.crdOf[d.GroupKind()], path)
+	if err != nil && (!errors.Is(err, errAbsent) || !isKnown) {
+		return err
+	}
+	if content.Any(func(n *tree.Node) bool { return n.Text == configure.StandIn }) {
+		return fmt.Errorf("%s is asked for at install already, under %s; remove one of the two", path, d.key.Child("stringData"))
+	}
+	f := field{path: path, key: key, schema: schemaOf(known, content)}
+	f.description = cmp.Or(exposure.Description, known.Description, fmt.Sprintf("Sets %s of the %s %s.", path, d.Kind, d.BaseName))
+	switch {
+	case b.exposed[exposure.Value]:
+		if err := b.exposeAgain(d, f); err != nil {
+			return err
+		}
+	case d.holdsLaterBindings(path):
+		b.override(d, f)
+	default:
+		b.setting(d, f)
+	}
+	b.exposed[exposure.Value] = true
+	b.moveWithRegistry(d, path)
+	return nil
+}
+
+// holdsLaterBindings reports whether the field must stay in the template, for the sake of Helm's metadata or of an image within it.
+func (d *Draft) holdsLaterBindings(path tree.Path) bool {
+	return path.String() == "metadata.labels" || path.String() == "metadata.annotations" ||
+		slices.ContainsFunc(d.Forms, func(form *object.Object) bool {
+			return slices.ContainsFunc(imagesAt(form, path), func(use image.Use) bool { return len(use.Path) > len(path) })
+		})
+}
+
+// moveWithRegistry lets global.imageRegistry reach a setting that is an image.
+func (b *binder) moveWithRegistry(d *Draft, path tree.Path) {
+	for i, form := range d.Forms {
+		n := d.trees[i].At(path)
+		if !n.Is(tree.Bound) || len(imagesAt(form, path)) == 0 {
+			continue
+		}
+		if setting, isSetting := n.Binding.(bind.Setting); isSetting {
+			moved := bind.Choice{{When: bind.Call("ne", setting.Value, "nil"), Node: b.helpers.Print("image", bind.Root, "dict", setting.Value)}}
+			d.trees[i] = d.trees[i].Set(path, tree.NewBound(moved))
+		}
+	}
+}
+
+// imagesAt returns the images of o that are at path or below it.
+func imagesAt(o *object.Object, path tree.Path) []image.Use {
+	place := o.Tree.Positions(path)
+	return slices.DeleteFunc(image.Find(o), func(use image.Use) bool { return place == nil || !use.Path.HasPrefix(place) })
+}
+
+func isIdentity(path tree.Path) bool {
+	return slices.Contains([]string{"apiVersion", "kind", "metadata", "metadata.name", "metadata.namespace"}, path.String())
+}
+
+// exposeAgain binds a further field to a value that expose has declared.
+func (b *binder) exposeAgain(d *Draft, f field) error {
+	declared := b.Registry.Default(f.key)
+	if declared.Is(tree.Null) || declared.Is(tree.Map) && isEmpty(declared) {
+		d.layOver(f.path, bind.Value(f.key))
+		return nil
+	}
+	if d.holdsLaterBindings(f.path) {
+		return fmt.Errorf("%s must start empty, unlike the value's other field; give it a key of its own", f.path)
+	}
+	if content, plain := d.content(f.path); !plain || !tree.Equal(content, declared) {
+		return fmt.Errorf("%s is not %s, as the value's other field is, so they cannot share a default; give it a key of its own",
+			f.path, declared.JSON())
+	}
+	d.set(f.path, tree.NewBound(bind.Setting{Value: bind.Value(f.key), Kind: f.schema.Kind()}))
+	d.Knobs = append(d.Knobs, Knob{Setting, f.key, f.path})
+	return nil
+}
+
+// schemaOf takes the type from the kind's own schema, else from the source's content.
+func schemaOf(known kinds.FieldSchema, content *tree.Node) *values.Schema {
+	schema := values.Of(known.Kinds...)
+	schema.Enum, schema.Minimum, schema.Maximum = known.Enum, known.Minimum, known.Maximum
+	if known.Element != nil && schema.Kind() == tree.List {
+		schema.Items = schemaOf(*known.Element, nil)
+	} else if known.Element != nil {
+		schema.Additional = schemaOf(*known.Element, nil).OrNull()
+	}
+	if len(known.Kinds) == 0 && content != nil && content.Kind != tree.Null {
+		return values.Of(content.Kind)
+	}
+	return schema
+}

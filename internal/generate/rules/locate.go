@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+var errAbsent = errors.New("correct the path")
+
+// locate returns the node at path in the first form that has it.
+func (d *Draft) locate(path tree.Path) (*tree.Node, error) {
+	var first error
+	for i, form := range d.Forms {
+		n, err := locate(form.Tree, path)
+		if err == nil && d.trees[i].At(path) == nil {
+			return nil, fmt.Errorf("%s lies inside a field that is a value already; expose one of the two", path)
+		}
+		if err == nil {
+			return n, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, first
+}
+
+func locate(n *tree.Node, path tree.Path) (*tree.Node, error) {
+	for i, step := range path {
+		if !step.InList {
+			if n.Get(step.Key) == nil {
+				return nil, absent(n, path, i)
+			}
+			n = n.Get(step.Key)
+			continue
+		}
+		selected := step.Among(n)
+		if len(selected) != 1 {
+			return nil, fmt.Errorf("%s selects %d of %d items; select one, as in [name=app], [type=Ready,status=False] or [0]",
+				path[:i+1], len(selected), len(n.List()))
+		}
+		n = n.Items[selected[0]]
+	}
+	return n, nil
+}
+
+// absent explains that parent lacks step i of path. Only maps can be added on the way to a field.
+func absent(parent *tree.Node, path tree.Path, i int) error {
+	var keys []string
+	for _, f := range parent.Fields {
+		keys = append(keys, f.Key)
+	}
+	problem := fmt.Sprintf("there is no %s; beside it are %s", path[:i+1], cmp.Or(textfmt.Brief(keys, 12), "no fields"))
+	if !parent.Is(tree.Map) || slices.ContainsFunc(path[i:], func(s tree.Step) bool { return s.InList }) {
+		return fmt.Errorf("%s; correct the path", problem)
+	}
+	return fmt.Errorf("%s; %w", problem, errAbsent)
+}
+
+// selectable returns path with a position for each item that it selects by a field that values change, such as a ServiceAccount's name.
+func (d *Draft) selectable(path tree.Path) (tree.Path, error) {
+	stable := slices.Clone(path)
+	for at := range path {
+		var positions []int
+		changes := false
+		for i, form := range d.Forms {
+			if place := form.Tree.Positions(path[:at+1]); place != nil {
+				positions = append(positions, place[at].Index)
+				changes = changes || d.trees[i].At(place) != nil && d.trees[i].At(append(place[:at], path[at])) == nil
+			}
+		}
+		if !changes {
+			continue
+		}
+		if slices.Min(positions) != slices.Max(positions) {
+			return nil, fmt.Errorf("%s selects by a field that values change, and features move that item; select it by another field", path[:at+1])
+		}
+		stable[at] = tree.Step{InList: true, Index: positions[0]}
+	}
+	return stable, nil
+}

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// pods is the pod template of one form of a workload.
+type pods struct {
+	draft  *Draft
+	labels *tree.Node
+}
+
+// podIndex lists pods by namespace, label and value. The empty label lists all of a namespace.
+type podIndex map[[3]string][]pods
+
+// neighbours is what bears on one workload.
+type neighbours struct {
+	// objects select its pods or scale it.
+	objects []*Draft
+	// labels are those of its pods that any selector relies on.
+	labels []string
+}
+
+// findNeighbours returns the neighbours of each workload.
+func (b *binder) findNeighbours() map[*Draft]neighbours {
+	index := podIndex{}
+	for _, d := range b.Drafts {
+		for _, form := range d.Forms {
+			if workload, ok := kinds.AsWorkload(form); ok {
+				index.add(cmp.Or(d.Namespace, b.Home), pods{d, form.Tree.Get(workload.Template...).Get("metadata", "labels")})
+			}
+		}
+	}
+	found := map[*Draft]neighbours{}
+	for _, d := range b.Drafts {
+		for _, form := range d.Forms {
+			namespace, own := cmp.Or(d.Namespace, b.Home), kinds.PodSelector(form)
+			for _, workload := range append(index.selected(namespace, own), b.scaled(form)) {
+				if known := found[workload]; workload != nil && (len(known.objects) == 0 || known.objects[len(known.objects)-1] != d) {
+					found[workload] = neighbours{append(known.objects, d), known.labels}
+				}
+			}
+			for _, selector := range append(kinds.PeerSelectors(form), own) {
+				keys := kinds.SelectorKeys(selector)
+				for _, workload := range index.selected(namespace, selector) {
+					found[workload] = found[workload].relyingOn(keys)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (n neighbours) relyingOn(labels []string) neighbours {
+	for _, label := range labels {
+		if !slices.Contains(n.labels, label) {
+			n.labels = append(n.labels, label)
+		}
+	}
+	return n
+}
+
+func (index podIndex) add(namespace string, p pods) {
+	index[[3]string{namespace}] = append(index[[3]string{namespace}], p)
+	for _, label := range p.labels.Entries() {
+		key := [3]string{namespace, label.Key, label.Value.Text}
+		index[key] = append(index[key], p)
+	}
+}
+
+// selected tries only the pods with the selector's rarest label, which keeps the search linear.
+func (index podIndex) selected(namespace string, selector *tree.Node) []*Draft {
+	if selector == nil {
+		return nil
+	}
+	candidates := index[[3]string{namespace}]
+	for _, label := range selector.Entries("matchLabels") {
+		if with := index[[3]string{namespace, label.Key, label.Value.Text}]; len(with) < len(candidates) {
+			candidates = with
+		}
+	}
+	var drafts []*Draft
+	for _, p := range candidates {
+		if kinds.Selects(selector, p.labels) {
+			drafts = append(drafts, p.draft)
+		}
+	}
+	return slices.Compact(drafts)
+}
+
+// scaled returns the workload that o autoscales, if any.
+func (b *binder) scaled(o *object.Object) *Draft {
+	if o.GroupKind() != kinds.Autoscaler && o.GroupKind() != kinds.ScaledObject {
+		return nil
+	}
+	target := o.Tree.Get("spec", "scaleTargetRef")
+	return b.find(cmp.Or(target.Str("kind"), "Deployment")+".apps", o.Namespace, target.Str("name"))
+}

@@ -1,0 +1,181 @@
+// Package rules decides which nodes of a source's objects become values. Each
+// rule declares its values in the registry and binds nodes to them; none writes text.
+package rules
+
+import (
+	"cmp"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Input is what one chart is made from.
+type Input struct {
+	ChartName  string
+	Home       string
+	NamePrefix string
+	Subjects   []Subject
+	// CRDs are all the source's, also those that another chart holds.
+	CRDs      []*object.Object
+	Worlds    []combination.Build
+	Switches  []Switch
+	Finder    *namespace.Finder
+	Variables *variables.Set
+	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.
+	StaticCRDs bool
+	// Companion marks a chart that holds only another's CRDs, and takes only the values that they use.
+	Companion bool
+	// HasMembers marks a chart whose dependencies take the global values.
+	HasMembers bool
+}
+
+// Subject is an object and what the maintainer says of it.
+type Subject struct {
+	*combination.Entry
+	// PinnedKey, if set, is its key in values.yaml.
+	PinnedKey string
+	Exposed   []Exposure
+}
+
+// Switch is a feature or profile, numbered as in the worlds.
+type Switch struct {
+	Key         values.Key
+	Description string
+	Default     bool
+	// Optional switches get a value only where they change something.
+	Optional bool
+}
+
+// Output is a chart's values and its objects, bound to them.
+type Output struct {
+	Registry *values.Registry
+	Drafts   []*Draft
+	// StandIns are values for the inputs that the chart requires.
+	StandIns map[string]any
+	// Deciding are the switches that change something.
+	Deciding variant.Switches
+	// ClashingKeys gives, by target, the keys that a clash decided.
+	ClashingKeys map[string]string
+	// LikelyReferences are places, as "Kind/name path", that seem to name the home namespace but stay as they are.
+	LikelyReferences []string
+}
+
+type binder struct {
+	Input
+	Output
+	helpers bind.Helpers
+	merger  variant.Merger
+	// byName finds a draft by any name that it has in some world.
+	byName map[object.ID]*Draft
+	// added holds the names that the objects which values switch on will take.
+	added         map[object.ID]bool
+	usedVariables map[string]bool
+	// shared and exposed hold the keys of values that several objects may use, and noted the LikelyReferences.
+	shared, exposed, noted map[string]bool
+	crdOf                  map[string]*object.Object
+}
+
+// Bind applies all rules.
+func Bind(input Input) (*Output, error) {
+	b := newBinder(input)
+	if err := b.assignKeys(); err != nil {
+		return nil, err
+	}
+	b.declareSections()
+	for _, d := range b.Drafts {
+		b.declareName(d)
+	}
+	for _, d := range b.Drafts {
+		b.bindStrings(d)
+	}
+	for _, d := range b.Drafts {
+		if err := b.expose(d); err != nil {
+			return nil, err
+		}
+	}
+	around := b.findNeighbours()
+	for _, d := range b.Drafts {
+		b.bindObject(d, around[d])
+	}
+	for _, d := range b.Drafts {
+		b.finish(d)
+	}
+	b.declareShared()
+	return &b.Output, b.Registry.Err()
+}
+
+func newBinder(input Input) *binder {
+	b := &binder{
+		Input:   input,
+		Output:  Output{Registry: values.New(), StandIns: map[string]any{}, ClashingKeys: map[string]string{}},
+		helpers: bind.Helpers(input.ChartName),
+		byName:  map[object.ID]*Draft{}, added: map[object.ID]bool{}, usedVariables: map[string]bool{},
+		shared: map[string]bool{}, exposed: map[string]bool{}, noted: map[string]bool{}, crdOf: map[string]*object.Object{},
+	}
+	for _, crd := range input.CRDs {
+		b.crdOf[kinds.Defined(crd)] = crd
+	}
+	for _, s := range input.Switches {
+		b.merger.Names = append(b.merger.Names, bind.Value(s.Key))
+	}
+	objects := make([]*object.Object, len(input.Subjects))
+	for i, subject := range input.Subjects {
+		objects[i] = subject.Object
+	}
+	exists := tree.NewNull()
+	for i, fileName := range object.FileNames(objects) {
+		d := &Draft{Subject: input.Subjects[i], FileName: fileName, helper: "object"}
+		_, d.presence = b.merger.Object(d.Samples(b.Worlds, func(int) *tree.Node { return exists }))
+		for _, form := range d.Forms {
+			d.trees = append(d.trees, form.Tree)
+			b.byName[b.idOf(form.GroupKind(), form.Namespace, form.Name)] = d
+		}
+		b.Drafts = append(b.Drafts, d)
+	}
+	return b
+}
+
+// idOf is the key of byName.
+func (b *binder) idOf(groupKind, namespace, name string) object.ID {
+	if groupKind == kinds.ClusterRole {
+		namespace = ""
+	}
+	return object.ID{Kind: groupKind, Namespace: cmp.Or(namespace, b.Home), Name: name}
+}
+
+func (b *binder) find(groupKind, namespace, name string) *Draft {
+	return b.byName[b.idOf(groupKind, namespace, name)]
+}
+
+func (b *binder) bindObject(d *Draft, around neighbours) {
+	if workload, ok := kinds.AsWorkload(d.Object); ok {
+		b.bindWorkload(d, workload, around)
+	}
+	b.bindImages(d)
+	switch d.GroupKind() {
+	case kinds.Role, kinds.RoleBinding, kinds.ClusterRole, kinds.ClusterRoleBinding:
+		b.bindRBAC(d)
+	case kinds.ServiceAccount:
+		b.bindServiceAccount(d)
+	case kinds.Service:
+		b.bindService(d)
+	case kinds.ConfigMap:
+		b.bindConfigMap(d)
+	case kinds.Secret:
+		b.bindSecret(d)
+	case kinds.PersistentVolumeClaim:
+		b.bindClaim(d)
+	case kinds.Ingress:
+		b.bindIngress(d)
+	}
+	if d.IsCRD() {
+		b.bindCRD(d)
+	}
+}

@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+var globalKey = values.Key{"global"}
+
+// The top-level groups of objects' values.
+const (
+	workloads       = "workloads"
+	serviceAccounts = "serviceAccounts"
+	services        = "services"
+	configMaps      = "configMaps"
+	secrets         = "secrets"
+	claims          = "persistentVolumeClaims"
+	ingresses       = "ingresses"
+)
+
+// Reserved lists the top-level keys that charts use, or may come to use.
+var Reserved = []string{
+	"global", "commonLabels", "commonAnnotations", "crds", "rbac", workloads, serviceAccounts, services,
+	configMaps, secrets, claims, ingresses, "features", "profiles", "variables", "patches", "extraObjects",
+}
+
+func (b *binder) hasPatchable() bool {
+	return slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return !d.IsCRD() })
+}
+
+// declareSections fixes the order of values.yaml.
+func (b *binder) declareSections() {
+	r := b.Registry
+	r.Describe(globalKey, "For every pod. A parent chart shares these with its subcharts.")
+	r.Open(globalKey)
+	// What Helm or a parent chart adds.
+	r.Admit("global")
+	r.Admit("enabled")
+	b.declareGlobal()
+	if b.hasPatchable() {
+		r.Add(values.Key{"commonLabels"}, values.Value{
+			Description: "Labels for every object but CRDs and extraObjects. Pods and selectors do not get them.",
+			Default:     tree.NewMap(), Schema: textMap(),
+		})
+		r.Add(values.Key{"commonAnnotations"}, values.Value{
+			Description: "Annotations for every object but CRDs and extraObjects.", Default: tree.NewMap(), Schema: textMap(),
+		})
+	}
+	for _, section := range [][2]string{
+		{"features", "Optional parts of the chart."},
+		{"profiles", "The values-NAME.yaml files switch these on themselves."},
+		{"variables", "What fills the source's ${NAME} placeholders."},
+		{"crds", "The CustomResourceDefinitions."},
+		{"rbac", "The Roles, ClusterRoles and their bindings."},
+		{workloads, "What runs pods. Maps merge by key, and null removes a key."},
+		{serviceAccounts, "The ServiceAccounts."},
+		{services, "The Services."},
+		{configMaps, "The ConfigMaps."},
+		{secrets, "The Secrets."},
+		{claims, "The PersistentVolumeClaims. They outlive an uninstall."},
+		{ingresses, "The Ingresses."},
+	} {
+		r.Describe(values.Key{section[0]}, section[1])
+	}
+}
+
+func (b *binder) declareGlobal() {
+	add := func(name, description string, blank *tree.Node, schema *values.Schema) {
+		b.Registry.Add(globalKey.Child(name), values.Value{Description: description, Default: blank, Schema: schema.OrNull()})
+	}
+	if b.HasMembers || slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return d.hasImages() }) {
+		add("imageRegistry", "Replaces the registry of every image, such as mirror.example.com/cache.", tree.NewString(""), text())
+	}
+	if !b.HasMembers && !slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return len(d.key) > 0 && d.key[0] == workloads }) {
+		return
+	}
+	for _, value := range podLayers() {
+		add(value.name, value.description, value.blank, value.schema)
+	}
+	add("priorityClassName", "The pods' PriorityClass.", tree.NewString(""), text())
+}
+
+// declareShared declares the values that depend on what the rules found.
+func (b *binder) declareShared() {
+	for _, tangle := range b.merger.Tangles() {
+		b.Deciding |= tangle
+	}
+	for number, s := range b.Switches {
+		if b.Deciding.Has(variant.Only(number)) || !s.Optional && !b.Companion {
+			b.Registry.Add(s.Key, values.Value{Description: s.Description, Default: tree.NewBool(s.Default), Schema: boolean()})
+		}
+	}
+	b.declareVariables()
+	if b.hasPatchable() {
+		b.Registry.Add(values.Key{"patches"}, values.Value{
+			Description: "Changes to any field, made last. A target is [NAMESPACE/]Kind[.group]/name, with * as a wildcard. " +
+				"In a merge, lists of named items merge by name.",
+			Example: []string{
+				"- target: Deployment/*",
+				"  merge: {spec: {minReadySeconds: 5}}",
+				"- target: Service/web",
+				`  replace: {"spec.ports[name=http].port": 8080}`,
+				"- target: NetworkPolicy/*",
+				"  delete: true",
+			},
+			Default: tree.NewList(), Schema: patches(),
+		})
+	}
+	if !b.Companion {
+		b.Registry.Add(values.Key{"extraObjects"}, values.Value{
+			Description: "Further objects. A map is taken as it is; a string is rendered as a template.",
+			Default:     tree.NewList(), Schema: values.ListOf(values.Of(tree.Map, tree.String)).OrNull(),
+		})
+	}
+}
+
+func (b *binder) declareVariables() {
+	for _, variable := range b.Variables.All() {
+		if !b.usedVariables[variable.Name] {
+			continue
+		}
+		key := values.Key{"variables", variable.Name}
+		value := values.Value{Description: variable.Description, Default: variable.Default(), Schema: values.Of(variable.Kind).OrNull()}
+		if variable.Kind == tree.String {
+			value.Schema = scalar().OrNull()
+		}
+		if value.Description == "" {
+			value.Description = fmt.Sprintf("Fills ${%s}.", variable.Name)
+		}
+		switch {
+		case variable.Required:
+			value.Description += " Required."
+			values.Nest(b.StandIns, key, variable.StandIn().Value())
+		case value.Default.Is(tree.Null):
+			value.Holds = variable.Defaults
+		case value.Default.Is(tree.Map) || !fitsValues(value.Default):
+			// Helm would merge a user's map into a default one, where substitution replaces it.
+			value.Default, value.Holds = tree.NewNull(), variable.Defaults
+		}
+		b.Registry.Add(key, value)
+	}
+}
+
+// once declares a value that several objects share.
+func (b *binder) once(key values.Key, value values.Value) bind.Expr {
+	if !b.shared[key.String()] {
+		b.shared[key.String()] = true
+		b.Registry.Add(key, value)
+	}
+	return bind.Value(key)
+}

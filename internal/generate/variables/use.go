@@ -1,0 +1,118 @@
+package variables
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Spans binds the declared placeholders in text.
+func (s *Set) Spans(helpers bind.Helpers, text string) []bind.Span {
+	return s.spans(text, func(v *Variable, fallback bind.Text, hasDefault bool) bind.Part {
+		arguments := []bind.Expr{bind.Root, bind.Quote(v.Name)}
+		if hasDefault {
+			arguments = append(arguments, fallback.Expr())
+		}
+		return bind.Part{Expr: helpers.Include("variable", arguments...)}
+	})
+}
+
+// spans replaces each declared placeholder by what resolve makes of it and of its default.
+func (s *Set) spans(text string, resolve func(v *Variable, fallback bind.Text, hasDefault bool) bind.Part) []bind.Span {
+	var spans []bind.Span
+	for _, p := range Scan(text) {
+		switch variable := s.byName[p.Name]; {
+		case variable != nil:
+			part := bind.Part{Literal: text[p.Start+p.dollars : p.End]}
+			if !p.Escaped {
+				fallback, _ := variable.spellDefault(p, text) // Discover has reported any error.
+				part = resolve(variable, bind.Splice(fallback, s.spans(fallback, resolve)), p.HasDefault)
+			}
+			if p.dollars > 1 {
+				spans = append(spans, bind.Span{Start: p.Start, End: p.Start + p.dollars, Parts: bind.Text{{Literal: strings.Repeat("$", p.dollars/2)}}})
+				p.Start += p.dollars
+			}
+			spans = append(spans, bind.Span{Start: p.Start, End: p.End, Parts: bind.Text{part}})
+		case !p.Escaped:
+			// A shell's own placeholder stays, but its default may name a variable.
+			offset := p.End - len("}") - len(p.Default)
+			for _, inner := range s.spans(p.Default, resolve) {
+				spans = append(spans, bind.Span{Start: offset + inner.Start, End: offset + inner.End, Parts: inner.Parts})
+			}
+		}
+	}
+	return spans
+}
+
+// Typed returns the variable, if text, at path in o, is one placeholder that takes a type other than string.
+func (s *Set) Typed(o *object.Object, path tree.Path, text string) *Variable {
+	if variable, _ := s.wholeField(o, path, text); variable != nil && variable.Kind != tree.String {
+		return variable
+	}
+	return nil
+}
+
+// wholeField returns the variable whose placeholder is all of text, unless that field takes only strings.
+func (s *Set) wholeField(o *object.Object, path tree.Path, text string) (*Variable, Placeholder) {
+	found := Scan(text)
+	if len(found) != 1 || !found[0].isWhole(text) || isTextOnly(o, path) {
+		return nil, Placeholder{}
+	}
+	return s.byName[found[0].Name], found[0]
+}
+
+// isTextOnly holds where Kubernetes takes nothing but a string.
+func isTextOnly(o *object.Object, path tree.Path) bool {
+	parent := path.KeyAt(1)
+	return slices.Contains([]string{"labels", "annotations", "matchLabels", "nodeSelector", "args", "command"}, parent) ||
+		path.KeyAt(0) == "value" && path.KeyAt(2) == "env" ||
+		o.Group == "" && len(path) == 2 && (parent == "data" || parent == "stringData" || parent == "metadata")
+}
+
+// Fill returns o as clusterctl would make it, given stand-ins for the required variables. It returns o itself if that has none.
+func (s *Set) Fill(o *object.Object) *object.Object {
+	if s.IsEmpty() {
+		return o
+	}
+	filled := o.Tree.Rewrite(func(path tree.Path, n *tree.Node) (*tree.Node, bool) {
+		if n.Is(tree.String) {
+			if variable := s.Typed(o, path, n.Text); variable != nil {
+				return variable.parse(s.fill(n.Text)), false
+			}
+			if text := s.fill(n.Text); text != n.Text {
+				return tree.NewString(text), false
+			}
+		}
+		if slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return s.fill(f.Key) != f.Key }) {
+			fields := slices.Clone(n.Fields)
+			for i := range fields {
+				fields[i].Key = s.fill(fields[i].Key)
+			}
+			n = tree.NewMap(fields...)
+		}
+		return n, true
+	})
+	if filled == o.Tree {
+		return o
+	}
+	return object.New(filled)
+}
+
+func (s *Set) fill(text string) string {
+	if !strings.Contains(text, "${") {
+		return text
+	}
+	return bind.Splice(text, s.spans(text, func(v *Variable, fallback bind.Text, _ bool) bind.Part {
+		switch standIn := v.StandIn(); {
+		case !v.Required:
+			return bind.Part{Literal: fallback.Node().Text}
+		case standIn.Is(tree.String):
+			return bind.Part{Literal: standIn.Text}
+		default:
+			return bind.Part{Literal: standIn.JSON()}
+		}
+	})).Node().Text
+}

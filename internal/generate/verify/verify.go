@@ -1,0 +1,124 @@
+// Package verify compares what a chart renders with what its source builds.
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Stamp returns o with the metadata that the chart of that name and version adds to it.
+func Stamp(o *object.Object, name, version string) *object.Object {
+	label := strings.ReplaceAll(name+"-"+version, "+", "_")
+	chart := tree.NewString(strings.Trim(label[:min(len(label), 63)], "-._"))
+	metadata := o.Tree.Get("metadata").
+		With(chart, "labels", chartmeta.ChartLabel).
+		With(tree.NewString("Helm"), "labels", chartmeta.ManagedByLabel).
+		With(chart, "annotations", chartmeta.ChartLabel)
+	if kinds.IsKept(o.ID) {
+		metadata = metadata.With(tree.NewString(chartmeta.Keep), "annotations", chartmeta.ResourcePolicy)
+	}
+	return o.WithTree(o.Tree.With(metadata, "metadata"))
+}
+
+// Parser parses rendered documents, each text once however many renders hold it. It is safe for concurrent use.
+type Parser struct{ parsed sync.Map }
+
+// Parse returns the objects of documents.
+func (p *Parser) Parse(documents []helm.Document) ([]helm.Manifest, error) {
+	var manifests []helm.Manifest
+	var unseen []helm.Document
+	for _, document := range documents {
+		if known, ok := p.parsed.Load(document); ok {
+			manifest, _ := known.(helm.Manifest)
+			manifests = append(manifests, manifest)
+		} else {
+			unseen = append(unseen, document)
+		}
+	}
+	parsed, err := helm.Parse(unseen)
+	for _, manifest := range parsed {
+		p.parsed.Store(manifest.Document, manifest)
+	}
+	return append(manifests, parsed...), err
+}
+
+// installedID is the identity of o in a release in that namespace.
+func installedID(o *object.Object, namespace string) object.ID {
+	id := o.ID
+	id.Namespace = cmp.Or(id.Namespace, namespace)
+	return id
+}
+
+// Distinct fails if two manifests are one object in a release in that namespace.
+func Distinct(manifests []helm.Manifest, namespace string) error {
+	sources := make(map[object.ID]string, len(manifests))
+	for _, manifest := range manifests {
+		id := installedID(manifest.Object, namespace)
+		if other, taken := sources[id]; taken && id.Name != "" {
+			return fmt.Errorf("%s and %s both render %s; remove or rename one, or switch one off by default",
+				min(other, manifest.Source), max(other, manifest.Source), manifest.ID)
+		}
+		sources[id] = manifest.Source
+	}
+	return nil
+}
+
+// Filled returns want with the release's namespace, if got has that where want has none.
+func Filled(want, got *object.Object, namespace string) *tree.Node {
+	if want.Namespace == "" && got.Namespace == namespace {
+		return want.Tree.With(tree.NewString(namespace), "metadata", "namespace")
+	}
+	return want.Tree
+}
+
+// Equal fails, naming the object and the field, unless rendered is exactly the stamped objects of want.
+func Equal(want []*object.Object, rendered []helm.Manifest, namespace string) error {
+	if err := Distinct(rendered, namespace); err != nil {
+		return err
+	}
+	unmatched := make(map[object.ID]helm.Manifest, len(rendered))
+	for _, manifest := range rendered {
+		unmatched[installedID(manifest.Object, namespace)] = manifest
+	}
+	for _, o := range want {
+		id := installedID(o, namespace)
+		got, found := unmatched[id]
+		if !found {
+			return fmt.Errorf("%s is in the source, but the chart does not render it", o)
+		}
+		delete(unmatched, id)
+		if changes := tree.Diff(got.Tree, Filled(o, got.Object, namespace)); len(changes) > 0 {
+			return fmt.Errorf("%s differs at %s: the source has %s, but %s renders %s",
+				o, changes[0].Path, show(o, changes[0].New), got.Source, show(o, changes[0].Old))
+		}
+	}
+	for _, manifest := range rendered {
+		if _, extra := unmatched[installedID(manifest.Object, namespace)]; extra {
+			return fmt.Errorf("%s renders %s, which is not in the source", manifest.Source, manifest.ID)
+		}
+	}
+	return nil
+}
+
+func show(o *object.Object, n *tree.Node) string {
+	const longest = 200
+	switch {
+	case n == nil:
+		return "nothing"
+	case o.GroupKind() == kinds.Secret:
+		return "a " + n.Kind.String()
+	}
+	text := []rune(n.JSON())
+	if len(text) > longest {
+		return string(text[:longest]) + "..."
+	}
+	return string(text)
+}

@@ -1,0 +1,53 @@
+// Package needs works out what an install of a finished chart needs under given values.
+package needs
+
+import (
+	"cmp"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+)
+
+// Member is a chart that another embeds, at any depth.
+type Member struct {
+	*helm.Chart
+	// Key is where its values are in those of the outermost chart.
+	Key helm.ValueKey
+	// Preset holds the values that the charts around it set for it.
+	Preset map[string]any
+	// Repository is where it came from, if the chart around it says so.
+	Repository string
+}
+
+// CRDChart names the companion that must be installed before the member, or is empty.
+func (m Member) CRDChart() string { return m.Metadata().Annotations[chartmeta.CRDChart] }
+
+// Members returns the embedded charts that are switched on, each after its own members.
+func Members(chart *helm.Chart, given map[string]any) ([]Member, error) {
+	keys, err := chart.EnabledMembers(given)
+	var members []Member
+	for _, key := range keys {
+		if member, found := memberAt(chart, key); found {
+			members = append(members, member)
+		}
+	}
+	return members, err
+}
+
+// memberAt fails for a chart of another version than its entry asks for, to which Helm gives no alias.
+func memberAt(chart *helm.Chart, key helm.ValueKey) (m Member, found bool) {
+	m = Member{Chart: chart, Key: key}
+	for _, name := range key {
+		m.Preset, _ = helm.MergeValues(m.Values(), m.Preset)[name].(map[string]any)
+		m.Repository = ""
+		for _, entry := range m.Metadata().Dependencies {
+			if cmp.Or(entry.Alias, entry.Name) == name {
+				m.Repository = entry.Repository
+			}
+		}
+		if m.Chart = m.Members()[name]; m.Chart == nil {
+			return Member{}, false
+		}
+	}
+	return m, true
+}

@@ -1,0 +1,133 @@
+package kinds
+
+import (
+	"cmp"
+	"reflect"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// FieldSchema is what a kind's schema says of one field.
+type FieldSchema struct {
+	// Kinds is empty if the field takes anything.
+	Kinds            []tree.Kind
+	Description      string
+	Enum             []any
+	Minimum, Maximum *float64
+	// Element describes the items of a list, or the entries of a map that takes any key.
+	Element *FieldSchema
+}
+
+// Field looks up the field at path in the schema of o's kind: that of crd, if it is not nil, or else the built-in one.
+func Field(o, crd *object.Object, path tree.Path) (FieldSchema, bool) {
+	// Every kind has the same metadata, which a CRD does not describe.
+	if len(path) > 0 && path[0].Key == "metadata" {
+		return builtInField(reflect.TypeFor[metav1.ObjectMeta](), path[1:])
+	}
+	kind := schema.FromAPIVersionAndKind(o.Tree.Str("apiVersion"), o.Kind)
+	if crd != nil {
+		return customField(crd.Tree.At(tree.Keys("spec", "versions").Named(kind.Version).Key("schema", "openAPIV3Schema")), path)
+	}
+	return builtInField(scheme.Scheme.AllKnownTypes()[kind], path)
+}
+
+// IsCustom reports whether o is of a kind that some CRD defines.
+func IsCustom(o *object.Object) bool {
+	return !scheme.Scheme.IsGroupRegistered(o.Group) && o.Group != "apiextensions.k8s.io" && o.Group != "apiregistration.k8s.io"
+}
+
+func customField(n *tree.Node, path tree.Path) (FieldSchema, bool) {
+	for _, step := range path {
+		switch property := n.Get("properties", step.Key); {
+		case step.InList:
+			n = n.Get("items")
+		case property != nil:
+			n = property
+		default:
+			n = n.Get("additionalProperties")
+		}
+	}
+	field := FieldSchema{Description: n.Str("description"), Minimum: number(n.Get("minimum")), Maximum: number(n.Get("maximum"))}
+	field.Enum, _ = n.Get("enum").Value().([]any)
+	if kind := tree.KindNamed(n.Str("type")); kind != tree.Null {
+		field.Kinds = []tree.Kind{kind}
+	}
+	if n.Get("x-kubernetes-int-or-string").Value() == true {
+		field.Kinds = []tree.Kind{tree.Int, tree.String}
+	}
+	if below := cmp.Or(n.Get("items"), n.Get("additionalProperties")); below.Is(tree.Map) {
+		element, _ := customField(below, nil)
+		field.Element = &element
+	}
+	return field, n.Is(tree.Map)
+}
+
+func number(n *tree.Node) *float64 {
+	if n.Is(tree.Int) || n.Is(tree.Float) {
+		if value, err := strconv.ParseFloat(n.Text, 64); err == nil {
+			return &value
+		}
+	}
+	return nil
+}
+
+// builtInField reads Go's types for their shape alone; no object passes through them.
+func builtInField(t reflect.Type, path tree.Path) (FieldSchema, bool) {
+	for _, step := range path {
+		switch {
+		case t == nil:
+		case t.Kind() == reflect.Struct && !step.InList:
+			t = structField(t, step.Key)
+		case t.Kind() == reflect.Slice && step.InList, t.Kind() == reflect.Map && !step.InList:
+			t = t.Elem()
+		default:
+			t = nil
+		}
+		for t != nil && t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+	}
+	if t == nil {
+		return FieldSchema{}, false
+	}
+	field := FieldSchema{Kinds: kindsOf(t)}
+	if t.Kind() == reflect.Map || field.Kinds[0] == tree.List {
+		element, _ := builtInField(t, tree.Path{{InList: t.Kind() == reflect.Slice}})
+		field.Element = &element
+	}
+	return field, true
+}
+
+func structField(t reflect.Type, name string) reflect.Type {
+	for _, field := range reflect.VisibleFields(t) {
+		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == name {
+			return field.Type
+		}
+	}
+	return nil
+}
+
+func kindsOf(t reflect.Type) []tree.Kind {
+	switch {
+	case t.Name() == "IntOrString":
+		return []tree.Kind{tree.Int, tree.String}
+	case t.Name() == "Quantity":
+		return []tree.Kind{tree.Float, tree.String}
+	case t.Kind() == reflect.String, t.Name() == "Time", t.Name() == "Duration", t == reflect.TypeFor[[]byte]():
+		return []tree.Kind{tree.String}
+	case t.Kind() == reflect.Bool:
+		return []tree.Kind{tree.Bool}
+	case t.Kind() == reflect.Int32, t.Kind() == reflect.Int64:
+		return []tree.Kind{tree.Int}
+	case t.Kind() == reflect.Slice:
+		return []tree.Kind{tree.List}
+	}
+	return []tree.Kind{tree.Map}
+}

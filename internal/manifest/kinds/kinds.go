@@ -1,0 +1,107 @@
+// Package kinds holds what chartpack knows about Kubernetes kinds, as tables.
+package kinds
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Kinds that rules single out, as object.ID.GroupKind spells them.
+const (
+	ClusterRole           = "ClusterRole.rbac.authorization.k8s.io"
+	ClusterRoleBinding    = "ClusterRoleBinding.rbac.authorization.k8s.io"
+	ConfigMap             = "ConfigMap"
+	CronJob               = "CronJob.batch"
+	Autoscaler            = "HorizontalPodAutoscaler.autoscaling"
+	Ingress               = "Ingress.networking.k8s.io"
+	Namespace             = "Namespace"
+	NetworkPolicy         = "NetworkPolicy.networking.k8s.io"
+	PersistentVolumeClaim = "PersistentVolumeClaim"
+	DisruptionBudget      = "PodDisruptionBudget.policy"
+	Role                  = "Role.rbac.authorization.k8s.io"
+	RoleBinding           = "RoleBinding.rbac.authorization.k8s.io"
+	ScaledObject          = "ScaledObject.keda.sh"
+	Secret                = "Secret"
+	Service               = "Service"
+	ServiceAccount        = "ServiceAccount"
+)
+
+// Workload describes a kind that runs pods from a template.
+type Workload struct {
+	// Template leads to the pod template.
+	Template []string
+	// Strategy is the field of spec that holds the update strategy, and Strategies are its types.
+	Strategy   string
+	Strategies []string
+	// Scales means that it has replicas; Serves, that its pods keep running.
+	Scales, Serves bool
+}
+
+var (
+	specTemplate = []string{"spec", "template"}
+	workloads    = map[string]Workload{
+		"Deployment.apps":  {specTemplate, "strategy", []string{"RollingUpdate", "Recreate"}, true, true},
+		"StatefulSet.apps": {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, true, true},
+		"DaemonSet.apps":   {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, false, true},
+		"Job.batch":        {Template: specTemplate},
+		CronJob:            {Template: []string{"spec", "jobTemplate", "spec", "template"}},
+	}
+)
+
+// AsWorkload returns the description of o's kind if o is a workload with containers.
+func AsWorkload(o *object.Object) (Workload, bool) {
+	workload, ok := workloads[o.GroupKind()]
+	return workload, ok && len(o.Tree.At(workload.PodSpec()).List("containers")) > 0
+}
+
+// PodSpec leads to the pod's spec.
+func (w Workload) PodSpec() tree.Path { return tree.Keys(w.Template...).Key("spec") }
+
+// Account returns the name of the ServiceAccount that the pods of o run as.
+func (w Workload) Account(o *object.Object) string {
+	return cmp.Or(o.Tree.At(w.PodSpec()).Str("serviceAccountName"), "default")
+}
+
+// ContainerLists are the fields of a pod spec that hold containers.
+var ContainerLists = []string{"initContainers", "containers"}
+
+// podSelectors says where kinds select pods of their namespace. A Service's selector is a bare map of labels.
+var podSelectors = map[string][]string{
+	Service:                            {"spec", "selector"},
+	DisruptionBudget:                   {"spec", "selector"},
+	NetworkPolicy:                      {"spec", "podSelector"},
+	"PodMonitor.monitoring.coreos.com": {"spec", "selector"},
+}
+
+// groupsWithSpecImage are the API groups whose objects name a container's image in spec.image.
+var groupsWithSpecImage = []string{"monitoring.coreos.com"}
+
+// HasSpecImage reports whether spec.image of such an object is a container's image.
+func HasSpecImage(id object.ID) bool { return slices.Contains(groupsWithSpecImage, id.Group) }
+
+var namespaced = []string{
+	ConfigMap, Secret, Service, ServiceAccount, PersistentVolumeClaim, "Pod", "PodTemplate", "Endpoints",
+	"LimitRange", "ResourceQuota", "ReplicationController", "ReplicaSet.apps", Role, RoleBinding, Autoscaler,
+	DisruptionBudget, Ingress, NetworkPolicy, "Lease.coordination.k8s.io",
+	"EndpointSlice.discovery.k8s.io",
+}
+
+// IsNamespaced reports whether id is of a built-in kind that is known to live in a namespace.
+func IsNamespaced(id object.ID) bool {
+	kind := id.GroupKind()
+	_, isWorkload := workloads[kind]
+	return isWorkload || slices.Contains(namespaced, kind)
+}
+
+// IsKept reports whether such an object holds data that an uninstall must not destroy.
+func IsKept(id object.ID) bool {
+	return id.IsCRD() || id.GroupKind() == PersistentVolumeClaim || id.GroupKind() == Namespace
+}
+
+// Defined returns the kind that a CRD defines, as object.ID.GroupKind spells it.
+func Defined(crd *object.Object) string {
+	return crd.Tree.Str("spec", "names", "kind") + "." + crd.Tree.Str("spec", "group")
+}

@@ -1,0 +1,152 @@
+package namespace
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+const nameCharacters = textfmt.Alphanumeric + "-_"
+
+func endsInName(s string) bool { return s != "" && strings.Contains(nameCharacters, s[len(s)-1:]) }
+
+func startsWithName(s string) bool { return s != "" && strings.Contains(nameCharacters, s[:1]) }
+
+// lastWord returns the end of s that is made of name characters and of extra.
+func lastWord(s, extra string) string { return s[len(strings.TrimRight(s, nameCharacters+extra)):] }
+
+// firstWord returns the start of s that is made of name characters and of extra.
+func firstWord(s, extra string) string {
+	return s[:len(s)-len(strings.TrimLeft(s, nameCharacters+extra))]
+}
+
+// inText decides on the namespace's name as a word of a longer string, between before and after.
+func (f *Finder) inText(p place, before, after string) bool {
+	switch {
+	case strings.HasSuffix(before, "."):
+		return f.inHostName(lastWord(before[:len(before)-1], ""), after)
+	case strings.HasSuffix(before, "system:serviceaccount:"):
+		account := firstWord(strings.TrimPrefix(after, ":"), ".")
+		return strings.HasPrefix(after, ":") && (account == "" || f.ours(kinds.ServiceAccount, account))
+	case strings.HasSuffix(before, "system:serviceaccounts:"):
+		return !isSystem(f.home)
+	case strings.HasSuffix(before, "/ns/") && strings.HasPrefix(after, "/sa/"): // a SPIFFE identity
+		return f.ours(kinds.ServiceAccount, firstWord(after[len("/sa/"):], "."))
+	case strings.HasSuffix(before, "/namespaces/") && strings.Contains(lastWord(before, "./"), "/api"): // a path on the API server
+		return !isShared(f.home) && !strings.HasPrefix(after, ".")
+	case p.field() == "expression" && isQuoted(before, after): // CEL
+		return !isShared(f.home) && comparesNamespace(before)
+	case strings.HasPrefix(after, ".svc.") && !isShared(f.home):
+		return true // a DNS search domain
+	case strings.HasPrefix(after, "/"):
+		return f.inQualifiedName(p, before, after[1:])
+	case strings.HasPrefix(after, "."):
+		return false
+	}
+	// The name may be one of a list with commas.
+	lead := strings.TrimSuffix(before, lastWord(before, ","))
+	if lead == "" {
+		return strings.Trim(after, nameCharacters+",") == "" && f.holdsNamespaces(p)
+	}
+	lead = strings.TrimRight(lead, `"'`)
+	if flag := lastWord(strings.TrimRight(lead, "= "), "."); strings.HasSuffix(lead, "=") || strings.HasSuffix(lead, " ") {
+		return isNamespaceFlag(flag) && !f.spares(flag) && (flag != "-n" || strings.Contains(lead, "kubectl"))
+	}
+	return false
+}
+
+func isQuoted(before, after string) bool {
+	return strings.IndexAny(after, `"'`) == 0 && strings.HasSuffix(before, after[:1])
+}
+
+// inHostName decides on SERVICE.NAMESPACE, which is a Service's name for sure only with .svc after it.
+func (f *Finder) inHostName(service, after string) bool {
+	for _, zone := range []string{".svc", ".pod."} {
+		if rest, found := strings.CutPrefix(after, zone); found && (zone != ".svc" || !startsWithName(rest)) {
+			return f.ours(kinds.Service, service)
+		}
+	}
+	return f.own[[2]string{kinds.Service, service}] && !startsWithName(strings.TrimPrefix(after, "."))
+}
+
+// comparesNamespace reports whether a CEL expression, up to some string, is comparing a namespace with it or with a list.
+func comparesNamespace(before string) bool {
+	operand := before[strings.LastIndexAny(before, "&|(")+1:]
+	subject, _, _ := strings.Cut(strings.TrimLeft(operand, " \n!"), " ")
+	return strings.HasSuffix(subject, ".namespace") || subject == "namespaceObject.metadata.name"
+}
+
+// kindHints tells from a word in the name of a field, flag or variable which kinds its NAMESPACE/NAME may be of.
+var kindHints = [][]string{
+	{"service", kinds.Service}, {"backend", kinds.Service}, {"configmap", kinds.ConfigMap},
+	{"secret", kinds.Secret}, {"cert", kinds.Secret, "Certificate.cert-manager.io"},
+}
+
+// inQualifiedName decides on NAMESPACE/NAME, as CA injection and flags such as --publish-service take it.
+// Paths, images and repositories look the same, so what holds it must name the kind of one of the source's objects.
+func (f *Finder) inQualifiedName(p place, before, after string) bool {
+	holder, name := p.holder(), firstWord(after, "./:@")
+	switch word := lastWord(strings.TrimRight(before, `= "'`), ""); {
+	case strings.HasSuffix(strings.TrimRight(before, `"'`), "="), strings.HasPrefix(word, "--"):
+		holder = word
+	case before != "":
+		return false
+	case strings.Contains(holder, "/inject-ca-from"):
+		return true
+	}
+	holder = strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(holder))
+	return !strings.Contains(holder, "image") && !strings.Contains(holder, "path") && slices.ContainsFunc(kindHints, func(hint []string) bool {
+		return strings.Contains(holder, hint[0]) && slices.ContainsFunc(hint[1:], func(kind string) bool { return f.own[[2]string{kind, name}] })
+	})
+}
+
+// seemsReference picks, of the words that no rule claims, those that a maintainer should look at.
+func (f *Finder) seemsReference(before, after string) bool {
+	const lookBack = 40
+	// The name may be one of a list with commas.
+	if strings.HasSuffix(before, ",") {
+		before = strings.TrimSuffix(before, lastWord(before, ","))
+	}
+	key := lastWord(strings.TrimRight(before[max(0, len(before)-lookBack):], ":=~!\"'\\ [-\n"), "")
+	if namesNamespaces(key) || strings.HasSuffix(before, "/namespaces/") {
+		return true
+	}
+	if isShared(f.home) || strings.HasSuffix(before, "/") || startsWithName(strings.TrimPrefix(after, ".")) {
+		return false
+	}
+	return key == "-n" || strings.HasSuffix(before, "=") || strings.HasSuffix(before, ".") || before == "" && strings.HasPrefix(after, "/")
+}
+
+// InEncoded reports whether the base64 text at path in a Secret seems to refer to the home namespace.
+func (f *Finder) InEncoded(o *object.Object, path tree.Path, text string) bool {
+	if o.GroupKind() != kinds.Secret || path[0].Key != "data" {
+		return false
+	}
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	offsets, likely := f.Find(o, path, string(decoded))
+	return err == nil && (likely || len(offsets) > 0)
+}
+
+// Move returns o as it would be if its home were the namespace to.
+func (f *Finder) Move(o *object.Object, to string) *object.Object {
+	moved := o.Tree.Rewrite(func(path tree.Path, n *tree.Node) (*tree.Node, bool) {
+		if !n.Is(tree.String) {
+			return n, true
+		}
+		offsets, _ := f.Find(o, path, n.Text)
+		if len(offsets) == 0 {
+			return n, false
+		}
+		text := n.Text
+		for i := len(offsets) - 1; i >= 0; i-- {
+			text = text[:offsets[i]] + to + text[offsets[i]+len(f.home):]
+		}
+		return tree.NewString(text), false
+	})
+	return object.New(moved)
+}

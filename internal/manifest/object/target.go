@@ -1,0 +1,71 @@
+package object
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+)
+
+// Target selects objects: [NAMESPACE/]Kind[.group]/name, where * and ? are
+// wildcards, the kind is in any case and a generator's hash is optional.
+type Target struct {
+	text                  string
+	namespace, kind, name *regexp.Regexp
+}
+
+// ParseTarget reads a target.
+func ParseTarget(text string) (Target, error) {
+	parts := strings.Split(text, "/")
+	if len(parts) < 2 || len(parts) > 3 || slices.Contains(parts, "") {
+		return Target{}, fmt.Errorf("%q is not a target; write [NAMESPACE/]Kind[.group]/name, such as Secret/dev-*", text)
+	}
+	if len(parts) == 2 {
+		parts = slices.Insert(parts, 0, "*")
+	}
+	return Target{
+		text: text, namespace: Glob(parts[0]), kind: Glob(strings.ToLower(parts[1])), name: Glob(parts[2]),
+	}, nil
+}
+
+// Glob compiles a pattern in which * is any text and ? is any one character.
+func Glob(pattern string) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\uFFFD"))
+	return regexp.MustCompile("^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(quoted) + "$")
+}
+
+// String returns the target as it was typed.
+func (t Target) String() string { return t.text }
+
+// Matches reports whether the target selects o.
+func (t Target) Matches(o *Object) bool {
+	return (t.name.MatchString(o.Name) || t.name.MatchString(o.BaseName)) &&
+		(t.kind.MatchString(strings.ToLower(o.Kind)) || t.kind.MatchString(strings.ToLower(o.GroupKind()))) &&
+		t.namespace.MatchString(o.Namespace)
+}
+
+// Select returns the objects that the target matches. No match is an error that lists near misses.
+func (t Target) Select(objects []*Object) ([]*Object, error) {
+	var matched []*Object
+	for _, o := range objects {
+		if t.Matches(o) {
+			matched = append(matched, o)
+		}
+	}
+	if len(matched) > 0 {
+		return matched, nil
+	}
+	var near, all []string
+	for _, o := range objects {
+		all = append(all, o.String())
+		if t.kind.MatchString(strings.ToLower(o.Kind)) || o.Name == t.text[strings.LastIndex(t.text, "/")+1:] {
+			near = append(near, o.String())
+		}
+	}
+	if len(near) == 0 {
+		near = all
+	}
+	return nil, fmt.Errorf("%s matches no object; use the names that the source builds, such as %s", t, textfmt.Brief(near, 8))
+}

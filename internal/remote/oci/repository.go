@@ -1,0 +1,125 @@
+// Package oci stores and reads charts in OCI registries, in Helm's format.
+package oci
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/retry"
+	"github.com/chartpack/chartpack/internal/remote/web"
+)
+
+// Scheme starts every OCI address.
+const Scheme = "oci://"
+
+// errNotFound matches the error for a version that the registry lacks.
+var errNotFound = errors.New("the registry has no such chart version")
+
+var errPlainHTTP = errors.New("not tried without --plain-http")
+
+// Options says how to reach a registry.
+type Options struct {
+	// Username and Password win over Helm's and Docker's logins.
+	Username, Password string
+	PlainHTTP          bool
+	CAFile             string
+}
+
+// Repository holds the versions of one chart.
+type Repository struct {
+	address   string
+	name      name.Repository
+	login     login
+	transport http.RoundTripper
+}
+
+// Open prepares to use oci://HOST/PATH/NAME. It sends nothing.
+func Open(ctx context.Context, address string, opts Options) (*Repository, error) {
+	repository, err := parseRepository(address, opts.PlainHTTP)
+	if err != nil {
+		return nil, err
+	}
+	base, err := web.NewTransport(opts.CAFile)
+	if err != nil {
+		return nil, err
+	}
+	if !opts.PlainHTTP {
+		base = tlsOnly{base}
+	}
+	login, err := findLogin(ctx, repository, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Repository{address: address, name: repository, login: login, transport: base}, nil
+}
+
+// CheckAddress reports what is wrong with oci://HOST[/PATH] as a place for charts.
+func CheckAddress(address string) error {
+	_, err := parseRepository(address, false)
+	return err
+}
+
+// parseRepository takes the first part as the host whatever it looks like, so that nothing defaults to Docker Hub.
+func parseRepository(address string, plainHTTP bool) (name.Repository, error) {
+	host, path, _ := strings.Cut(strings.TrimPrefix(address, Scheme), "/")
+	if git.Redact(address) != address {
+		return name.Repository{}, fmt.Errorf("%s: keep the login out of the address: use `helm registry login`", git.Redact(address))
+	}
+	nameOptions := []name.Option{name.StrictValidation}
+	if plainHTTP {
+		nameOptions = append(nameOptions, name.Insecure)
+	}
+	registry, err := name.NewRegistry(host, nameOptions...)
+	if err != nil || strings.Contains(path, "//") || strings.Trim(path, textfmt.LowerAlphanumeric+"_-./") != "" {
+		return name.Repository{}, fmt.Errorf("%s is not an OCI address: write oci://HOST/PATH, with the path in lower case", address)
+	}
+	return registry.Repo(path), nil
+}
+
+// Tag is the tag of a chart version. Tags cannot hold "+".
+func Tag(version string) string { return strings.ReplaceAll(version, "+", "_") }
+
+// do runs step with retries, and explains its failure.
+func (r *Repository) do(ctx context.Context, step func(options []remote.Option) error) error {
+	err := retry.Do(ctx, func() error {
+		return step([]remote.Option{
+			remote.WithContext(ctx), remote.WithAuth(r.login), remote.WithTransport(r.transport),
+			remote.WithUserAgent(web.UserAgent), remote.WithRetryBackoff(remote.Backoff{Steps: 1}),
+		})
+	})
+	if err == nil {
+		return nil
+	}
+	if denied(err) {
+		return fmt.Errorf("%s refused access with %s: run `helm registry login %s` as a user who has access: %w",
+			r.address, r.login.origin, r.name.RegistryStr(), err)
+	}
+	if _, strict := r.transport.(tlsOnly); strict && strings.Contains(err.Error(), http.ErrSchemeMismatch.Error()) {
+		return fmt.Errorf("%s does not speak TLS: if that is as meant, pass --plain-http", r.name.RegistryStr())
+	}
+	return fmt.Errorf("%s: %w", r.address, err)
+}
+
+func denied(err error) bool {
+	answer, ok := errors.AsType[*transport.Error](err)
+	return ok && (answer.StatusCode == http.StatusUnauthorized || answer.StatusCode == http.StatusForbidden)
+}
+
+// tlsOnly stops the library's own fallback to HTTP for private addresses, which would send the password in the clear.
+type tlsOnly struct{ base http.RoundTripper }
+
+func (t tlsOnly) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Scheme != "https" {
+		return nil, errPlainHTTP
+	}
+	return t.base.RoundTrip(request)
+}
