@@ -10,8 +10,8 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// adoptsABundlesCompanions has a sibling, another project's chart, and a member that is off.
-func adoptsABundlesCompanions(t *testing.T, env *testenv.Env, namespace string) {
+// adoptsABundlesCRDCharts has a sibling, another project's chart, and a member that is off.
+func adoptsABundlesCRDCharts(t *testing.T, env *testenv.Env, namespace string) {
 	source := func(name string) string {
 		return testenv.WriteFile(t, env.Path(name+".yaml"), widgetCRD(name, "")+"---\n"+widget(name, "one"))
 	}
@@ -67,7 +67,7 @@ func adoptsABundlesCompanions(t *testing.T, env *testenv.Env, namespace string) 
 	}
 }
 
-func refusesASecondCopyOfAMember(t *testing.T, env *testenv.Env, namespace string) {
+func refusesASecondCopyOfASubchart(t *testing.T, env *testenv.Env, namespace string) {
 	elsewhere, web := namespace+"-web", webDeployment("app: web", `image: "web:1"`)
 	env.Run("kubectl", "create", "namespace", elsewhere)
 	kubectlApply(env, namespace, settings)

@@ -71,9 +71,9 @@ func TestAdopt(t *testing.T) {
 		"crds":           handlesCRDsThatAreNewOrNotOwned,
 		"repeats":        adoptsARepeatedEnvName,
 		"failed-install": followsAFailedInstall,
-		"companion":      adoptsACompanionFromARegistry,
-		"bundle":         adoptsABundlesCompanions,
-		"apart":          refusesASecondCopyOfAMember,
+		"companion":      adoptsACRDChartFromARegistry,
+		"bundle":         adoptsABundlesCRDCharts,
+		"apart":          refusesASecondCopyOfASubchart,
 		"killed":         func(t *testing.T, env *testenv.Env, namespace string) { finishesAfterAKill(t, env, cluster, namespace) },
 	} {
 		t.Run(namespace, func(t *testing.T) {

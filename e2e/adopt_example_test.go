@@ -20,8 +20,8 @@ func TestAdoptTheExample(t *testing.T) {
 	})
 }
 
-// adoptsACompanionFromARegistry also covers an object of the chart's own kind.
-func adoptsACompanionFromARegistry(t *testing.T, env *testenv.Env, namespace string) {
+// adoptsACRDChartFromARegistry also covers an object of the chart's own kind.
+func adoptsACRDChartFromARegistry(t *testing.T, env *testenv.Env, namespace string) {
 	source := testenv.WriteFile(t, env.Path("source.yaml"), widgetCRD("parts", "")+"---\n"+widget("parts", "one")+"---\n"+settings)
 	chart := env.Build("app", source, "--name=app", "--crds=chart", "--home-namespace", namespace)
 	env.WithStdin(widgetCRD("parts", "")).Run("kubectl", "apply", "-f", "-")

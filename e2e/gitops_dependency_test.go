@@ -10,7 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-func TestGitopsWarnsOfAPublishedMembersCRDChart(t *testing.T) {
+func TestGitopsWarnsOfAPublishedSubchartsCRDChart(t *testing.T) {
 	t.Parallel()
 	registry := testenv.StartRegistry(t)
 	env := testenv.New(t).With("SSL_CERT_FILE=" + registry.CAFile)

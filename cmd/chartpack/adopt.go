@@ -61,7 +61,7 @@ bundle's members become releases named after their charts.`,
 
 func (f *adoptFlags) plan(ctx context.Context, ui *console, release, reference string) (*adopt.Plan, error) {
 	opts := f.release
-	opts.Release, opts.CRDRelease = release, cmp.Or(opts.CRDRelease, chartmeta.Companion(release))
+	opts.Release, opts.CRDRelease = release, cmp.Or(opts.CRDRelease, chartmeta.CRDChartName(release))
 	if err := helm.CheckReleaseName(release); err != nil {
 		return nil, usagef("%v", err)
 	}

@@ -64,9 +64,9 @@ func (c *Chart) CheckInstallable() error {
 	if c.Metadata().Type == "library" {
 		return fmt.Errorf("%s is a library chart, which renders nothing; name a chart that uses it", c.chart.Name())
 	}
-	members := c.Members()
+	subcharts := c.Subcharts()
 	for _, dependency := range c.Metadata().Dependencies {
-		if members[dependency.Name] == nil && members[dependency.Alias] == nil {
+		if subcharts[dependency.Name] == nil && subcharts[dependency.Alias] == nil {
 			return fmt.Errorf("the chart %s lacks its dependency %s; run `helm dependency build` in its folder",
 				c.chart.Name(), dependency.Name)
 		}

@@ -54,8 +54,8 @@ func (c *Chart) Defaults() (*tree.Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("values.yaml of %s: %w", c.chart.Name(), err)
 	}
-	for key, member := range c.Members() {
-		own, err := member.Defaults()
+	for key, subchart := range c.Subcharts() {
+		own, err := subchart.Defaults()
 		if err != nil {
 			return nil, err
 		}

@@ -45,10 +45,10 @@ func (i Install) Command() string {
 
 // After gives the commands for the chart's companions and then its own, one a line.
 // All share its namespace, since a CRD may name a conversion webhook there.
-func (i Install) After(companions []archive.Companion) string {
+func (i Install) After(crdCharts []archive.CRDChart) string {
 	var lines []string
-	for _, companion := range companions {
-		lines = append(lines, Install{i.Repository, companion.Name, companion.Version, i.Namespace, true}.Command())
+	for _, crdChart := range crdCharts {
+		lines = append(lines, Install{i.Repository, crdChart.Name, crdChart.Version, i.Namespace, true}.Command())
 	}
 	return strings.Join(append(lines, i.Command()), "\n")
 }

@@ -127,9 +127,9 @@ func TestCRDLayouts(t *testing.T) {
 	templates.expect("crds: {keep: false}", fields{keep: "absent"})
 	templates.expect("crds: {enabled: false}", fields{"CustomResourceDefinition/widgets.example.com": "absent"})
 
-	companion := build(t, widgetCRD+widget, chart.Options{})
-	companion.expect("", fields{"CustomResourceDefinition/widgets.example.com": "absent", "Widget/w metadata.namespace": "away"})
-	built{&chart.Result{Chart: companion.CRDChart}, t}.expect("", fields{keep: "keep", "Widget/w": "absent"})
+	crdChart := build(t, widgetCRD+widget, chart.Options{})
+	crdChart.expect("", fields{"CustomResourceDefinition/widgets.example.com": "absent", "Widget/w metadata.namespace": "away"})
+	built{&chart.Result{Chart: crdChart.CRDChart}, t}.expect("", fields{keep: "keep", "Widget/w": "absent"})
 
 	dir := build(t, large(1_100_000)+"---"+converted+"---"+deployment, chart.Options{})
 	dir.file("charts/crds/crds/customresourcedefinition-widgets.example.com.yaml")
@@ -142,7 +142,7 @@ func TestCRDLayouts(t *testing.T) {
 	}{
 		"plain":             {templates, chart.CRDsTemplates, ""},
 		"held once":         {build(t, large(900_000), chart.Options{}), chart.CRDsTemplates, ""},
-		"with its object":   {companion, chart.CRDsChart, "pin the CRD layout chart"},
+		"with its object":   {crdChart, chart.CRDsChart, "pin the CRD layout chart"},
 		"too large":         {dir, chart.CRDsDir, "pin the CRD layout dir"},
 		"pinned":            {build(t, widgetCRD+widget, chart.Options{CRDs: chart.CRDsChart}), chart.CRDsChart, ""},
 		"pinned to fail":    {build(t, widgetCRD+widget, chart.Options{CRDs: chart.CRDsTemplates}), chart.CRDsTemplates, "use --crds chart"},

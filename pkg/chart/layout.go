@@ -82,7 +82,7 @@ func (b *builder) partsFor(ctx context.Context, layout CRDLayout) ([]*part, erro
 	return parts, nil
 }
 
-func (b *builder) companionName() string { return chartmeta.Companion(b.opts.Name) }
+func (b *builder) companionName() string { return chartmeta.CRDChartName(b.opts.Name) }
 
 // overflow returns the size of the largest release that is too large, or 0.
 func overflow(parts []*part) int {

@@ -40,7 +40,7 @@ func (p *part) findNeeds() error {
 		if err != nil {
 			return err
 		}
-		members, err := needs.Members(chart, nil)
+		members, err := needs.Subcharts(chart, nil)
 		if err != nil {
 			return err
 		}

@@ -107,8 +107,8 @@ func (p *part) rulesInput() rules.Input {
 		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
 		Subjects: slices.DeleteFunc(slices.Clone(p.subjects), func(s rules.Subject) bool { return !p.holds(s.Object) }),
 		CRDs:     p.crds(), Worlds: p.worlds, Switches: p.switches(), Finder: p.finder, Variables: p.variables,
-		StaticCRDs: p.layout == CRDsDir, Companion: p.companion,
-		HasMembers: !p.companion && slices.ContainsFunc(p.members, member.takesGlobals),
+		StaticCRDs: p.layout == CRDsDir, CRDChart: p.companion,
+		HasSubcharts: !p.companion && slices.ContainsFunc(p.members, member.takesGlobals),
 	}
 }
 

@@ -34,7 +34,7 @@ func Write(dir string, charts ...*Chart) error {
 	}
 	// A companion from a build with another CRD layout would be taken for part of this one.
 	for _, c := range charts {
-		if companion := chartmeta.Companion(c.Name); !written[strings.ToLower(companion)] {
+		if companion := chartmeta.CRDChartName(c.Name); !written[strings.ToLower(companion)] {
 			for _, name := range []string{companion, chartmeta.PackageName(companion, c.Version)} {
 				if chartmeta.OnDisk(filepath.Join(dir, name))[chartmeta.CRDChartOf] == c.Name {
 					entries = append(entries, localfs.Entry{Name: name, Remove: true})

@@ -61,8 +61,8 @@ func plantFile(t *testing.T, dir, name string, data []byte) {
 
 func TestWriteLeavesNothingStale(t *testing.T) {
 	dir := t.TempDir()
-	companion := writable(t, "a-crds", ownAnnotation+", "+chartmeta.CRDChartOf+": a")
-	if err := Write(dir, companion, writable(t, "a", ownAnnotation, "templates/old.yaml")); err != nil {
+	crdChart := writable(t, "a-crds", ownAnnotation+", "+chartmeta.CRDChartOf+": a")
+	if err := Write(dir, crdChart, writable(t, "a", ownAnnotation, "templates/old.yaml")); err != nil {
 		t.Fatal(err)
 	}
 	killed, running := ".chartpack-stage-1999999996-1/new0/half", fmt.Sprintf(".chartpack-stage-%d-1/new0/half", os.Getppid())

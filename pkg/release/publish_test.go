@@ -82,11 +82,11 @@ func TestADryRunWritesNothing(t *testing.T) {
 	w.wantNoWrites()
 }
 
-func TestABundlesCommandsInstallItsMembersCRDsWhereItRuns(t *testing.T) {
+func TestABundlesCommandsInstallItsSubchartsCRDsWhereItRuns(t *testing.T) {
 	w := newWorld(t, "github")
-	member := forge.Chart("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds, chartpack/home-namespace: web-system}")
+	subchart := forge.Chart("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds, chartpack/home-namespace: web-system}")
 	foreign := forge.Chart("db", "3.0.0", "annotations: {chartpack/crd-chart: db-crds}")
-	bundle := forge.Bundle("suite", "2.0.0", [][]byte{member, foreign}, "annotations: {chartpack/home-namespace: shop}",
+	bundle := forge.Bundle("suite", "2.0.0", [][]byte{subchart, foreign}, "annotations: {chartpack/home-namespace: shop}",
 		`dependencies: [{name: web, version: 1.0.0}, {name: db, version: 3.0.0, repository: "oci://127.0.0.1:1/charts"}]`)
 	result := w.publish(release.Package{Data: bundle, Tag: "v2.0.0"},
 		packaged("web-crds", "1.0.0", "annotations: {chartpack/crd-chart-of: web, chartpack/home-namespace: web-system}"))
@@ -102,7 +102,7 @@ func TestABundlesCommandsInstallItsMembersCRDsWhereItRuns(t *testing.T) {
 	contains(t, page, "<pre>"+strings.Join(want, "\n")+"</pre>")
 }
 
-func TestCompanionsGoFirstOnEveryTarget(t *testing.T) {
+func TestCRDChartsGoFirstOnEveryTarget(t *testing.T) {
 	w := newWorld(t, "github", "oci", "pages", "pages")
 	result := w.publish(
 		packaged("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds, chartpack/home-namespace: web-system}"),

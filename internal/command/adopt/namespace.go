@@ -53,8 +53,8 @@ func (p *Plan) checkCopies(ctx context.Context, chart *helm.Chart) {
 
 func homeNamespaces(chart *helm.Chart, homes map[string]bool) map[string]bool {
 	homes[chart.Metadata().Annotations[chartmeta.HomeNamespace]] = true
-	for _, member := range chart.Members() {
-		homeNamespaces(member, homes)
+	for _, subchart := range chart.Subcharts() {
+		homeNamespaces(subchart, homes)
 	}
 	return homes
 }

@@ -119,14 +119,14 @@ func NewPlan(ctx context.Context, cluster *Cluster, charts chartref.Pair, opts O
 	return p, nil
 }
 
-func (p *Plan) addRelease(ctx context.Context, name string, chart *helm.Chart, values map[string]any, companion bool) error {
+func (p *Plan) addRelease(ctx context.Context, name string, chart *helm.Chart, values map[string]any, crdChart bool) error {
 	r := &Release{Name: name, Chart: chart.Metadata().Name, Version: chart.Metadata().Version, Steps: []*Step{}, Hooks: []Hook{}}
 	p.Releases = append(p.Releases, r)
 	rendered, resources, err := p.render(name, chart, values)
 	if err != nil {
 		return fmt.Errorf("rendering %s: %w", r.Chart, err)
 	}
-	if free, err := p.planRecord(ctx, r, rendered, values, companion); err != nil || !free {
+	if free, err := p.planRecord(ctx, r, rendered, values, crdChart); err != nil || !free {
 		return err
 	}
 	for _, resource := range resources {

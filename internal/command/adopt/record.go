@@ -19,7 +19,7 @@ import (
 const adoptedDescription = "Adopted by chartpack"
 
 // planRecord prepares the release's record, and reports whether the name is free for it.
-func (p *Plan) planRecord(ctx context.Context, r *Release, rendered *helm.Rendered, values map[string]any, companion bool) (bool, error) {
+func (p *Plan) planRecord(ctx context.Context, r *Release, rendered *helm.Rendered, values map[string]any, crdChart bool) (bool, error) {
 	latest, deployed, err := p.history(ctx, r.Name)
 	if err != nil {
 		return false, fmt.Errorf("reading the release %s: %w", r.Name, err)
@@ -33,7 +33,7 @@ func (p *Plan) planRecord(ctx context.Context, r *Release, rendered *helm.Render
 	}
 	subject := "release " + r.Name
 	if deployed != nil {
-		p.judgeDeployed(r, deployed, companion)
+		p.judgeDeployed(r, deployed, crdChart)
 		return false, nil
 	}
 	if latest > 0 {
@@ -48,14 +48,14 @@ func (p *Plan) planRecord(ctx context.Context, r *Release, rendered *helm.Render
 	return true, nil
 }
 
-func (p *Plan) judgeDeployed(r *Release, deployed *helm.Record, companion bool) {
+func (p *Plan) judgeDeployed(r *Release, deployed *helm.Record, crdChart bool) {
 	var chart, version string
 	if deployed.Chart != nil && deployed.Chart.Metadata != nil {
 		chart, version = deployed.Chart.Metadata.Name, deployed.Chart.Metadata.Version
 	}
 	sameChart := chart == r.Chart && version == r.Version
 	same := sameValues(deployed.Config, r.record.Config)
-	if r.Exists = sameChart && (companion || same); r.Exists {
+	if r.Exists = sameChart && (crdChart || same); r.Exists {
 		// A companion may have been installed by hand, or for another chart, so its own values stand.
 		if !same && len(r.record.Config) > 0 {
 			p.warn("release "+r.Name, "is in place with other values, so the given ones do not reach its CRDs", "Give them to it with `helm upgrade`.")

@@ -21,7 +21,7 @@ import (
 type Pair struct {
 	Chart, CRDChart *helm.Chart
 
-	companions *companions
+	crdCharts *crdCharts
 }
 
 // Name is the main chart's name.
@@ -40,7 +40,7 @@ func FromBuild(ctx context.Context, result *chart.Result, all []*chart.Result, o
 	if pair.Chart, err = helm.FromPackage(result.Chart.Package); err == nil && result.CRDChart != nil {
 		pair.CRDChart, err = helm.FromPackage(result.CRDChart.Package)
 	}
-	pair.companions = newCompanions(ctx, opts, func(name, version string) (*helm.Chart, error) {
+	pair.crdCharts = newCRDCharts(ctx, opts, func(name, version string) (*helm.Chart, error) {
 		for _, other := range all {
 			if built := other.CRDChart; built != nil && built.Name == name && built.Version == version {
 				return helm.FromPackage(built.Package)
@@ -75,15 +75,15 @@ func Open(ctx context.Context, reference string, opts Options) (pair Pair, err e
 	if pair.Chart, err = load(ctx, reference, opts.Version, opts.Fetch); err != nil {
 		return Pair{}, err
 	}
-	pair.companions = newCompanions(ctx, opts.Fetch, func(name, version string) (*helm.Chart, error) {
-		return loadCompanion(ctx, beside(reference, name, version), name, version, opts.Fetch)
+	pair.crdCharts = newCRDCharts(ctx, opts.Fetch, func(name, version string) (*helm.Chart, error) {
+		return loadCRDChart(ctx, beside(reference, name, version), name, version, opts.Fetch)
 	})
 	name, version := pair.Chart.Metadata().Annotations[chartmeta.CRDChart], pair.Chart.Metadata().Version
 	if name == "" && opts.CRDChart == "" {
 		return pair, nil
 	}
 	place := cmp.Or(opts.CRDChart, beside(reference, name, version))
-	if pair.CRDChart, err = loadCompanion(ctx, place, name, version, opts.Fetch); err != nil && name == "" {
+	if pair.CRDChart, err = loadCRDChart(ctx, place, name, version, opts.Fetch); err != nil && name == "" {
 		return Pair{}, fmt.Errorf("--crd-chart: %w", err)
 	} else if err != nil {
 		return Pair{}, fmt.Errorf("%s keeps its CRDs in the chart %s %s, which belongs beside it: %w", pair.Name(), name, version, err)

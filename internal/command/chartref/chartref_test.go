@@ -30,7 +30,7 @@ func expectError(t *testing.T, reference string, opts Options, want string) {
 	}
 }
 
-func TestTheCompanionIsFoundBesideTheChart(t *testing.T) {
+func TestTheCRDChartIsFoundBesideTheChart(t *testing.T) {
 	dir := t.TempDir()
 	main := writeChart(t, filepath.Join(dir, "web"), "name: web, version: 1.0.0, annotations: {chartpack/crd-chart: web-crds}", "")
 	expectError(t, main, Options{}, "keeps its CRDs in the chart web-crds 1.0.0")
@@ -58,7 +58,7 @@ func TestTheCompanionIsFoundBesideTheChart(t *testing.T) {
 	}
 }
 
-func TestARemoteCompanionSharesItsChartsPath(t *testing.T) {
+func TestARemoteCRDChartSharesItsChartsPath(t *testing.T) {
 	if got, want := beside("oci://127.0.0.1:1/charts/web@sha256:abc", "web-crds", "1.0.0"), "oci://127.0.0.1:1/charts/web-crds@1.0.0"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

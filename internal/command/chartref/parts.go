@@ -12,41 +12,41 @@ import (
 type Part struct {
 	Chart  *helm.Chart
 	Values map[string]any
-	// OnlyCRDs marks a companion, and OfMember one that serves an embedded chart.
-	OnlyCRDs, OfMember bool
+	// OnlyCRDs marks a companion, and OfSubchart one that serves an embedded chart.
+	OnlyCRDs, OfSubchart bool
 }
 
 // Release names the part's release, given those of the main chart and of its own companion.
 // A member's CRDs go by their chart's name, as in the commands that a build prints.
-func (p Part) Release(main, companion string) string {
+func (p Part) Release(main, crdChart string) string {
 	switch {
-	case p.OfMember:
+	case p.OfSubchart:
 		return chartmeta.ReleaseName(p.Chart.Metadata().Name)
 	case p.OnlyCRDs:
-		return companion
+		return crdChart
 	}
 	return main
 }
 
 // Parts lists, in install order, the companions of the members that values leave on, the chart's own, and the chart.
 func (p Pair) Parts(values map[string]any) ([]Part, error) {
-	companions, left, err := needs.Companions(p.Chart, values, func(member needs.Member) (*helm.Chart, error) {
-		if len(member.Key) == 0 {
+	crdCharts, left, err := needs.CRDCharts(p.Chart, values, func(subchart needs.Subchart) (*helm.Chart, error) {
+		if len(subchart.Key) == 0 {
 			return p.CRDChart, nil
 		}
-		return p.companions.of(member)
+		return p.crdCharts.of(subchart)
 	})
 	if err != nil {
 		return nil, err
 	}
 	var parts []Part
-	for _, companion := range companions {
+	for _, crdChart := range crdCharts {
 		// A cluster has one copy of a CRD, however often its chart is embedded.
-		at := slices.IndexFunc(parts, func(part Part) bool { return part.Chart == companion.Chart })
+		at := slices.IndexFunc(parts, func(part Part) bool { return part.Chart == crdChart.Chart })
 		if at < 0 {
-			at, parts = len(parts), append(parts, Part{Chart: companion.Chart, OnlyCRDs: true, OfMember: len(companion.Serves.Key) > 0})
+			at, parts = len(parts), append(parts, Part{Chart: crdChart.Chart, OnlyCRDs: true, OfSubchart: len(crdChart.Serves.Key) > 0})
 		}
-		parts[at].Values = helm.MergeValues(parts[at].Values, companion.Values)
+		parts[at].Values = helm.MergeValues(parts[at].Values, crdChart.Values)
 	}
 	return append(parts, Part{Chart: p.Chart, Values: left}), nil
 }

@@ -12,7 +12,7 @@ import (
 func TestABundlesPartsFollowItsValues(t *testing.T) {
 	dir := t.TempDir()
 	const features = "features: {hooks: {enabled: false}}"
-	member := func(name string, parents ...string) {
+	subchart := func(name string, parents ...string) {
 		writeChart(t, filepath.Join(dir, filepath.Join(parents...), "charts", name),
 			"name: "+name+", version: 2.0.0, annotations: {chartpack/crd-chart: "+name+"-crds}", "{"+features+"}")
 		writeChart(t, filepath.Join(dir, name+"-crds"), "name: "+name+"-crds, version: 2.0.0", "{crds: {keep: true}, "+features+"}")
@@ -22,8 +22,8 @@ func TestABundlesPartsFollowItsValues(t *testing.T) {
 		{name: inner, version: 1.0.0, condition: inner.enabled}]`,
 		"{web: {features: {hooks: {enabled: true}}}, inner: {enabled: false}, tags: {spare: false}}")
 	writeChart(t, filepath.Join(suite, "charts", "inner"), "name: inner, version: 1.0.0, dependencies: [{name: db, version: 2.0.0, condition: db.enabled}]", "")
-	member("web", "suite")
-	member("db", "suite", "charts", "inner")
+	subchart("web", "suite")
+	subchart("db", "suite", "charts", "inner")
 	pair, err := Open(t.Context(), suite, Options{})
 	if err != nil {
 		t.Fatal(err)

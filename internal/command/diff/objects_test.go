@@ -132,7 +132,7 @@ func TestWhatOnlyAFeatureRendersIsComparedToo(t *testing.T) {
 	}
 }
 
-func TestABundlesMembersAndTheirFeaturesAreComparedToo(t *testing.T) {
+func TestABundlesSubchartsAndTheirFeaturesAreComparedToo(t *testing.T) {
 	bundle := func(always, extra string) files {
 		return files{
 			"Chart.yaml":                      "dependencies: [{name: store, version: 1.0.0, alias: db, condition: db.enabled}]",

@@ -17,7 +17,7 @@ import (
 // item is one rendered object. Its ID has no namespace if it is in the release's.
 type item struct {
 	helm.Resource
-	inCompanion bool
+	inCRDChart bool
 }
 
 // layout names where a chart keeps a CRD, as --crds does.
@@ -25,7 +25,7 @@ func (i *item) layout() string {
 	switch {
 	case i.Role == helm.CRDFile:
 		return "dir"
-	case i.inCompanion:
+	case i.inCRDChart:
 		return "chart"
 	}
 	return "templates"
@@ -61,7 +61,7 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 	}
 	var items []*item
 	for _, part := range parts {
-		resources, err := renderChart(part.Chart, part.Release(u.opts.Release, chartmeta.Companion(u.opts.Release)), namespace, part.Values)
+		resources, err := renderChart(part.Chart, part.Release(u.opts.Release, chartmeta.CRDChartName(u.opts.Release)), namespace, part.Values)
 		if err != nil {
 			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w\nIf it needs values, give them with -f or --set",
 				side, part.Chart.Metadata().Name, part.Chart.Metadata().Version, err)

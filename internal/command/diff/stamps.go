@@ -60,9 +60,9 @@ func tagFollows(from, to string, before, after *helm.Chart) bool {
 			return true
 		}
 	}
-	members := after.Members()
-	for key, member := range before.Members() {
-		if members[key] != nil && tagFollows(from, to, member, members[key]) {
+	subcharts := after.Subcharts()
+	for key, subchart := range before.Subcharts() {
+		if subcharts[key] != nil && tagFollows(from, to, subchart, subcharts[key]) {
 			return true
 		}
 	}

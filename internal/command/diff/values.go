@@ -45,11 +45,11 @@ func readSettings(chart *helm.Chart, defaults *tree.Node) (*setting, error) {
 	}
 	schema, _ := tree.FromValue(decoded) // Decoded JSON always converts.
 	root := newSetting("", defaults, schema, schema, 0)
-	for key, member := range chart.Members() {
-		if len(member.Schema()) == 0 || defaults.Get(key) == nil {
+	for key, subchart := range chart.Subcharts() {
+		if len(subchart.Schema()) == 0 || defaults.Get(key) == nil {
 			continue
 		}
-		own, err := readSettings(member, defaults.Get(key))
+		own, err := readSettings(subchart, defaults.Get(key))
 		if err != nil {
 			return nil, err
 		}

@@ -45,16 +45,16 @@ func (w *switchWalk) walk(chart *helm.Chart, prefix []string, needed [][]string)
 	for _, feature := range w.after.Get(prefix...).Entries("features") {
 		w.turnOn(needed, slices.Concat(prefix, []string{"features", feature.Key, "enabled"}))
 	}
-	members := chart.Members()
+	subcharts := chart.Subcharts()
 	for _, dependency := range chart.Metadata().Dependencies {
 		key := cmp.Or(dependency.Alias, dependency.Name)
-		if members[key] == nil {
+		if subcharts[key] == nil {
 			continue
 		}
 		// Of several conditions, Helm takes the first that is set.
 		condition, _, _ := strings.Cut(dependency.Condition, ",")
 		on := w.turnOn(needed, slices.Concat(prefix, strings.Split(strings.TrimSpace(condition), ".")))
-		w.walk(members[key], slices.Concat(prefix, []string{key}), on)
+		w.walk(subcharts[key], slices.Concat(prefix, []string{key}), on)
 	}
 }
 

@@ -26,7 +26,7 @@ func crd(t *testing.T, role helm.Role, size int) []helm.Resource {
 
 const userValues = `{site: {"a.b/c": "on", id: 9007199254740993, hosts: ["x,y"], none: {}}}`
 
-func withCompanion(t *testing.T) []*Release {
+func withCRDChart(t *testing.T) []*Release {
 	t.Helper()
 	return []*Release{
 		{Name: "web-crds", Namespace: "web", Chart: "web-crds", Version: "1.0.0+1", Values: tree.NewMap(), OnlyCRDs: true, resources: crd(t, helm.Managed, 300<<10)},
@@ -54,7 +54,7 @@ func argo(t *testing.T, releases []*Release, address string, opts ArgoOptions) *
 }
 
 func TestArgoApplications(t *testing.T) {
-	apps := reread(t, argo(t, withCompanion(t), "oci://example.com/charts", ArgoOptions{}))
+	apps := reread(t, argo(t, withCRDChart(t), "oci://example.com/charts", ArgoOptions{}))
 	expect(t, apps[0].Get("spec", "source"), "{repoURL: example.com/charts, chart: web-crds, targetRevision: 1.0.0+1, helm: {releaseName: web-crds}}")
 	expect(t, apps[0].Get("spec", "syncPolicy"), "{syncOptions: [CreateNamespace=true, ServerSideApply=true]}")
 	expect(t, apps[1].Get("spec", "source", "helm", "valuesObject"), userValues)
@@ -62,7 +62,7 @@ func TestArgoApplications(t *testing.T) {
 }
 
 func TestArgoNeverPrunesACRDChart(t *testing.T) {
-	out := argo(t, withCompanion(t), "https://example.com", ArgoOptions{
+	out := argo(t, withCRDChart(t), "https://example.com", ArgoOptions{
 		Namespace: "argocd", Prune: true, SelfHeal: true, Parent: &Parent{Name: "all", RepoURL: "https://example.com/git", Path: "apps", Revision: "main"},
 	})
 	apps := reread(t, out)
@@ -81,7 +81,7 @@ func TestArgoNeverPrunesACRDChart(t *testing.T) {
 }
 
 func TestFluxFromARegistry(t *testing.T) {
-	objects := reread(t, Flux(withCompanion(t), Repository{URL: "oci://example.com/charts"}, FluxOptions{Interval: "5m"}))
+	objects := reread(t, Flux(withCRDChart(t), Repository{URL: "oci://example.com/charts"}, FluxOptions{Interval: "5m"}))
 	expect(t, objects[0].Get("spec").With(nil, "layerSelector"), "{url: 'oci://example.com/charts/web-crds', interval: 5m, ref: {tag: 1.0.0_1}}")
 	expect(t, objects[1].Get("metadata", "annotations"), "{kustomize.toolkit.fluxcd.io/prune: disabled}")
 	expect(t, objects[3].Get("spec"), `{interval: 5m, releaseName: web, targetNamespace: web, storageNamespace: web, install: {createNamespace: true},

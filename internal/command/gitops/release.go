@@ -63,22 +63,22 @@ func AddReleases(releases []*Release, b *project.Built, choices Choices) ([]*Rel
 	if err != nil {
 		return nil, err
 	}
-	companions, left, err := main.companions(chart, choices.Values)
+	crdCharts, left, err := main.crdCharts(chart, choices.Values)
 	if err == nil {
 		err = main.fill(chart, left)
 	}
 	if err != nil {
 		return nil, err
 	}
-	for _, companion := range companions {
+	for _, crdChart := range crdCharts {
 		// CRDs belong to the cluster, so charts that share a member share its CRD release.
-		at := slices.IndexFunc(releases, func(r *Release) bool { return r.Chart == companion.Chart })
+		at := slices.IndexFunc(releases, func(r *Release) bool { return r.Chart == crdChart.Chart })
 		switch {
 		case at < 0:
-			at, releases = len(releases), append(releases, companion)
-		case !tree.Equal(releases[at].Values, companion.Values):
+			at, releases = len(releases), append(releases, crdChart)
+		case !tree.Equal(releases[at].Values, crdChart.Values):
 			return nil, fmt.Errorf("%s is installed once for all that embed its chart, but one gives it %s and another %s; set those values alike",
-				companion.Chart, tree.Flow(releases[at].Values), tree.Flow(companion.Values))
+				crdChart.Chart, tree.Flow(releases[at].Values), tree.Flow(crdChart.Values))
 		}
 		if !slices.Contains(main.After, releases[at].Name) {
 			main.After = append(main.After, releases[at].Name)

@@ -27,8 +27,8 @@ type Built struct {
 
 	// inputs are the files that the build read.
 	inputs []string
-	// defaultMembers are the project's charts that it embeds and that are on by default.
-	defaultMembers []defaultMember
+	// defaultSubcharts are the project's charts that it embeds and that are on by default.
+	defaultSubcharts []defaultSubchart
 }
 
 // Build builds the given charts, or with none all the selected ones, and what they embed.
@@ -84,7 +84,7 @@ func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
 		return nil, err
 	}
 	built := newBuilt(c, result, sources)
-	built.defaultMembers, err = built.findDefaultMembers()
+	built.defaultSubcharts, err = built.findDefaultSubcharts()
 	return built, err
 }
 

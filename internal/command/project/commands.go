@@ -30,15 +30,15 @@ func (b *Built) Commands(output string) (install, upgrade []string) {
 		return textfmt.ShellCommand(append(words, flags...)...)
 	}
 	// An embedded chart's CRDs need the same care as the chart's own.
-	for _, member := range append(slices.Clone(b.defaultMembers), defaultMember{Built: b}) {
-		if member.CRDChart != nil {
-			flags := append(setFlags(member.crdValues), "--wait")
-			install = append(install, helm("install", member.CRDChart, flags...))
-			upgrade = append(upgrade, helm("upgrade", member.CRDChart, flags...))
+	for _, subchart := range append(slices.Clone(b.defaultSubcharts), defaultSubchart{Built: b}) {
+		if subchart.CRDChart != nil {
+			flags := append(setFlags(subchart.crdValues), "--wait")
+			install = append(install, helm("install", subchart.CRDChart, flags...))
+			upgrade = append(upgrade, helm("upgrade", subchart.CRDChart, flags...))
 		}
 		// Helm never upgrades what is in crds/, and large CRDs are too big for a client-side apply.
-		for _, folder := range crdFolders(member.Chart) {
-			upgrade = append(upgrade, textfmt.ShellCommand("kubectl", "apply", "--server-side", "--force-conflicts", "--filename", output+member.Chart.Name+"/"+folder))
+		for _, folder := range crdFolders(subchart.Chart) {
+			upgrade = append(upgrade, textfmt.ShellCommand("kubectl", "apply", "--server-side", "--force-conflicts", "--filename", output+subchart.Chart.Name+"/"+folder))
 		}
 	}
 	return append(install, helm("install", b.Chart)), append(upgrade, helm("upgrade", b.Chart))

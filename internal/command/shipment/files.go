@@ -43,8 +43,8 @@ func FromFiles(patterns []string, cfg *config.Config) (*Shipment, error) {
 		}
 	}
 	for i, pkg := range slices.Clone(read) {
-		for _, companion := range pkg.Companions {
-			file := filepath.Base(chartmeta.PackageName(companion.Name, companion.Version))
+		for _, crdChart := range pkg.CRDCharts {
+			file := filepath.Base(chartmeta.PackageName(crdChart.Name, crdChart.Version))
 			if slices.ContainsFunc(read, func(other *archive.Package) bool { return other.FileName() == file }) {
 				continue
 			}

@@ -56,8 +56,8 @@ func (m Manual) readme() string {
 	}
 	text.WriteString("## Install or upgrade\n\n" +
 		"`REPOSITORY` is the name that you gave `helm repo add`, or an address such as `oci://HOST/PATH`. Any namespace will do.\n\n```sh\n")
-	for _, companion := range m.CRDCharts {
-		text.WriteString(install(companion[0], companion[1], in(m.Namespace, "--wait")...) + "\n")
+	for _, crdChart := range m.CRDCharts {
+		text.WriteString(install(crdChart[0], crdChart[1], in(m.Namespace, "--wait")...) + "\n")
 	}
 	text.WriteString(install(m.Name, m.Version, in(m.Namespace)...) + "\n```\n\n")
 	if len(m.ForeignKinds) > 0 {
@@ -110,8 +110,8 @@ func (m Manual) notes() string {
 		paragraphs = append(paragraphs, "A chart cannot own its namespace. To give it the metadata that this one is meant to have, run:",
 			strings.Join(commands, "\n"))
 	}
-	for _, companion := range m.CRDCharts {
-		paragraphs = append(paragraphs, "CRDs come from the chart "+companion[0]+". Always upgrade that first, with --wait.")
+	for _, crdChart := range m.CRDCharts {
+		paragraphs = append(paragraphs, "CRDs come from the chart "+crdChart[0]+". Always upgrade that first, with --wait.")
 	}
 	if m.StaticCRDs {
 		paragraphs = append(paragraphs, "Helm never upgrades this chart's CRDs. Before an upgrade, unpack the new chart and run:", "  "+m.applyCRDs())

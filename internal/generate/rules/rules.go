@@ -30,10 +30,10 @@ type Input struct {
 	Variables *variables.Set
 	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.
 	StaticCRDs bool
-	// Companion marks a chart that holds only another's CRDs, and takes only the values that they use.
-	Companion bool
-	// HasMembers marks a chart whose dependencies take the global values.
-	HasMembers bool
+	// CRDChart marks a chart that holds only another's CRDs, and takes only the values that they use.
+	CRDChart bool
+	// HasSubcharts marks a chart whose dependencies take the global values.
+	HasSubcharts bool
 }
 
 // Subject is an object and what the maintainer says of it.

@@ -73,10 +73,10 @@ func (b *binder) declareGlobal() {
 	add := func(name, description string, blank *tree.Node, schema *values.Schema) {
 		b.Registry.Add(globalKey.Child(name), values.Value{Description: description, Default: blank, Schema: schema.OrNull()})
 	}
-	if b.HasMembers || slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return d.hasImages() }) {
+	if b.HasSubcharts || slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return d.hasImages() }) {
 		add("imageRegistry", "Replaces the registry of every image, such as mirror.example.com/cache.", tree.NewString(""), text())
 	}
-	if !b.HasMembers && !slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return len(d.key) > 0 && d.key[0] == workloads }) {
+	if !b.HasSubcharts && !slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return len(d.key) > 0 && d.key[0] == workloads }) {
 		return
 	}
 	for _, value := range podLayers() {
@@ -91,7 +91,7 @@ func (b *binder) declareShared() {
 		b.Deciding |= tangle
 	}
 	for number, s := range b.Switches {
-		if b.Deciding.Has(variant.Only(number)) || !s.Optional && !b.Companion {
+		if b.Deciding.Has(variant.Only(number)) || !s.Optional && !b.CRDChart {
 			b.Registry.Add(s.Key, values.Value{Description: s.Description, Default: tree.NewBool(s.Default), Schema: boolean()})
 		}
 	}
@@ -111,7 +111,7 @@ func (b *binder) declareShared() {
 			Default: tree.NewList(), Schema: patches(),
 		})
 	}
-	if !b.Companion {
+	if !b.CRDChart {
 		b.Registry.Add(values.Key{"extraObjects"}, values.Value{
 			Description: "Further objects. A map is taken as it is; a string is rendered as a template.",
 			Default:     tree.NewList(), Schema: values.ListOf(values.Of(tree.Map, tree.String)).OrNull(),

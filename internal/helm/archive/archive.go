@@ -32,14 +32,14 @@ type Package struct {
 	Created time.Time
 	// Subcharts describes the embedded charts, at any depth.
 	Subcharts []*chart.Metadata
-	// Companions are the CRD charts to publish with it: those of its members from this project, then its own.
-	Companions []Companion
+	// CRDCharts are the CRD charts to publish with it: those of its members from this project, then its own.
+	CRDCharts []CRDChart
 	// Provenance is the content of the .prov file, if the package is signed.
 	Provenance []byte
 }
 
-// Companion names a CRD chart.
-type Companion struct{ Name, Version string }
+// CRDChart names a CRD chart.
+type CRDChart struct{ Name, Version string }
 
 // Read checks a package. Its name and version are then safe in paths, URLs and commands.
 func Read(data []byte) (*Package, error) {
@@ -59,7 +59,7 @@ func Read(data []byte) (*Package, error) {
 	}
 	return &Package{
 		Metadata: loaded.Metadata, Data: data, Digest: Digest(data), Created: created,
-		Subcharts: subcharts(loaded), Companions: addCompanions(nil, loaded),
+		Subcharts: subcharts(loaded), CRDCharts: addCRDCharts(nil, loaded),
 	}, nil
 }
 
@@ -108,16 +108,16 @@ func subcharts(parent *chart.Chart) []*chart.Metadata {
 	return all
 }
 
-// addCompanions leaves out a member from another repository, whose own project publishes its CRD chart.
-func addCompanions(all []Companion, parent *chart.Chart) []Companion {
+// addCRDCharts leaves out a member from another repository, whose own project publishes its CRD chart.
+func addCRDCharts(all []CRDChart, parent *chart.Chart) []CRDChart {
 	for _, child := range parent.Dependencies() {
 		if !slices.ContainsFunc(parent.Metadata.Dependencies, func(d *chart.Dependency) bool {
 			return d.Name == child.Name() && d.Repository != "" && !strings.HasPrefix(d.Repository, "file://")
 		}) {
-			all = addCompanions(all, child)
+			all = addCRDCharts(all, child)
 		}
 	}
-	own := Companion{parent.Metadata.Annotations[chartmeta.CRDChart], parent.Metadata.Version}
+	own := CRDChart{parent.Metadata.Annotations[chartmeta.CRDChart], parent.Metadata.Version}
 	if own.Name == "" || slices.Contains(all, own) {
 		return all
 	}
@@ -126,7 +126,7 @@ func addCompanions(all []Companion, parent *chart.Chart) []Companion {
 
 // Needs reports whether other is one of the package's companions.
 func (p *Package) Needs(other *Package) bool {
-	return slices.Contains(p.Companions, Companion{other.Name, other.Version})
+	return slices.Contains(p.CRDCharts, CRDChart{other.Name, other.Version})
 }
 
 // IsPackage reports whether an argument names a package rather than a source.

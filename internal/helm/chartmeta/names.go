@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	companionSuffix = "-crds"
+	crdChartSuffix = "-crds"
 	// longestSlug leaves room for the suffix in the 53 characters of a release's name.
-	longestSlug = 53 - len(companionSuffix)
+	longestSlug = 53 - len(crdChartSuffix)
 )
 
 // Slug keeps the letters and digits of text, in lower case and joined by dashes, and cuts it to fit a release's name.
@@ -21,16 +21,16 @@ func Slug(text string) string {
 
 // ReleaseName is the release that commands suggest for a chart. Helm accepts it, and a companion's stays distinct.
 func ReleaseName(chartName string) string {
-	base, isCompanion := strings.CutSuffix(chartName, companionSuffix)
+	base, isCRDChart := strings.CutSuffix(chartName, crdChartSuffix)
 	name := cmp.Or(Slug(base), "chart")
-	if isCompanion {
-		return name + companionSuffix
+	if isCRDChart {
+		return name + crdChartSuffix
 	}
 	return name
 }
 
-// Companion names the CRD chart of a chart, and likewise the CRD release of a release.
-func Companion(name string) string { return name + companionSuffix }
+// CRDChartName names the CRD chart of a chart, and likewise the CRD release of a release.
+func CRDChartName(name string) string { return name + crdChartSuffix }
 
 // PackageName is the file name that Helm expects of a chart's package.
 func PackageName(name, version string) string { return name + "-" + version + ".tgz" }

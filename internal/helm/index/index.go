@@ -39,15 +39,15 @@ type Entry struct {
 	Dependencies any `json:"dependencies" yaml:"dependencies"`
 }
 
-// Member is a chart that another embeds.
-type Member struct{ Name, Version string }
+// Subchart is a chart that another embeds.
+type Subchart struct{ Name, Version string }
 
-// Members lists the charts that the entry's chart embeds.
-func (e Entry) Members() []Member {
-	var members []Member
+// Subcharts lists the charts that the entry's chart embeds.
+func (e Entry) Subcharts() []Subchart {
+	var subcharts []Subchart
 	text, _ := json.Marshal(e.Dependencies)
-	_ = json.Unmarshal(text, &members) // What has another shape is left empty.
-	return members
+	_ = json.Unmarshal(text, &subcharts) // What has another shape is left empty.
+	return subcharts
 }
 
 // Annotation returns one of the chart's annotations, or "".

@@ -21,7 +21,7 @@ func chartOf(t *testing.T, texts map[string]string) *helm.Chart {
 	return chart
 }
 
-func TestMembersFollowHelmsConditionsAndTags(t *testing.T) {
+func TestSubchartsFollowHelmsConditionsAndTags(t *testing.T) {
 	const head = "apiVersion: v2\nversion: 1.0.0\nname: "
 	chart := chartOf(t, map[string]string{
 		"Chart.yaml": head + "top\ndependencies: [{name: mid, version: 1.0.0, alias: a, condition: 'a.up,global.up'}, " +
@@ -37,9 +37,9 @@ func TestMembersFollowHelmsConditionsAndTags(t *testing.T) {
 		"global: {up: false}":                   "",
 		"{a: {up: false}, tags: {extra: true}}": "charts.leaf map[size:1 up:true]; charts map[]; ",
 	} {
-		members, err := Members(chart, helm.AsValues(treetest.Parse(t, given)))
+		subcharts, err := Subcharts(chart, helm.AsValues(treetest.Parse(t, given)))
 		got := ""
-		for _, m := range members {
+		for _, m := range subcharts {
 			got += fmt.Sprintf("%s %v; ", m.Key, m.Preset)
 		}
 		if err != nil || got != want {

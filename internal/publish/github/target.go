@@ -243,7 +243,7 @@ func notes(packages []*archive.Package, repository string) string {
 	text.WriteString("Install with Helm:\n\n")
 	for _, pkg := range packages {
 		if !slices.ContainsFunc(packages, func(other *archive.Package) bool { return other.Needs(pkg) }) {
-			commands := publish.InstallOf(repository, pkg).After(pkg.Companions)
+			commands := publish.InstallOf(repository, pkg).After(pkg.CRDCharts)
 			text.WriteString("    " + strings.ReplaceAll(commands, "\n", "\n    ") + "\n\n")
 		}
 	}

@@ -80,7 +80,7 @@ func landingPage(charts *index.Index, url string) []byte {
 			continue
 		}
 		install := publish.Install{Repository: url, Name: name, Version: entry.Version, Namespace: entry.Annotation(chartmeta.HomeNamespace)}
-		commands := install.After(listedCompanions(charts, name, entry.Version))
+		commands := install.After(listedCRDCharts(charts, name, entry.Version))
 		fmt.Fprintf(page, "<h2>%s <small>%s</small></h2>\n<p>%s</p>\n<pre>%s</pre>\n",
 			html.EscapeString(name), html.EscapeString(entry.Version), html.EscapeString(entry.Description), html.EscapeString(commands))
 	}
@@ -90,25 +90,25 @@ func landingPage(charts *index.Index, url string) []byte {
 	return append(page.Bytes(), sealOf(page.Bytes())...)
 }
 
-// listedCompanions finds the CRD charts of a chart and its members in the index. A member itself need not be listed.
-func listedCompanions(charts *index.Index, name, version string) []archive.Companion {
-	var found []archive.Companion
-	seen := map[index.Member]bool{}
-	var visit func(index.Member)
-	visit = func(chart index.Member) {
+// listedCRDCharts finds the CRD charts of a chart and its members in the index. A member itself need not be listed.
+func listedCRDCharts(charts *index.Index, name, version string) []archive.CRDChart {
+	var found []archive.CRDChart
+	seen := map[index.Subchart]bool{}
+	var visit func(index.Subchart)
+	visit = func(chart index.Subchart) {
 		if seen[chart] {
 			return
 		}
 		seen[chart] = true
 		entry, _ := charts.Find(chart.Name, chart.Version)
-		for _, member := range entry.Members() {
-			visit(member)
+		for _, subchart := range entry.Subcharts() {
+			visit(subchart)
 		}
-		companion := chartmeta.Companion(chart.Name)
-		if crds, _ := charts.Find(companion, chart.Version); crds.Annotation(chartmeta.CRDChartOf) == chart.Name {
-			found = append(found, archive.Companion{Name: companion, Version: crds.Version})
+		crdChart := chartmeta.CRDChartName(chart.Name)
+		if crds, _ := charts.Find(crdChart, chart.Version); crds.Annotation(chartmeta.CRDChartOf) == chart.Name {
+			found = append(found, archive.CRDChart{Name: crdChart, Version: crds.Version})
 		}
 	}
-	visit(index.Member{Name: name, Version: version})
+	visit(index.Subchart{Name: name, Version: version})
 	return found
 }

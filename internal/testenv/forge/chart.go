@@ -17,7 +17,7 @@ func Chart(name, version string, fields ...string) []byte {
 }
 
 // Bundle is a Chart that embeds the given packages.
-func Bundle(name, version string, members [][]byte, fields ...string) []byte {
+func Bundle(name, version string, subcharts [][]byte, fields ...string) []byte {
 	metadata := fmt.Sprintf("apiVersion: v2\nname: %q\nversion: %q\n", name, version)
 	for _, field := range fields {
 		metadata += field + "\n"
@@ -29,8 +29,8 @@ func Bundle(name, version string, members [][]byte, fields ...string) []byte {
 		{"Chart.yaml", metadata},
 		{"templates/configmap.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}\n"},
 	}
-	for i, member := range members {
-		entries = append(entries, [2]string{fmt.Sprintf("charts/%d.tgz", i), string(member)})
+	for i, subchart := range subcharts {
+		entries = append(entries, [2]string{fmt.Sprintf("charts/%d.tgz", i), string(subchart)})
 	}
 	for _, file := range entries {
 		// Writes to memory do not fail.

@@ -9,25 +9,25 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 )
 
-// Members returns the embedded charts by the key under which they take their values.
-func (c *Chart) Members() map[string]*Chart {
-	members := map[string]*Chart{}
+// Subcharts returns the embedded charts by the key under which they take their values.
+func (c *Chart) Subcharts() map[string]*Chart {
+	subcharts := map[string]*Chart{}
 	for _, embedded := range c.chart.Dependencies() {
 		declared := false
 		for _, dependency := range c.Metadata().Dependencies {
 			if dependency.Name == embedded.Name() {
-				declared, members[cmp.Or(dependency.Alias, dependency.Name)] = true, &Chart{embedded}
+				declared, subcharts[cmp.Or(dependency.Alias, dependency.Name)] = true, &Chart{embedded}
 			}
 		}
 		if !declared {
-			members[embedded.Name()] = &Chart{embedded}
+			subcharts[embedded.Name()] = &Chart{embedded}
 		}
 	}
-	return members
+	return subcharts
 }
 
-// EnabledMembers returns the keys that lead to each embedded chart that values leave on, after those of its own members.
-func (c *Chart) EnabledMembers(values map[string]any) ([][]string, error) {
+// EnabledSubcharts returns the keys that lead to each embedded chart that values leave on, after those of its own members.
+func (c *Chart) EnabledSubcharts(values map[string]any) ([][]string, error) {
 	resolved, err := c.withoutDisabled(values)
 	if err != nil {
 		return nil, err
@@ -36,9 +36,9 @@ func (c *Chart) EnabledMembers(values map[string]any) ([][]string, error) {
 }
 
 func keysBelow(c *chart.Chart, above []string) (keys [][]string) {
-	for _, member := range c.Dependencies() {
-		key := append(slices.Clip(above), member.Name())
-		keys = append(append(keys, keysBelow(member, key)...), key)
+	for _, subchart := range c.Dependencies() {
+		key := append(slices.Clip(above), subchart.Name())
+		keys = append(append(keys, keysBelow(subchart, key)...), key)
 	}
 	return keys
 }

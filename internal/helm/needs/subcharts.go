@@ -8,8 +8,8 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
-// Member is a chart that another embeds, at any depth.
-type Member struct {
+// Subchart is a chart that another embeds, at any depth.
+type Subchart struct {
 	*helm.Chart
 	// Key is where its values are in those of the outermost chart.
 	Key helm.ValueKey
@@ -20,23 +20,23 @@ type Member struct {
 }
 
 // CRDChart names the companion that must be installed before the member, or is empty.
-func (m Member) CRDChart() string { return m.Metadata().Annotations[chartmeta.CRDChart] }
+func (m Subchart) CRDChart() string { return m.Metadata().Annotations[chartmeta.CRDChart] }
 
-// Members returns the embedded charts that are switched on, each after its own members.
-func Members(chart *helm.Chart, given map[string]any) ([]Member, error) {
-	keys, err := chart.EnabledMembers(given)
-	var members []Member
+// Subcharts returns the embedded charts that are switched on, each after its own members.
+func Subcharts(chart *helm.Chart, given map[string]any) ([]Subchart, error) {
+	keys, err := chart.EnabledSubcharts(given)
+	var subcharts []Subchart
 	for _, key := range keys {
-		if member, found := memberAt(chart, key); found {
-			members = append(members, member)
+		if subchart, found := subchartAt(chart, key); found {
+			subcharts = append(subcharts, subchart)
 		}
 	}
-	return members, err
+	return subcharts, err
 }
 
-// memberAt fails for a chart of another version than its entry asks for, to which Helm gives no alias.
-func memberAt(chart *helm.Chart, key helm.ValueKey) (m Member, found bool) {
-	m = Member{Chart: chart, Key: key}
+// subchartAt fails for a chart of another version than its entry asks for, to which Helm gives no alias.
+func subchartAt(chart *helm.Chart, key helm.ValueKey) (m Subchart, found bool) {
+	m = Subchart{Chart: chart, Key: key}
 	for _, name := range key {
 		m.Preset, _ = helm.MergeValues(m.Values(), m.Preset)[name].(map[string]any)
 		m.Repository = ""
@@ -45,8 +45,8 @@ func memberAt(chart *helm.Chart, key helm.ValueKey) (m Member, found bool) {
 				m.Repository = entry.Repository
 			}
 		}
-		if m.Chart = m.Members()[name]; m.Chart == nil {
-			return Member{}, false
+		if m.Chart = m.Subcharts()[name]; m.Chart == nil {
+			return Subchart{}, false
 		}
 	}
 	return m, true

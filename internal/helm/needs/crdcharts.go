@@ -6,46 +6,46 @@ import (
 	"github.com/chartpack/chartpack/internal/helm"
 )
 
-// Companion is a CRD chart to install first, with its share of the values.
-type Companion struct {
+// CRDChart is a CRD chart to install first, with its share of the values.
+type CRDChart struct {
 	Chart  *helm.Chart
 	Values map[string]any
 	// Serves is the chart whose CRDs it holds. The outermost chart has an empty key.
-	Serves Member
+	Serves Subchart
 }
 
-// Companions returns the CRD charts of the members that are switched on and then the chart's own, and the
+// CRDCharts returns the CRD charts of the members that are switched on and then the chart's own, and the
 // values that are left for the chart. It asks find for each one's companion, which may be nil.
-func Companions(chart *helm.Chart, given map[string]any, find func(Member) (*helm.Chart, error)) ([]Companion, map[string]any, error) {
-	members, err := Members(chart, given)
+func CRDCharts(chart *helm.Chart, given map[string]any, find func(Subchart) (*helm.Chart, error)) ([]CRDChart, map[string]any, error) {
+	subcharts, err := Subcharts(chart, given)
 	if err != nil {
 		return nil, nil, err
 	}
-	var all []Companion
-	for _, member := range append(members, Member{Chart: chart}) {
-		companion, err := find(member)
+	var all []CRDChart
+	for _, subchart := range append(subcharts, Subchart{Chart: chart}) {
+		crdChart, err := find(subchart)
 		if err != nil {
 			return nil, nil, err
 		}
-		if companion == nil {
+		if crdChart == nil {
 			continue
 		}
-		own := valuesAt(given, member.Key)
+		own := valuesAt(given, subchart.Key)
 		// A feature that a bundle switches on may need its CRDs as much as one that the user does.
-		all = append(all, Companion{companion, shareOf(companion, helm.MergeValues(member.Preset, own)), member})
-		if _, set := own["crds"]; set && member.Values()["crds"] == nil {
-			given = without(given, member.Key.Child("crds"))
+		all = append(all, CRDChart{crdChart, shareOf(crdChart, helm.MergeValues(subchart.Preset, own)), subchart})
+		if _, set := own["crds"]; set && subchart.Values()["crds"] == nil {
+			given = without(given, subchart.Key.Child("crds"))
 		}
 	}
 	return all, given, nil
 }
 
 // shareOf picks crds, and whatever else the companion has too, such as a feature.
-func shareOf(companion *helm.Chart, all map[string]any) map[string]any {
+func shareOf(crdChart *helm.Chart, all map[string]any) map[string]any {
 	picked := map[string]any{}
 	for name, group := range all {
 		given, _ := group.(map[string]any)
-		own, known := companion.Values()[name].(map[string]any)
+		own, known := crdChart.Values()[name].(map[string]any)
 		for key, value := range given {
 			if _, has := own[key]; has || (known && name == "crds") {
 				picked = helm.MergeValues(picked, map[string]any{name: map[string]any{key: value}})

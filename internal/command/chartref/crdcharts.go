@@ -16,7 +16,7 @@ import (
 )
 
 // companions opens the CRD charts of a bundle's members, each once and only when a member is on.
-type companions struct {
+type crdCharts struct {
 	// local looks where the bundle came from, and remote at an address.
 	local  func(name, version string) (*helm.Chart, error)
 	remote func(address, name, version string) (*helm.Chart, error)
@@ -25,15 +25,15 @@ type companions struct {
 	opened map[string]*helm.Chart
 }
 
-func newCompanions(ctx context.Context, opts fetch.Options, local func(name, version string) (*helm.Chart, error)) *companions {
-	return &companions{local: local, opened: map[string]*helm.Chart{}, remote: func(address, name, version string) (*helm.Chart, error) {
-		return loadCompanion(ctx, address, name, version, opts)
+func newCRDCharts(ctx context.Context, opts fetch.Options, local func(name, version string) (*helm.Chart, error)) *crdCharts {
+	return &crdCharts{local: local, opened: map[string]*helm.Chart{}, remote: func(address, name, version string) (*helm.Chart, error) {
+		return loadCRDChart(ctx, address, name, version, opts)
 	}}
 }
 
 // of gives a member's companion, or nil if it has none. Another project's may be only in the member's own repository.
-func (c *companions) of(member needs.Member) (companion *helm.Chart, err error) {
-	name, version := member.CRDChart(), member.Metadata().Version
+func (c *crdCharts) of(subchart needs.Subchart) (crdChart *helm.Chart, err error) {
+	name, version := subchart.CRDChart(), subchart.Metadata().Version
 	if name == "" || c == nil {
 		return nil, nil
 	}
@@ -43,18 +43,18 @@ func (c *companions) of(member needs.Member) (companion *helm.Chart, err error) 
 	if c.opened[key] != nil {
 		return c.opened[key], nil
 	}
-	if companion, err = c.local(name, version); err != nil && fetch.IsRemote(member.Repository) {
-		companion, err = c.remote(strings.TrimRight(member.Repository, "/")+"/"+name, name, version)
+	if crdChart, err = c.local(name, version); err != nil && fetch.IsRemote(subchart.Repository) {
+		crdChart, err = c.remote(strings.TrimRight(subchart.Repository, "/")+"/"+name, name, version)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the member %s keeps its CRDs in the chart %s %s, which belongs beside the bundle: %w", member.Metadata().Name, name, version, err)
+		return nil, fmt.Errorf("the member %s keeps its CRDs in the chart %s %s, which belongs beside the bundle: %w", subchart.Metadata().Name, name, version, err)
 	}
-	c.opened[key] = companion
-	return companion, nil
+	c.opened[key] = crdChart
+	return crdChart, nil
 }
 
-// loadCompanion checks that place holds the chart that is wanted. An empty name wants any.
-func loadCompanion(ctx context.Context, place, name, version string, opts fetch.Options) (*helm.Chart, error) {
+// loadCRDChart checks that place holds the chart that is wanted. An empty name wants any.
+func loadCRDChart(ctx context.Context, place, name, version string, opts fetch.Options) (*helm.Chart, error) {
 	found, err := load(ctx, place, version, opts)
 	if err == nil && name != "" && (found.Metadata().Name != name || found.Metadata().Version != version) {
 		err = fmt.Errorf("%s holds %s %s", git.Redact(place), found.Metadata().Name, found.Metadata().Version)
