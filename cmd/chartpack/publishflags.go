@@ -116,7 +116,7 @@ func (f *publishFlags) readSecrets() (err error) {
 			return err
 		}
 		// Only the final newline goes: some registries take a whole JSON file as the password.
-		f.options.Registry.Password = strings.TrimRight(string(textfile.Clean(password)), "\n")
+		f.options.Registry.Password = strings.TrimRight(string(textfile.Decode(password)), "\n")
 	}
 	if f.signKey == "" {
 		return nil
@@ -130,7 +130,7 @@ func (f *publishFlags) readSecrets() (err error) {
 	f.options.Passphrase = []byte(cmp.Or(os.Getenv("CHARTPACK_PASSPHRASE"), os.Getenv("HELM_KEY_PASSPHRASE")))
 	if f.passphraseFile != "" {
 		text, err := f.readSecret("--passphrase-file", f.passphraseFile)
-		f.options.Passphrase, _, _ = bytes.Cut(textfile.Clean(text), []byte("\n"))
+		f.options.Passphrase, _, _ = bytes.Cut(textfile.Decode(text), []byte("\n"))
 		return err
 	}
 	return nil

@@ -33,10 +33,10 @@ func (u UserValues) Read() (values map[string]any, namespace string, err error) 
 		if err != nil {
 			return nil, "", fmt.Errorf("reading values: %w", err)
 		}
-		text, err := textfile.Decode(name, data)
-		if err != nil {
+		if err := textfile.CheckEncoding(name, data); err != nil {
 			return nil, "", err
 		}
+		text := textfile.Decode(data)
 		if merged, err = overlayFile(merged, name, text); err != nil {
 			return nil, "", err
 		}

@@ -81,7 +81,7 @@ func (c *Chart) ValuesFiles() map[string]ValuesFile {
 			continue
 		}
 		if values, err := chartutil.ReadValues(file.Data); err == nil {
-			files[file.Name] = ValuesFile{values, chartmeta.ProfileNamespace(string(textfile.Clean(file.Data)))}
+			files[file.Name] = ValuesFile{values, chartmeta.ProfileNamespace(string(textfile.Decode(file.Data)))}
 		}
 	}
 	return files

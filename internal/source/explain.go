@@ -146,7 +146,7 @@ func (d *buildDisk) strayPatch(message string) error {
 }
 
 func (in *input) lineWith(needle string) int {
-	text, _ := textfile.Decode(in.path, in.raw)
+	text := textfile.Decode(in.raw)
 	number := 0
 	for line := range bytes.Lines(text) {
 		if number++; hasContent(line) && bytes.Contains(line, []byte(needle)) {

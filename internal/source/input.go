@@ -56,10 +56,10 @@ func (p *kustomizeProject) input(path string) (*input, error) {
 // clean mends what kustomize would refuse or silently cut short, and refuses what would
 // exhaust it. It parses only the documents that call for it.
 func clean(file string, raw []byte, limits *budget) (cleanYAML, error) {
-	text, err := textfile.Decode(file, raw)
-	if err != nil {
+	if err := textfile.CheckEncoding(file, raw); err != nil {
 		return cleanYAML{}, err
 	}
+	text := textfile.Decode(raw)
 	docs, plain := splitDocuments(file, text)
 	for _, doc := range docs {
 		if mayAlias(doc.text) {
@@ -72,6 +72,7 @@ func clean(file string, raw []byte, limits *budget) (cleanYAML, error) {
 		return cleanYAML{docs, text, text}, nil
 	}
 	result := cleanYAML{docs: docs}
+	var err error
 	if result.text, err = rejoin(docs, func(roots []*yaml.Node) []*yaml.Node { return roots }); err != nil {
 		return cleanYAML{}, err
 	}

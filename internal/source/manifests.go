@@ -72,9 +72,11 @@ func readManifests(ctx context.Context, path string, skip []string) (built, erro
 }
 
 func decodeDocuments(file string, data []byte) ([]document, error) {
-	text, err := textfile.Decode(file, data)
-	docs, _ := splitDocuments(file, text)
-	return docs, err
+	if err := textfile.CheckEncoding(file, data); err != nil {
+		return nil, err
+	}
+	docs, _ := splitDocuments(file, textfile.Decode(data))
+	return docs, nil
 }
 
 func buildManifests(ctx context.Context, docs []document, limits *budget) (built, error) {

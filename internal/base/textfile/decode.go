@@ -1,8 +1,8 @@
+// Package textfile undoes what editors and shells do to a text file when they save it.
 package textfile
 
 import (
 	"bytes"
-	"fmt"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -12,32 +12,10 @@ import (
 
 const bom = "\uFEFF"
 
-// Error is a fault at a place in a file. Line is 0 where it is unknown.
-type Error struct {
-	File    string
-	Line    int
-	Problem string
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.File + ": " + e.Problem
-	}
-	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Problem)
-}
-
-// Errorf returns an Error.
-func Errorf(file string, line int, format string, args ...any) error {
-	return &Error{File: file, Line: line, Problem: fmt.Sprintf(format, args...)}
-}
-
-// Decode returns data as UTF-8 with LF line ends and no byte order mark. It keeps
-// line numbers, and returns data itself if that is already clean.
-func Decode(file string, data []byte) ([]byte, error) {
-	text, whole := fromWide(data)
-	if !whole {
-		return nil, Errorf(file, lineAt(text, len(text)), "the UTF-16 or UTF-32 text is damaged; save the file again as UTF-8")
-	}
+// Decode returns data as UTF-8 with LF line ends and no byte order mark. It keeps line numbers, and
+// returns data itself if that is already clean. Bytes that are not UTF-8 stay: CheckEncoding finds them.
+func Decode(data []byte) []byte {
+	text, _ := fromWide(data)
 	for bytes.HasPrefix(text, []byte(bom)) {
 		text = text[len(bom):]
 	}
@@ -49,11 +27,21 @@ func Decode(file string, data []byte) ([]byte, error) {
 			text = bytes.ReplaceAll(text, []byte(pair[0]), []byte(pair[1]))
 		}
 	}
-	if !utf8.Valid(text) {
-		at := firstInvalid(text)
-		return nil, Errorf(file, lineAt(text, at), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[at])
+	return text
+}
+
+// CheckEncoding names the first line of a file that is not valid Unicode, which YAML requires.
+func CheckEncoding(file string, data []byte) error {
+	text, whole := fromWide(data)
+	if whole && utf8.Valid(text) {
+		return nil
 	}
-	return text, nil
+	if text = Decode(data); !whole {
+		text, _, _ = bytes.Cut(text, []byte(string(utf8.RuneError)))
+		return Errorf(file, lineAt(text, len(text)), "the UTF-16 or UTF-32 text is damaged; save the file again as UTF-8")
+	}
+	at := firstInvalid(text)
+	return Errorf(file, lineAt(text, at), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[at])
 }
 
 // lineAt returns the line, counted from 1, that holds the byte at offset.
@@ -73,7 +61,7 @@ func firstInvalid(text []byte) int {
 	return at
 }
 
-// fromWide converts UTF-16 and UTF-32. Damaged text is returned as far as it is whole.
+// fromWide converts UTF-16 and UTF-32, and reports whether the text is undamaged.
 func fromWide(data []byte) (text []byte, whole bool) {
 	wide := wideEncoding(data)
 	if wide == nil {
@@ -81,11 +69,8 @@ func fromWide(data []byte) (text []byte, whole bool) {
 	}
 	// The decoders never fail: they put U+FFFD in the place of damage, which the way back reveals.
 	text, _ = wide.NewDecoder().Bytes(data)
-	if back, err := wide.NewEncoder().Bytes(text); err == nil && bytes.Equal(back, data) {
-		return text, true
-	}
-	text, _, _ = bytes.Cut(text, []byte(string(utf8.RuneError)))
-	return text, false
+	back, err := wide.NewEncoder().Bytes(text)
+	return text, err == nil && bytes.Equal(back, data)
 }
 
 // wideEncoding goes by a byte order mark or the zero bytes of the first character, as YAML does. It is nil for UTF-8.

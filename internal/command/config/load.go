@@ -37,10 +37,10 @@ func Load(path string) (*Config, error) {
 
 // Parse checks data as the config at path.
 func Parse(path string, data []byte) (*Config, error) {
-	text, err := textfile.Decode(path, data)
-	if err != nil {
+	if err := textfile.CheckEncoding(path, data); err != nil {
 		return nil, err
 	}
+	text := textfile.Decode(data)
 	root, err := onlyDocument(path, text)
 	if err != nil {
 		return nil, err

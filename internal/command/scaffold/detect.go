@@ -33,7 +33,7 @@ var usualFolders = []string{"config/default", ".", "deploy", "manifests", "kusto
 // detectLayout reads the PROJECT file, which both scaffolding tools write.
 func detectLayout() Layout {
 	project, err := os.ReadFile("PROJECT")
-	project = textfile.Clean(project)
+	project = textfile.Decode(project)
 	switch {
 	case bytes.Contains(project, []byte(".operatorframework.io")), exists("watches.yaml") && exists("config/default"):
 		return OperatorSDK
@@ -86,7 +86,7 @@ func (s *survey) add(file string) {
 	}
 	// The build reports a kustomization that cannot be read.
 	data, _ := os.ReadFile(file)
-	_ = yaml.Unmarshal(textfile.Clean(data), &k)
+	_ = yaml.Unmarshal(textfile.Decode(data), &k)
 	dir := path.Dir(file)
 	if k.Kind == "Component" {
 		s.components = append(s.components, dir)

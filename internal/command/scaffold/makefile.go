@@ -53,7 +53,7 @@ func readMakefile() (name string, data []byte, err error) {
 }
 
 func hasTarget(makefile []byte, target string) bool {
-	for line := range strings.Lines(string(textfile.Clean(makefile))) {
+	for line := range strings.Lines(string(textfile.Decode(makefile))) {
 		line, _, _ = strings.Cut(line, "#")
 		targets, rest, isRule := strings.Cut(line, ":")
 		if isRule && line[0] != '\t' && !strings.HasPrefix(rest, "=") && !strings.Contains(targets, "=") && slices.Contains(strings.Fields(targets), target) {

@@ -106,7 +106,7 @@ func (f *Folder) AddHelpers(skip ...string) {
 			text, err := fs.ReadFile(helpers, entry.Name())
 			f.fail(err)
 			// A Windows checkout may have changed the line ends.
-			text = bytes.ReplaceAll(textfile.Clean(text), []byte(namePlaceholder), []byte(f.name))
+			text = bytes.ReplaceAll(textfile.Decode(text), []byte(namePlaceholder), []byte(f.name))
 			f.Add(HelpersDir+entry.Name(), text, "the chart's helpers")
 		}
 	}

@@ -47,7 +47,7 @@ func LoadStarter(dir, name string) (*Starter, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("reading the starter: %w", err)
 	}
-	if s.ignores, err = helm.Ignores(textfile.Clean(rules)); err != nil {
+	if s.ignores, err = helm.Ignores(textfile.Decode(rules)); err != nil {
 		return nil, fmt.Errorf("%s: %w; correct that rule", s.place(".helmignore"), err)
 	}
 	budget := chartmeta.MaxChartSize
@@ -99,7 +99,7 @@ func (s *Starter) readFile(folder fs.FS, file, name string) error {
 	}
 	// Other files may be data that templates read, whose bytes matter.
 	if isChartText(file) {
-		data = textfile.Clean(data)
+		data = textfile.Decode(data)
 	}
 	if utf8.Valid(data) {
 		data = bytes.ReplaceAll(data, []byte(namePlaceholder), []byte(name))

@@ -87,7 +87,7 @@ func New() *Index {
 
 // Parse reads an index. Anything that is not plainly one is an error, an empty file included.
 func Parse(data []byte) (*Index, error) {
-	data = textfile.Clean(data)
+	data = textfile.Decode(data)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the file is empty")
 	}

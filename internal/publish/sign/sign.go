@@ -54,7 +54,7 @@ func ReadKey(export, passphrase []byte) (*Key, error) {
 
 func readEntity(export []byte) (*openpgp.Entity, error) {
 	read := openpgp.ReadKeyRing
-	if text := textfile.Clean(export); bytes.Contains(text, []byte("-----BEGIN PGP")) {
+	if text := textfile.Decode(export); bytes.Contains(text, []byte("-----BEGIN PGP")) {
 		read, export = openpgp.ReadArmoredKeyRing, text
 	}
 	ring, err := read(bytes.NewReader(export))

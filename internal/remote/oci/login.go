@@ -58,7 +58,7 @@ func helmLogin(file, host string) (authn.Authenticator, error) {
 	if err != nil {
 		return nil, err
 	}
-	logins, err := config.LoadFromReader(bytes.NewReader(textfile.Clean(data)))
+	logins, err := config.LoadFromReader(bytes.NewReader(textfile.Decode(data)))
 	if err != nil {
 		return nil, err
 	}

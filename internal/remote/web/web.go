@@ -77,7 +77,7 @@ func authorities(caFile string) (*x509.CertPool, error) {
 	}
 	if certificate, err := x509.ParseCertificate(data); err == nil {
 		roots.AddCert(certificate)
-	} else if !roots.AppendCertsFromPEM(textfile.Clean(data)) {
+	} else if !roots.AppendCertsFromPEM(textfile.Decode(data)) {
 		return nil, fmt.Errorf("--ca-file: %s holds no certificate: give a PEM file that starts with BEGIN CERTIFICATE", caFile)
 	}
 	return roots, nil
