@@ -12,6 +12,8 @@ import (
 	"helm.sh/helm/v3/pkg/lint/rules"
 	"helm.sh/helm/v3/pkg/lint/support"
 	"sigs.k8s.io/yaml"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
 )
 
 // ParseMetadata reads a Chart.yaml, and refuses fields that Helm does not know.
@@ -29,7 +31,7 @@ type LintWarning struct{ Path, Message string }
 // Lint runs the rules of `helm lint` on files, which are either a Chart.yaml alone or a whole chart.
 // Its errors fail; its warnings come back.
 func Lint(name string, files []File, values map[string]any, namespace string) (warnings []LintWarning, err error) {
-	scratch, err := os.MkdirTemp("", "chartpack-lint-")
+	scratch, err := localfs.TempDir("chartpack-lint-")
 	if err != nil {
 		return nil, fmt.Errorf("linting: %w", err)
 	}

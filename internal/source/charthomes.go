@@ -45,7 +45,7 @@ func (h *chartHomes) standIn(dir, configured string, charts []types.HelmChart) (
 		}
 	}
 	if err != nil {
-		return "", fmt.Errorf("making a temporary folder for Helm charts: %w; set TMPDIR to a writable folder", err)
+		return "", fmt.Errorf("preparing to download Helm charts: %w", err)
 	}
 	return home.standIn, nil
 }
@@ -55,7 +55,7 @@ func (h *chartHomes) open(own string) (home chartHome, err error) {
 		return h.homes[i], nil
 	}
 	if h.scratch == "" {
-		if h.scratch, err = os.MkdirTemp("", "chartpack-charts-"); err != nil {
+		if h.scratch, err = localfs.TempDir("chartpack-charts-"); err != nil {
 			return chartHome{}, err
 		}
 	}

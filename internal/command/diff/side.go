@@ -79,7 +79,7 @@ func (s *Side) buildRevision(ctx context.Context, name string, opts project.Opti
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "chartpack-revision-")
+	scratch, err := localfs.TempDir("chartpack-revision-")
 	if err != nil {
 		return nil, err
 	}

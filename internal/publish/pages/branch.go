@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/remote/retry"
 )
@@ -55,7 +56,7 @@ func openBranch(ctx context.Context, opts Options) (*branch, error) {
 	} else if strings.Contains(err.Error(), "safe.directory") {
 		return nil, err // Git would carry on as if the checkout had no remotes.
 	}
-	dir, err := os.MkdirTemp("", "chartpack-pages-")
+	dir, err := localfs.TempDir("chartpack-pages-")
 	if err != nil {
 		return nil, err
 	}

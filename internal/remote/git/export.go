@@ -6,6 +6,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
 )
 
 // Export writes a commit's files, and those of its submodules, to the folder dir. It leaves
@@ -15,7 +17,7 @@ func (r Repo) Export(ctx context.Context, commit, dir string) (missing []string,
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "chartpack-index-")
+	scratch, err := localfs.TempDir("chartpack-index-")
 	if err != nil {
 		return nil, err
 	}
