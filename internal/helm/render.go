@@ -25,6 +25,9 @@ type RenderOptions struct {
 	SkipSchema bool
 	// Capabilities describes a real cluster. Nil means a recent one.
 	Capabilities *chartutil.Capabilities
+	// KubeVersion and APIVersions adjust that recent cluster, as --kube-version and --api-versions do.
+	KubeVersion string
+	APIVersions []string
 
 	lookup *rest.Config
 }
@@ -92,6 +95,14 @@ func (c *Chart) resolve(opts RenderOptions) (*chart.Chart, chartutil.Values, err
 	if capabilities == nil {
 		capabilities = chartutil.DefaultCapabilities.Copy()
 		capabilities.KubeVersion = kubeVersion
+		capabilities.APIVersions = slices.Concat(capabilities.APIVersions, opts.APIVersions)
+		if opts.KubeVersion != "" {
+			chosen, err := chartutil.ParseKubeVersion(opts.KubeVersion)
+			if err != nil {
+				return nil, nil, err
+			}
+			capabilities.KubeVersion = *chosen
+		}
 	}
 	release := chartutil.ReleaseOptions{
 		Name: cmp.Or(opts.Release, "release-name"), Namespace: cmp.Or(opts.Namespace, "default"),
