@@ -10,7 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// adoptsABundlesCRDCharts has a sibling, another project's chart, and a member that is off.
+// adoptsABundlesCRDCharts has a sibling, another project's chart, and a subchart that is off.
 func adoptsABundlesCRDCharts(t *testing.T, env *testenv.Env, namespace string) {
 	source := func(name string) string {
 		return testenv.WriteFile(t, env.Path(name+".yaml"), widgetCRD(name, "")+"---\n"+widget(name, "one"))
@@ -29,7 +29,7 @@ func adoptsABundlesCRDCharts(t *testing.T, env *testenv.Env, namespace string) {
 - {name: spare, source: %q}`, testenv.ChartVersion, theirs, sha256.Sum256([]byte(testenv.ReadFile(t, queue.Package()))), source("shop"), source("spare")))
 	env.Run("chartpack", "publish", config, "--version=2.0.0", "--to", ours, trust, "--output", env.Path("dist"))
 
-	// The package needs only its sibling's companions beside it, as its source did.
+	// The package needs only its sibling's CRD charts beside it, as its source did.
 	expectText(t, env.Run("chartpack", "publish", env.Path("dist", "suite-2.0.0.tgz"), "--to", ours, trust).Stdout, "Unchanged: shop-crds 2.0.0", "Unchanged: suite 2.0.0")
 
 	kubectlApply(env, namespace, widgetCRD("shop", ""), widgetCRD("queue", ""))

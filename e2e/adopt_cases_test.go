@@ -71,7 +71,7 @@ func TestAdopt(t *testing.T) {
 		"crds":           handlesCRDsThatAreNewOrNotOwned,
 		"repeats":        adoptsARepeatedEnvName,
 		"failed-install": followsAFailedInstall,
-		"companion":      adoptsACRDChartFromARegistry,
+		"crd-chart":      adoptsACRDChartFromARegistry,
 		"bundle":         adoptsABundlesCRDCharts,
 		"apart":          refusesASecondCopyOfASubchart,
 		"killed":         func(t *testing.T, env *testenv.Env, namespace string) { finishesAfterAKill(t, env, cluster, namespace) },

@@ -80,7 +80,7 @@ func killAfterWrites(t *testing.T, env *testenv.Env, cluster *testenv.Cluster, w
 
 func proxyTo(t *testing.T, address string, kubeconfig testenv.Object) *httputil.ReverseProxy {
 	t.Helper()
-	target, err := url.Parse(address)
+	upstream, err := url.Parse(address)
 	testenv.Must(t, err)
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM([]byte(testenv.ReadFile(t, kubeconfig.Text("clusters", 0, "cluster", "certificate-authority"))))
@@ -89,7 +89,7 @@ func proxyTo(t *testing.T, address string, kubeconfig testenv.Object) *httputil.
 	return &httputil.ReverseProxy{
 		Transport: transport,
 		Rewrite: func(request *httputil.ProxyRequest) {
-			request.SetURL(target)
+			request.SetURL(upstream)
 			request.Out.Header.Set("Authorization", "Bearer "+kubeconfig.Text("users", 0, "user", "token"))
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },

@@ -39,7 +39,7 @@ type liveOperator struct {
 }
 
 // proveAdoption installs by both kinds of `kubectl apply`, adopts, and upgrades. Each way
-// of upgrading gets to be the first after an adoption, as it could mend things for the next.
+// of upgrading gets to be the first after an adoption, as it could fix things for the next.
 func proveAdoption(t *testing.T, operator liveOperator) {
 	for name, applyFlags := range map[string][]string{"client-side": nil, "server-side": {"--server-side"}} {
 		t.Run(name, func(t *testing.T) {

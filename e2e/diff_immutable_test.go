@@ -43,7 +43,7 @@ func overlaid(under, over testenv.Object) map[string]any {
 	return merged
 }
 
-// One upgrade holds every case: Helm goes on after a refusal, and names each object that was refused.
+// One upgrade contains every case: Helm goes on after a refusal, and names each object that was refused.
 func TestDiffCallsBreakingJustWhatTheServerRefuses(t *testing.T) {
 	t.Parallel()
 	cluster := testenv.StartCluster(t)

@@ -97,7 +97,7 @@ func TestDiffOfRevisionsWithSourcesElsewhere(t *testing.T) {
 	testenv.Must(t, err)
 	testenv.WriteFile(t, repo.Path("kustomization.yaml"), "resources: ["+outside+"]")
 	repo.Commit("Reach outside")
-	expectExit(t, repo.Try("chartpack", "diff", "git:HEAD"), 1, "holds only what is in the repository")
+	expectExit(t, repo.Try("chartpack", "diff", "git:HEAD"), 1, "contains only what is in the repository")
 	expectExit(t, repo.Try("chartpack", "diff", "git:HEAD", env.Config("- {source: "+repo.Dir+"}")), 1, "git repository")
 	expectExit(t, repo.Try("chartpack", "diff", "git:v9"), 1, "no such revision")
 	expectExit(t, repo.Try("chartpack", "diff", "v9"), 1, "write git:v9")

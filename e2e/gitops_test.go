@@ -8,7 +8,7 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// gitopsProject has a bundle, one of whose members has a CRD chart, and a chart that stands alone.
+// gitopsProject has a bundle, one of whose subcharts has a CRD chart, and a chart that stands alone.
 func gitopsProject(t *testing.T, env *testenv.Env) testenv.Repo {
 	t.Helper()
 	repo := env.NewRepo(testenv.Example())

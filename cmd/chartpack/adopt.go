@@ -32,8 +32,8 @@ Without --apply it only prints the plan. With it, it never deletes an object, ro
 or runs a hook, and if it is stopped, the same command finishes the job.
 
 CHART is a chart folder, a package, oci://HOST/PATH/NAME@VERSION or https://HOST/PATH/NAME@VERSION.
-A companion CRD chart is found beside it, and becomes the release RELEASE-crds. Those of a
-bundle's members become releases named after their charts.`,
+A CRD chart is found beside it, and becomes the release RELEASE-crds. Those of a
+bundle's subcharts become releases named after their charts.`,
 		Example: `  chartpack adopt operator dist/operator -n operator-system
   chartpack adopt operator oci://registry.example.com/charts/operator@1.2.3 -n operator-system -f my-values.yaml --apply`,
 		Args: cobra.ExactArgs(2),
@@ -45,8 +45,8 @@ bundle's members become releases named after their charts.`,
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: $KUBECONFIG, else ~/.kube/config)")
 	flags.StringVar(&f.context, "kube-context", "", "the kubeconfig's context, by `NAME` (default: $HELM_KUBECONTEXT, else the current one)")
 	flags.StringVar(&f.chart.Version, "version", "", "the chart's `VERSION`, if its address has none")
-	flags.StringVar(&f.chart.CRDChart, "crd-chart", "", "the companion CRD `CHART`, if it is not beside the chart")
-	flags.StringVar(&f.release.CRDRelease, "crd-release", "", "the `NAME` of the companion's release (default RELEASE-crds)")
+	flags.StringVar(&f.chart.CRDChart, "crd-chart", "", "the `CHART` that contains the CRDs, if it is not beside the chart")
+	flags.StringVar(&f.release.CRDRelease, "crd-release", "", "the `NAME` of the CRD chart's release (default RELEASE-crds)")
 	flags.BoolVar(&f.chart.Fetch.PlainHTTP, "plain-http", false, "reach registries without TLS")
 	flags.StringVar(&f.chart.Fetch.CAFile, "ca-file", "", "also trust the certificate authorities in `FILE` for the chart's server")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -62,7 +62,7 @@ func (f *diffFlags) run(old, current string) (err error) {
 	case !slices.Contains([]string{"", "any", "breaking"}, f.failOn):
 		return usagef("--fail-on cannot be %q; write any or breaking", f.failOn)
 	case f.markdown && f.ui.json:
-		return usagef("--markdown and --json are two forms of one result; choose one")
+		return usagef("--markdown and --json are two formats of one result; choose one")
 	case old == "":
 		return usagef("OLD is empty; name a revision such as git:v1.2.3, a chart or a source")
 	case old == "-" && current == "-":

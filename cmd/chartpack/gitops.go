@@ -86,9 +86,9 @@ func (f *gitopsFlags) prepare(source, ownNamespace string) (d deployment, err er
 		switch git := r.Built.Planned.Git; {
 		case git == nil || git.Tag == "" || git.Tagged && !git.Dirty:
 		case !slices.Contains(charts, r.Built):
-			f.ui.note(r.Chart + " " + r.Version + " is no tagged release; run this at the commit that the bundle was published from")
+			f.ui.note(r.Chart + " " + r.Version + " is not a tagged release; run this at the commit that the bundle was published from")
 		case !r.OnlyCRDs:
-			f.ui.note(r.Chart + " " + r.Version + " is no tagged release; pass --version to name one that is published")
+			f.ui.note(r.Chart + " " + r.Version + " is not a tagged release; pass --version to name one that is published")
 		}
 	}
 	return d, nil

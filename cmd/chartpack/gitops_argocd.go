@@ -35,7 +35,7 @@ commit the output there, and apply it once.`,
 	appOfApps := flags.Bool("app-of-apps", false, "add a parent Application that applies the others from git")
 	flags.StringVar(&parent.Name, "apps-name", "", "the parent's `NAME` (default: the last release's, with -apps)")
 	flags.StringVar(&parent.RepoURL, "apps-repo", "", "the git `URL` that the parent reads (default: the remote origin)")
-	flags.StringVar(&parent.Path, "apps-path", "gitops", "the `FOLDER` of that repository that holds this output")
+	flags.StringVar(&parent.Path, "apps-path", "gitops", "the `FOLDER` of that repository that contains this output")
 	flags.StringVar(&parent.Revision, "apps-revision", "HEAD", "the branch or other `REVISION` that the parent follows")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, name := range []string{"apps-name", "apps-repo", "apps-path", "apps-revision"} {
@@ -70,7 +70,7 @@ func completeParent(ctx context.Context, parent gitops.Parent, d deployment) (*g
 	if parent.RepoURL == "" {
 		return nil, usagef("an app of apps reads its Applications from git, and there is no remote origin; pass --apps-repo URL")
 	}
-	// The user of an SSH address is no secret, and is needed.
+	// The user of an SSH address is not a secret, and is needed.
 	if !strings.HasPrefix(parent.RepoURL, "ssh://") {
 		parent.RepoURL = git.Redact(parent.RepoURL)
 	}

@@ -75,48 +75,48 @@ func (p *Plan) applyPatiently(ctx context.Context, s *Step) error {
 }
 
 // apply goes by the object as it is now, not as it was planned, so that it can resume at any point.
-func (t *target) apply(ctx context.Context) error {
-	live, err := t.get(ctx)
+func (d *desired) apply(ctx context.Context) error {
+	live, err := d.get(ctx)
 	switch {
 	case err != nil:
 		return err
 	case live == nil:
-		_, err = t.create(ctx, nil)
+		_, err = d.create(ctx, nil)
 		return err
-	case t.Role == helm.CRDFile:
+	case d.Role == helm.CRDFile:
 		return nil
-	case t.otherOwner(live) != "":
-		return fmt.Errorf("it now belongs to %s", t.otherOwner(live))
+	case d.otherOwner(live) != "":
+		return fmt.Errorf("it now belongs to %s", d.otherOwner(live))
 	}
-	if err := t.setManagers(ctx, live, func(all managers) managers { return all.handedOver(live) }); err != nil {
+	if err := d.setManagers(ctx, live, func(all managers) managers { return all.handedOver(live) }); err != nil {
 		return err
 	}
-	body := []byte(t.Tree.JSON())
+	body := []byte(d.Tree.JSON())
 	options := metav1.PatchOptions{FieldManager: helmManager, Force: new(true)}
-	applied, err := t.client.Patch(ctx, t.Name, types.ApplyPatchType, body, options)
+	applied, err := d.client.Patch(ctx, d.Name, types.ApplyPatchType, body, options)
 	if repeatsKeys(err) {
-		applied, err = t.client.Patch(ctx, t.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
+		applied, err = d.client.Patch(ctx, d.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
 	}
 	if err != nil {
 		return err
 	}
-	return t.setManagers(ctx, applied, func(all managers) managers { return all.leftToHelm(t.Kind) })
+	return d.setManagers(ctx, applied, func(all managers) managers { return all.leftToHelm(d.Kind) })
 }
 
 // create makes a missing object, and reports whether that took a client-side write.
-func (t *target) create(ctx context.Context, dryRun []string) (clientSide bool, err error) {
-	if t.Role == helm.Managed {
+func (d *desired) create(ctx context.Context, dryRun []string) (clientSide bool, err error) {
+	if d.Role == helm.Managed {
 		options := metav1.PatchOptions{FieldManager: helmManager, DryRun: dryRun}
-		if _, err = t.client.Patch(ctx, t.Name, types.ApplyPatchType, []byte(t.Tree.JSON()), options); !repeatsKeys(err) {
+		if _, err = d.client.Patch(ctx, d.Name, types.ApplyPatchType, []byte(d.Tree.JSON()), options); !repeatsKeys(err) {
 			return false, err
 		}
 	}
-	_, err = t.client.Create(ctx, t.unstructured(), metav1.CreateOptions{FieldManager: helmManager, DryRun: dryRun})
-	return t.Role == helm.Managed, err
+	_, err = d.client.Create(ctx, d.unstructured(), metav1.CreateOptions{FieldManager: helmManager, DryRun: dryRun})
+	return d.Role == helm.Managed, err
 }
 
 // setManagers rewrites who owns the object's fields, and drops kubectl's record, unless someone wrote in between.
-func (t *target) setManagers(ctx context.Context, live *unstructured.Unstructured, rewrite func(managers) managers) error {
+func (d *desired) setManagers(ctx context.Context, live *unstructured.Unstructured, rewrite func(managers) managers) error {
 	before, err := readManagers(live)
 	if err != nil {
 		return err
@@ -141,6 +141,6 @@ func (t *target) setManagers(ctx context.Context, live *unstructured.Unstructure
 	if err != nil {
 		return err
 	}
-	_, err = t.client.Patch(ctx, t.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
+	_, err = d.client.Patch(ctx, d.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
 	return err
 }

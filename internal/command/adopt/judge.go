@@ -19,7 +19,7 @@ func (p *Plan) describe(s *Step) {
 	}
 	s.Fields = p.mask.Object(withoutBookkeeping(s.before), withoutBookkeeping(s.after))
 	p.warnOfLosses(s)
-	s.Restarts = change.RollsPods(s.target.Object) && !tree.Equal(s.before.Get("spec", "template"), s.after.Get("spec", "template"))
+	s.Restarts = change.RollsPods(s.desired.Object) && !tree.Equal(s.before.Get("spec", "template"), s.after.Get("spec", "template"))
 	for _, c := range s.claims {
 		if slices.Contains([]string{"kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-label", "kubectl-annotate"}, c.Manager) {
 			s.Stays = append(s.Stays, leafPaths(c.kept)...)

@@ -98,7 +98,7 @@ func (all managers) handedOver(live *unstructured.Unstructured) managers {
 			heir.fields, heir.Time = heir.fields.Union(m.fields), m.Time
 		case m.isClientSideApply():
 			m.fields.Iterate(func(path fieldpath.Path) {
-				if holds(record, path) {
+				if hasField(record, path) {
 					heir.fields.Insert(path.Copy())
 				}
 			})
@@ -122,12 +122,12 @@ func (all managers) leftToHelm(kind string) managers {
 		return all
 	}
 	// Keys that a person added must keep an owner, or they would go when the chart's last key does.
-	holdsData := kind == "Secret" || kind == "ConfigMap"
+	storesData := kind == "Secret" || kind == "ConfigMap"
 	var left managers
 	for _, m := range all {
 		if !m.isHelm() && m.Subresource != "status" {
 			m.fields = m.fields.Difference(all[i].fields)
-			if m.fields.Empty() || (m.isCommand() && !holdsData) {
+			if m.fields.Empty() || (m.isCommand() && !storesData) {
 				continue
 			}
 		}
@@ -136,17 +136,17 @@ func (all managers) leftToHelm(kind string) managers {
 	return left
 }
 
-// holds reports whether data has a field at path.
-func holds(data *tree.Node, path fieldpath.Path) bool {
+// hasField reports whether data has a field at path.
+func hasField(data *tree.Node, path fieldpath.Path) bool {
 	if data == nil || len(path) == 0 {
 		return data != nil
 	}
 	step, rest := path[0], path[1:]
 	if step.FieldName != nil {
-		return holds(data.Get(*step.FieldName), rest)
+		return hasField(data.Get(*step.FieldName), rest)
 	}
 	return slices.ContainsFunc(data.Items, func(item *tree.Node) bool {
-		return selects(step, item) && holds(item, rest)
+		return selects(step, item) && hasField(item, rest)
 	})
 }
 

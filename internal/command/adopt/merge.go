@@ -79,16 +79,16 @@ type claim struct {
 
 // applyLocally works out what Helm's apply makes of live, and of its other owners' claims.
 // A dry run cannot tell, because it would not see a hand-over that has not been written.
-func applyLocally(types managedfields.TypeConverter, live, target *unstructured.Unstructured, owners managers) (*tree.Node, []claim, error) {
+func applyLocally(types managedfields.TypeConverter, live, applied *unstructured.Unstructured, owners managers) (*tree.Node, []claim, error) {
 	current, err := types.ObjectToTyped(live, typed.AllowDuplicates)
 	if err != nil {
 		return nil, nil, err
 	}
-	wanted, err := types.ObjectToTyped(target)
+	wanted, err := types.ObjectToTyped(applied)
 	if err != nil {
 		return nil, nil, err
 	}
-	version := fieldpath.APIVersion(target.GetAPIVersion())
+	version := fieldpath.APIVersion(applied.GetAPIVersion())
 	key := func(i int) string {
 		if owners[i].isHelm() {
 			return helmManager

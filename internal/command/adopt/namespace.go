@@ -28,10 +28,10 @@ func (p *Plan) checkNamespace(home string) {
 		remedy = "The chart's source installs into " + home + "; try -n " + home + ". For a new install, use `helm install`."
 	}
 	// Whatever else was refused most likely follows from this.
-	p.Blockers = []Problem{{"namespace " + p.Namespace, "holds none of the chart's objects, so there is nothing to adopt", remedy}}
+	p.Blockers = []Problem{{"namespace " + p.Namespace, "contains none of the chart's objects, so there is nothing to adopt", remedy}}
 }
 
-// checkCopies catches the same for a part of the chart, as when a bundle's members were installed apart.
+// checkCopies catches the same for a part of the chart, as when a bundle's subcharts were installed apart.
 func (p *Plan) checkCopies(ctx context.Context, chart *helm.Chart) {
 	homes := homeNamespaces(chart, map[string]bool{})
 	delete(homes, "")
@@ -45,7 +45,7 @@ func (p *Plan) checkCopies(ctx context.Context, chart *helm.Chart) {
 			twin, err := p.cluster.client.Resource(p.cluster.kinds[s.kind].resource).Namespace(home).Get(ctx, s.Name, metav1.GetOptions{})
 			if err == nil && twin.GetAnnotations()[releaseNameKey] == "" {
 				p.block(s.Object, "runs in the namespace "+home+", so this would start a second copy",
-					"Adopt its chart with -n "+home+". If that is a bundle's member, switch it off here.")
+					"Adopt its chart with -n "+home+". If that is a bundle's subchart, switch it off here.")
 			}
 		}
 	}

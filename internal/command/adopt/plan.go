@@ -18,7 +18,7 @@ import (
 // Options describes the release to make.
 type Options struct {
 	Release, Namespace string
-	// CRDRelease is the release of the chart's own companion, if there is one.
+	// CRDRelease is the release of the chart's own CRD chart, if there is one.
 	CRDRelease string
 	Values     map[string]any
 }
@@ -37,7 +37,7 @@ type Plan struct {
 
 	cluster *Cluster
 	mask    change.Mask
-	// changingCRDs holds the names of the CRDs that the plan creates or changes.
+	// changingCRDs lists the names of the CRDs that the plan creates or changes.
 	changingCRDs []string
 }
 
@@ -74,7 +74,7 @@ type Step struct {
 	// Stays lists the fields that were set by hand and that the chart lacks.
 	Stays []string `json:"stays,omitempty"`
 
-	*target `json:"-"`
+	*desired `json:"-"`
 	outcome
 }
 
@@ -131,15 +131,15 @@ func (p *Plan) addRelease(ctx context.Context, name string, chart *helm.Chart, v
 	}
 	for _, resource := range resources {
 		p.mask.Learn(resource.Tree)
-		t := p.cluster.newTarget(resource, name, p.Namespace)
+		d := p.cluster.newDesired(resource, name, p.Namespace)
 		switch {
-		case t.Role == helm.Hook:
-			err = r.addHook(ctx, t)
-		case t.client == nil:
-			p.block(t.String(), "the cluster does not serve "+t.kind.GroupVersion().String()+" "+t.Kind,
+		case d.Role == helm.Hook:
+			err = r.addHook(ctx, d)
+		case d.client == nil:
+			p.block(d.String(), "the cluster does not serve "+d.kind.GroupVersion().String()+" "+d.Kind,
 				"Install the CRD of that kind first, or switch the object off in the values.")
 		default:
-			r.Steps = append(r.Steps, &Step{Object: t.String(), target: t})
+			r.Steps = append(r.Steps, &Step{Object: d.String(), desired: d})
 		}
 		if err != nil {
 			return err
@@ -165,12 +165,12 @@ func (p *Plan) render(release string, chart *helm.Chart, values map[string]any) 
 	return rendered, resources, err
 }
 
-func (r *Release) addHook(ctx context.Context, t *target) error {
-	hook := Hook{Object: t.String(), Events: t.HookEvents()}
-	if t.client != nil && t.Name != "" {
-		live, err := t.get(ctx)
+func (r *Release) addHook(ctx context.Context, d *desired) error {
+	hook := Hook{Object: d.String(), Events: d.HookEvents()}
+	if d.client != nil && d.Name != "" {
+		live, err := d.get(ctx)
 		if err != nil {
-			return fmt.Errorf("reading %s: %w", t, err)
+			return fmt.Errorf("reading %s: %w", d, err)
 		}
 		hook.Exists = live != nil
 	}
@@ -179,7 +179,7 @@ func (r *Release) addHook(ctx context.Context, t *target) error {
 		hook.NextUpgrade = "skips"
 	case !hook.Exists:
 		hook.NextUpgrade = "creates"
-	case slices.Contains(t.HookDeletePolicies(), "before-hook-creation"):
+	case slices.Contains(d.HookDeletePolicies(), "before-hook-creation"):
 		hook.NextUpgrade = "recreates"
 	default:
 		hook.NextUpgrade = "fails"

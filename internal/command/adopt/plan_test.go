@@ -25,7 +25,7 @@ func expectTree(t *testing.T, got *tree.Node, want string) {
 	}
 }
 
-func TestTargetsAreWhatHelmWouldSend(t *testing.T) {
+func TestDesiredObjectsAreWhatHelmWouldSend(t *testing.T) {
 	cluster := &Cluster{client: fake.NewSimpleDynamicClient(runtime.NewScheme()), kinds: map[schema.GroupVersionKind]kindInfo{}}
 	resource := func(text string, role helm.Role) helm.Resource {
 		return helm.Resource{Object: object.New(treetest.Parse(t, text)), Role: role}
@@ -44,7 +44,7 @@ func TestTargetsAreWhatHelmWouldSend(t *testing.T) {
 		{"Zone", "name: a, namespace: stray", helm.Managed, "name: a, " + owned},
 		{"Zone", "name: a", helm.CRDFile, "name: a"},
 	} {
-		got := cluster.newTarget(resource("{apiVersion: example.com/v1, kind: "+c.kind+", metadata: {"+c.metadata+"}}", c.role), "ops", "home")
+		got := cluster.newDesired(resource("{apiVersion: example.com/v1, kind: "+c.kind+", metadata: {"+c.metadata+"}}", c.role), "ops", "home")
 		expectTree(t, got.Tree.Get("metadata"), "{"+c.want+"}")
 	}
 }
@@ -95,7 +95,7 @@ func TestABlockedPlanIsNotApplied(t *testing.T) {
 func step(t *testing.T, action Action, manifest string) *Step {
 	t.Helper()
 	o := object.New(treetest.Parse(t, manifest))
-	return &Step{Action: action, Object: o.String(), target: &target{Resource: helm.Resource{Object: o}}}
+	return &Step{Action: action, Object: o.String(), desired: &desired{Resource: helm.Resource{Object: o}}}
 }
 
 func TestTheDefaultAccountDoesNotHideAWrongNamespace(t *testing.T) {

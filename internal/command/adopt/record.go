@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/chartpack/chartpack/internal/helm"
 )
@@ -56,7 +57,7 @@ func (p *Plan) judgeDeployed(r *Release, deployed *helm.Record, crdChart bool) {
 	sameChart := chart == r.Chart && version == r.Version
 	same := sameValues(deployed.Config, r.record.Config)
 	if r.Exists = sameChart && (crdChart || same); r.Exists {
-		// A companion may have been installed by hand, or for another chart, so its own values stand.
+		// A CRD chart may have been installed by hand, or for another chart, so its own values stand.
 		if !same && len(r.record.Config) > 0 {
 			p.warn("release "+r.Name, "is in place with other values, so the given ones do not reach its CRDs", "Give them to it with `helm upgrade`.")
 		}
@@ -83,7 +84,7 @@ func sameValues(a, b map[string]any) bool {
 
 // history returns the number of a release's last revision, and the deployed revision if there is one.
 func (p *Plan) history(ctx context.Context, release string) (latest int, deployed *helm.Record, err error) {
-	list, err := p.cluster.secrets(p.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "owner=helm,name=" + release})
+	list, err := p.cluster.secrets(p.Namespace).List(ctx, metav1.ListOptions{LabelSelector: labels.Set{"owner": "helm", "name": release}.String()})
 	if err != nil {
 		return 0, nil, err
 	}

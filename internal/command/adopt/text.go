@@ -10,7 +10,7 @@ import (
 
 const pathsShown = 4
 
-// Text spells the plan for a terminal or a log.
+// Text formats the plan for a terminal or a log.
 func (p *Plan) Text(colour bool) string {
 	page := &change.Page{Colour: colour}
 	page.Linef(change.Plain, "Cluster %s (context %s), namespace %s", p.Server, p.Context, p.Namespace)

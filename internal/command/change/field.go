@@ -48,7 +48,7 @@ type Line struct {
 	Text string
 }
 
-// Lines spells the difference: on one line if it is short, else line by line under its path.
+// Lines formats the difference: on one line if it is short, else line by line under its path.
 func (f Field) Lines() []Line {
 	mark, inline := byte('~'), flow(f.Old)+" → "+flow(f.New)
 	switch {

@@ -11,7 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Hidden stands in for Secret data.
+// Hidden is shown in place of Secret data.
 const Hidden = "(hidden)"
 
 // Shorter Secret data, such as "true" or "admin", turns up by chance in other text.
@@ -22,7 +22,7 @@ const (
 
 // Mask hides the data of the Secrets that it has seen, wherever that data turns up.
 type Mask struct {
-	// secrets holds each datum plain and in base64, longest first.
+	// secrets stores each value plain and in base64, longest first.
 	secrets []string
 }
 
@@ -87,15 +87,15 @@ func (m *Mask) Values(before, after *tree.Node) []Field {
 	m.Learn(before)
 	m.Learn(after)
 	return fields(tree.Diff(before, after), func(path tree.Path, leaf *tree.Node) *tree.Node {
-		if leaf.Kind != tree.Bool && (m.holds(strings.TrimSpace(leaf.Text)) || namesCredential(path) || spellsSecret(leaf.Text)) {
+		if leaf.Kind != tree.Bool && (m.overlaps(strings.TrimSpace(leaf.Text)) || namesCredential(path) || isSecretManifest(leaf.Text)) {
 			return tree.NewString(Hidden)
 		}
 		return leaf
 	})
 }
 
-// holds reports whether a value is a Secret's datum, a part of one, or has one within it.
-func (m *Mask) holds(value string) bool {
+// overlaps reports whether a value equals some Secret data, is a part of it, or contains it.
+func (m *Mask) overlaps(value string) bool {
 	return slices.ContainsFunc(m.secrets, func(secret string) bool {
 		return secret == value ||
 			(len(value) >= shortestWhole && strings.Contains(secret, value)) ||
@@ -103,8 +103,8 @@ func (m *Mask) holds(value string) bool {
 	})
 }
 
-// spellsSecret reports a Secret's manifest held as text, whose data may be too short to recognise, or not rendered.
-func spellsSecret(text string) bool {
+// isSecretManifest reports a Secret's manifest given as text, whose data may be too short to recognise, or not rendered.
+func isSecretManifest(text string) bool {
 	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	return strings.Contains(" "+strings.Join(words, " ")+" ", " kind Secret ") &&
 		(slices.Contains(words, "data") || slices.Contains(words, "stringData"))

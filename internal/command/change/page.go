@@ -23,7 +23,7 @@ type Page struct {
 	text   strings.Builder
 }
 
-// Linef adds one line. Whatever its arguments hold, it stays one line of printable text.
+// Linef adds one line. Whatever its arguments contain, it stays one line of printable text.
 func (p *Page) Linef(style Style, format string, args ...any) {
 	line := strings.TrimRight(Printable(fmt.Sprintf(format, args...)), " ")
 	if p.Colour && style != Plain {

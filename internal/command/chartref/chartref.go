@@ -1,4 +1,4 @@
-// Package chartref opens a finished chart, wherever it is, together with the companion CRD charts that it needs.
+// Package chartref opens a finished chart, wherever it is, together with the CRD charts that it needs.
 package chartref
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
-// Pair is a chart and, if it has one, the companion that holds its CRDs.
+// Pair is a chart and, if it has one, its CRD chart.
 type Pair struct {
 	Chart, CRDChart *helm.Chart
 
@@ -35,7 +35,7 @@ func (p Pair) InOrder() []*helm.Chart {
 	return []*helm.Chart{p.CRDChart, p.Chart}
 }
 
-// FromBuild loads a chart that was just built. Its members' companions are among all the results of that build.
+// FromBuild loads a chart that was just built. Its subcharts' CRD charts are among all the results of that build.
 func FromBuild(ctx context.Context, result *chart.Result, all []*chart.Result, opts fetch.Options) (pair Pair, err error) {
 	if pair.Chart, err = helm.FromPackage(result.Chart.Package); err == nil && result.CRDChart != nil {
 		pair.CRDChart, err = helm.FromPackage(result.CRDChart.Package)
@@ -65,12 +65,12 @@ type Options struct {
 	Fetch fetch.Options
 	// Version completes an address that has none.
 	Version string
-	// CRDChart is where the companion is, if not beside the chart.
+	// CRDChart is where the CRD chart is, if not beside the chart.
 	CRDChart string
 }
 
-// Open loads a chart folder, a package or an address, and the companion that the chart names.
-// Those of its members are loaded, under ctx, when Parts needs them.
+// Open loads a chart folder, a package or an address, and the CRD chart that the chart names.
+// Those of its subcharts are loaded, under ctx, when Parts needs them.
 func Open(ctx context.Context, reference string, opts Options) (pair Pair, err error) {
 	if pair.Chart, err = load(ctx, reference, opts.Version, opts.Fetch); err != nil {
 		return Pair{}, err

@@ -36,7 +36,7 @@ func TestTheCRDChartIsFoundBesideTheChart(t *testing.T) {
 	expectError(t, main, Options{}, "keeps its CRDs in the chart web-crds 1.0.0")
 
 	writeChart(t, filepath.Join(dir, "web-crds"), "name: web-crds, version: 0.9.0", "")
-	expectError(t, main, Options{}, "holds web-crds 0.9.0")
+	expectError(t, main, Options{}, "contains web-crds 0.9.0")
 
 	writeChart(t, filepath.Join(dir, "web-crds"), "name: web-crds, version: 1.0.0", "{crds: {keep: true}, features: {hooks: {enabled: false}}}")
 	t.Chdir(main)
@@ -51,7 +51,7 @@ func TestTheCRDChartIsFoundBesideTheChart(t *testing.T) {
 	}
 	picked, _ := tree.FromValue(parts[0].Values)
 	if got, want := picked.JSON(), `{"crds":{"labels":{"a":"b"}},"features":{"hooks":{"enabled":true}}}`; got != want {
-		t.Errorf("the companion gets %s, want %s", got, want)
+		t.Errorf("the CRD chart gets %s, want %s", got, want)
 	}
 	if rest := parts[1].Values; len(rest) != 2 || rest["crds"] != nil {
 		t.Errorf("the main chart gets %v", rest)

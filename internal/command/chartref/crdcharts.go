@@ -15,7 +15,7 @@ import (
 	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
-// companions opens the CRD charts of a bundle's members, each once and only when a member is on.
+// crdCharts opens the CRD charts of a bundle's subcharts, each once and only when a subchart is on.
 type crdCharts struct {
 	// local looks where the bundle came from, and remote at an address.
 	local  func(name, version string) (*helm.Chart, error)
@@ -31,7 +31,7 @@ func newCRDCharts(ctx context.Context, opts fetch.Options, local func(name, vers
 	}}
 }
 
-// of gives a member's companion, or nil if it has none. Another project's may be only in the member's own repository.
+// of gives a subchart's CRD chart, or nil if it has none. Another project's may be only in the subchart's own repository.
 func (c *crdCharts) of(subchart needs.Subchart) (crdChart *helm.Chart, err error) {
 	name, version := subchart.CRDChart(), subchart.Metadata().Version
 	if name == "" || c == nil {
@@ -47,22 +47,22 @@ func (c *crdCharts) of(subchart needs.Subchart) (crdChart *helm.Chart, err error
 		crdChart, err = c.remote(strings.TrimRight(subchart.Repository, "/")+"/"+name, name, version)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the member %s keeps its CRDs in the chart %s %s, which belongs beside the bundle: %w", subchart.Metadata().Name, name, version, err)
+		return nil, fmt.Errorf("the subchart %s keeps its CRDs in the chart %s %s, which belongs beside the bundle: %w", subchart.Metadata().Name, name, version, err)
 	}
 	c.opened[key] = crdChart
 	return crdChart, nil
 }
 
-// loadCRDChart checks that place holds the chart that is wanted. An empty name wants any.
+// loadCRDChart checks that place has the chart that is wanted. An empty name wants any.
 func loadCRDChart(ctx context.Context, place, name, version string, opts fetch.Options) (*helm.Chart, error) {
 	found, err := load(ctx, place, version, opts)
 	if err == nil && name != "" && (found.Metadata().Name != name || found.Metadata().Version != version) {
-		err = fmt.Errorf("%s holds %s %s", git.Redact(place), found.Metadata().Name, found.Metadata().Version)
+		err = fmt.Errorf("%s contains %s %s", git.Redact(place), found.Metadata().Name, found.Metadata().Version)
 	}
 	return found, err
 }
 
-// beside gives the place of a chart that lies next to another, preferring the same form.
+// beside gives the place of a chart that lies next to another, preferring the same format, folder or package.
 func beside(reference, name, version string) string {
 	if remote, err := fetch.Parse(reference); err == nil {
 		return remote.Repository + "/" + name + "@" + version

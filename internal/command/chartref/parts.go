@@ -12,12 +12,12 @@ import (
 type Part struct {
 	Chart  *helm.Chart
 	Values map[string]any
-	// OnlyCRDs marks a companion, and OfSubchart one that serves an embedded chart.
+	// OnlyCRDs marks a CRD chart, and OfSubchart one that serves an embedded chart.
 	OnlyCRDs, OfSubchart bool
 }
 
-// Release names the part's release, given those of the main chart and of its own companion.
-// A member's CRDs go by their chart's name, as in the commands that a build prints.
+// Release names the part's release, given those of the main chart and of its own CRD chart.
+// A subchart's CRDs go by their chart's name, as in the commands that a build prints.
 func (p Part) Release(main, crdChart string) string {
 	switch {
 	case p.OfSubchart:
@@ -28,7 +28,7 @@ func (p Part) Release(main, crdChart string) string {
 	return main
 }
 
-// Parts lists, in install order, the companions of the members that values leave on, the chart's own, and the chart.
+// Parts lists, in install order, the CRD charts of the subcharts that values leave on, the chart's own, and the chart.
 func (p Pair) Parts(values map[string]any) ([]Part, error) {
 	crdCharts, left, err := needs.CRDCharts(p.Chart, values, func(subchart needs.Subchart) (*helm.Chart, error) {
 		if len(subchart.Key) == 0 {

@@ -28,7 +28,7 @@ type Side struct {
 type Options struct {
 	// Release defaults to the old chart's name.
 	Release string
-	// Namespace holds for every render. Without it a profile is rendered in its own, and the rest
+	// Namespace applies to every render. Without it a profile is rendered in its own, and the rest
 	// in DefaultNamespace, else the old chart's home namespace.
 	Namespace, DefaultNamespace string
 	// Values are the user's, for both sides.
@@ -104,7 +104,7 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 	u.namespace = cmp.Or(u.opts.Namespace, u.opts.DefaultNamespace,
 		old.Annotations[chartmeta.HomeNamespace], current.Annotations[chartmeta.HomeNamespace], "default")
 
-	c, err := u.compareUnder(variant{old: u.opts.Values, new: u.opts.Values})
+	c, err := u.compareUnder(scenario{old: u.opts.Values, new: u.opts.Values})
 	if err != nil {
 		return nil, err
 	}
@@ -121,26 +121,26 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 	if err != nil {
 		return nil, err
 	}
-	variants := slices.Concat(u.switches(oldValues.defaults, newValues.defaults, values), u.profiles(c))
-	for _, v := range variants {
+	scenarios := slices.Concat(u.switches(oldValues.defaults, newValues.defaults, values), u.profiles(c))
+	for _, v := range scenarios {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		u.compareVariant(c, v)
+		u.compareScenario(c, v)
 	}
 	// Values come last, when the mask has seen the Secrets of every render.
 	c.Values = append(c.Values, u.mask.Values(oldValues.defaults, newValues.defaults)...)
 	c.Breaking = append(c.Breaking, brokenValues(oldValues, newValues)...)
-	for _, path := range u.newlyRequired(append(variants, variant{new: u.opts.Values})) {
+	for _, path := range u.newlyRequired(append(scenarios, scenario{new: u.opts.Values})) {
 		c.Breaking = append(c.Breaking, valueRequired.about(path, ""))
 	}
 	return c, nil
 }
 
-// newlyRequired lists the values that a release of the old chart may lack. What only a new feature or member needs is not among them.
-func (u *upgrade) newlyRequired(variants []variant) []string {
+// newlyRequired lists the values that a release of the old chart may lack. What only a new feature or subchart needs is not among them.
+func (u *upgrade) newlyRequired(scenarios []scenario) []string {
 	var paths []string
-	for _, v := range variants {
+	for _, v := range scenarios {
 		opts := helm.RenderOptions{Release: u.opts.Release, Namespace: u.namespace, Values: u.old.Chart.WithStandIns(v.new)}
 		for _, key := range needs.Missing(u.new.Chart, opts) {
 			paths = append(paths, key.String())

@@ -25,8 +25,8 @@ func crdSchemas(items []*item) map[string]*tree.Node {
 	return schemas
 }
 
-// frozenBySchema lists the changed fields that a CRD freezes with the usual rule, self == oldSelf.
-func frozenBySchema(path tree.Path, schema, old, current *tree.Node) []string {
+// immutableBySchema lists the changed fields that a CRD makes immutable with the usual rule, self == oldSelf.
+func immutableBySchema(path tree.Path, schema, old, current *tree.Node) []string {
 	if schema == nil || old == nil || current == nil || tree.Equal(old, current) {
 		return nil
 	}
@@ -38,11 +38,11 @@ func frozenBySchema(path tree.Path, schema, old, current *tree.Node) []string {
 	var paths []string
 	for _, field := range current.Fields {
 		below := cmp.Or(schema.Get("properties", field.Key), schema.Get("additionalProperties"))
-		paths = append(paths, frozenBySchema(path.Key(field.Key), below, old.Get(field.Key), field.Value)...)
+		paths = append(paths, immutableBySchema(path.Key(field.Key), below, old.Get(field.Key), field.Value)...)
 	}
 	for i, element := range current.Items {
 		former := formerItem(old, element, texts(schema, "x-kubernetes-list-map-keys"))
-		paths = append(paths, frozenBySchema(path.Index(i), schema.Get("items"), former, element)...)
+		paths = append(paths, immutableBySchema(path.Index(i), schema.Get("items"), former, element)...)
 	}
 	return paths
 }

@@ -8,7 +8,7 @@ var (
 	}
 	dataDeleted = Finding{
 		Rule: "object-deleted", Summary: "object deleted",
-		Consequence: "Helm deletes it from the cluster, and with it all that it holds.",
+		Consequence: "Helm deletes it from the cluster, and with it all that it contains.",
 	}
 	objectRenamed = Finding{
 		Rule: "object-renamed", Summary: "renamed to",
@@ -116,7 +116,7 @@ var (
 	}
 	valuesRefused = Finding{
 		Rule: "values-refused", Summary: "the given values no longer fit the schema",
-		Consequence: "Helm refuses the upgrade until they are mended.",
+		Consequence: "Helm refuses the upgrade until they are fixed.",
 	}
 	profileRemoved = Finding{
 		Rule: "profile-removed", Summary: "values file removed",
@@ -128,7 +128,7 @@ var (
 	}
 )
 
-// What may break, by facts that no chart holds.
+// What may break, by facts that are in no chart.
 var (
 	ruleChanged = Finding{
 		Rule: "crd-rule-changed", Summary: "validation rule changed", undecided: true,
@@ -136,7 +136,7 @@ var (
 	}
 	ruleOnNewField = Finding{
 		Rule: "crd-rule-changed", Summary: "validation rule on a new field", undecided: true,
-		Consequence: "Existing manifests are refused unless it holds where that field is absent.",
+		Consequence: "Existing manifests are refused unless it is true where that field is absent.",
 	}
 	limitChanged = Finding{
 		Rule: "crd-limit-changed", Summary: "schema field may allow less", undecided: true,

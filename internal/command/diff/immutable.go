@@ -13,7 +13,7 @@ import (
 // immutableRule names a field that the API server will not let change.
 type immutableRule struct {
 	kind, path string
-	// only, if set, must hold too. It is given the two objects.
+	// only, if set, must be true too. It is given the two objects.
 	only func(old, current *tree.Node) bool
 }
 
@@ -41,12 +41,12 @@ var immutableRules = []immutableRule{
 	{kind: "EndpointSlice.discovery.k8s.io", path: "addressType"},
 	{kind: "ResourceQuota", path: "spec.scopes", only: otherScopes},
 	{kind: "Secret", path: "type"},
-	{kind: "Secret", path: "immutable", only: wasSealed},
-	{kind: "Secret", path: "data", only: wasSealed},
-	{kind: "Secret", path: "stringData", only: wasSealed},
-	{kind: "ConfigMap", path: "immutable", only: wasSealed},
-	{kind: "ConfigMap", path: "data", only: wasSealed},
-	{kind: "ConfigMap", path: "binaryData", only: wasSealed},
+	{kind: "Secret", path: "immutable", only: wasImmutable},
+	{kind: "Secret", path: "data", only: wasImmutable},
+	{kind: "Secret", path: "stringData", only: wasImmutable},
+	{kind: "ConfigMap", path: "immutable", only: wasImmutable},
+	{kind: "ConfigMap", path: "data", only: wasImmutable},
+	{kind: "ConfigMap", path: "binaryData", only: wasImmutable},
 	{kind: "PersistentVolumeClaim", path: "spec.accessModes"},
 	{kind: "PersistentVolumeClaim", path: "spec.storageClassName"},
 	{kind: "PersistentVolumeClaim", path: "spec.volumeMode"},
@@ -75,7 +75,7 @@ var immutableRules = []immutableRule{
 	{kind: "CustomResourceDefinition.apiextensions.k8s.io", path: "spec.names.kind"},
 }
 
-// serverDefaults gives, by key and as JSON, what the server fills in within those fields. To spell one out changes nothing.
+// serverDefaults gives, by key and as JSON, what the server fills in within those fields. To write one out changes nothing.
 var serverDefaults = map[string]string{
 	"podManagementPolicy": `"OrderedReady"`, "completionMode": `"NonIndexed"`, "type": `"Opaque"`,
 	"volumeMode": `"Filesystem"`, "reclaimPolicy": `"Delete"`, "volumeBindingMode": `"Immediate"`,
@@ -103,7 +103,7 @@ func immutableChanges(old, current *object.Object, schemas map[string]*tree.Node
 			paths = append(paths, rule.path)
 		}
 	}
-	return append(paths, frozenBySchema(nil, schemas[current.Tree.Str("apiVersion")+" "+current.Kind], old.Tree, current.Tree)...)
+	return append(paths, immutableBySchema(nil, schemas[current.Tree.Str("apiVersion")+" "+current.Kind], old.Tree, current.Tree)...)
 }
 
 // stored reduces the field called key to what makes a difference to the server: no nulls, empty collections or defaults.
@@ -135,7 +135,7 @@ func stored(key string, n *tree.Node) *tree.Node {
 	return reduced
 }
 
-// notElastic is false for an Indexed Job whose completions move with its parallelism, and for the default spelled out.
+// notElastic is false for an Indexed Job whose completions move with its parallelism, and for the default written out.
 func notElastic(old, current *tree.Node) bool {
 	completions := func(job *tree.Node) *tree.Node {
 		if job.Get("spec", "completions") == nil && job.Get("spec", "parallelism") == nil {
@@ -164,7 +164,9 @@ func staysLoadBalancer(old, current *tree.Node) bool {
 	return old.Str("spec", "type") == "LoadBalancer" && current.Str("spec", "type") == "LoadBalancer"
 }
 
-func wasSealed(old, _ *tree.Node) bool { return tree.Equal(old.Get("immutable"), tree.NewBool(true)) }
+func wasImmutable(old, _ *tree.Node) bool {
+	return tree.Equal(old.Get("immutable"), tree.NewBool(true))
+}
 
 func wasPinned(old, _ *tree.Node) bool { return old.Get("spec", "nodeAffinity") != nil }
 

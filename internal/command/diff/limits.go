@@ -21,7 +21,7 @@ func (w schemaWalk) compareLimits(path string, old, current *tree.Node) {
 		switch {
 		case after == nil || tree.Equal(old.Get(key), after):
 		case key == "format" && (after.Text == "int64" || after.Text == "double"): // Every number fits.
-		case key == "anyOf" && typeOf(current) == intOrString: // It only spells that type out.
+		case key == "anyOf" && typeOf(current) == intOrString: // It only writes that type out.
 		case after.Kind < tree.Map:
 			w.report(limitChanged, path+": "+key+" "+after.Text)
 		default:

@@ -13,7 +13,7 @@ import (
 // GitHub takes 65,536 characters in a comment. The rest is left for headings and the poster's own text.
 const markdownBudget = 56000
 
-// Markdown spells the report for a pull request comment. A chart's own text
+// Markdown formats the report for a pull request comment. A chart's own text
 // appears only as code, where it cannot format, link or mention anything.
 func (r *Report) Markdown() string {
 	var text strings.Builder

@@ -28,7 +28,7 @@ func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random ma
 	}
 }
 
-// content lists what a new object holds besides its identity. A CRD's schema is too long to be of use.
+// content lists what a new object contains besides its identity. A CRD's schema is too long to be of use.
 func (u *upgrade) content(added *item) []change.Field {
 	if added.IsCRD() {
 		return nil

@@ -46,7 +46,7 @@ func TestWhatBecomesOfObjects(t *testing.T) {
 		"a hash is dropped": {
 			old: configMap("name: a-fghkmt2456", "x: one"), new: configMap("name: a", "x: one"), text: "(was ConfigMap/a-fghkmt2456)",
 		},
-		"the namespace spelled out": {old: configMap("name: a", ""), new: configMap("name: a, namespace: default", ""), text: "No changes."},
+		"the namespace written out": {old: configMap("name: a", ""), new: configMap("name: a, namespace: default", ""), text: "No changes."},
 		"a new API version": {
 			old: "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}}",
 			new: "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}}", text: "apiVersion: policy/v1beta1 → policy/v1",
@@ -101,7 +101,7 @@ func TestAnImageThatFollowsTheVersionIsAStampOnlyInAnUntaggedBuild(t *testing.T)
 		return mustCompare(t, before, after, Options{})
 	}
 	if !compare("2.0.0", true).Changed || !compare("1.0.1-0.dev.4", false).Changed {
-		t.Error("a new image between releases, or between packages, is no change")
+		t.Error("a new image between releases, or between packages, is not a change")
 	}
 	report := compare("1.0.1-0.dev.4", true)
 	expectFindings(t, report.Charts[0].Notes, "Deployment/web: image follows the version: web:v1.0.0 → web:v1.0.1-0.dev.4")

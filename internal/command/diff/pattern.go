@@ -22,7 +22,7 @@ func refusedText(old, current string, least, most int) (text string, found, deci
 		text          []rune
 		before, after []uint32
 	}
-	alphabet, steps, seen := tellingRunes(before, after), 0, map[string]bool{}
+	alphabet, steps, seen := sampleRunes(before, after), 0, map[string]bool{}
 	for queue := []state{{}}; len(queue) > 0; queue = queue[1:] {
 		s, last := queue[0], rune(-1)
 		if len(s.text) > 0 {
@@ -111,8 +111,8 @@ func (a *automaton) step(state []uint32, last, r rune) []uint32 {
 	return slices.Compact(next)
 }
 
-// tellingRunes gives one character of each class that the patterns tell apart, a readable one where it can.
-func tellingRunes(patterns ...*automaton) []rune {
+// sampleRunes gives one character of each class that the patterns tell apart, a readable one where it can.
+func sampleRunes(patterns ...*automaton) []rune {
 	// These start each run of characters that \b, ^ and $ treat alike.
 	candidates := []rune("a0A-_ :[`{\n\v\x00\uE000")
 	var matchers []syntax.Inst

@@ -53,52 +53,52 @@ func bindings(binding *tree.Node, namespace string) []string {
 	return all
 }
 
-// target is what a rule's verbs act on: a URL, or a resource with or without a name.
-type target struct{ url, group, resource, name string }
+// accessed is what a rule's verbs act on: a URL, or a resource with or without a name.
+type accessed struct{ url, group, resource, name string }
 
-func (t target) String() string {
-	if t.url != "" {
-		return t.url
+func (a accessed) String() string {
+	if a.url != "" {
+		return a.url
 	}
-	text := t.resource
-	if t.group != "" {
-		text += " in " + t.group
+	text := a.resource
+	if a.group != "" {
+		text += " in " + a.group
 	}
-	if t.name != "" {
-		text += " named " + t.name
+	if a.name != "" {
+		text += " named " + a.name
 	}
 	return text
 }
 
-// newGrants spells, one target a line, the verbs that no old rule covers.
+// newGrants lists, one line for each resource or URL, the verbs that no old rule covers.
 func newGrants(old, current []*tree.Node) []string {
-	var order []target
-	verbs := map[target][]string{}
+	var order []accessed
+	verbs := map[accessed][]string{}
 	for _, rule := range current {
-		for _, t := range targets(rule) {
+		for _, a := range accessesOf(rule) {
 			for _, verb := range texts(rule, "verbs") {
-				covered := slices.ContainsFunc(old, func(rule *tree.Node) bool { return covers(rule, verb, t) })
-				if covered || slices.Contains(verbs[t], verb) {
+				covered := slices.ContainsFunc(old, func(rule *tree.Node) bool { return covers(rule, verb, a) })
+				if covered || slices.Contains(verbs[a], verb) {
 					continue
 				}
-				if verbs[t] == nil {
-					order = append(order, t)
+				if verbs[a] == nil {
+					order = append(order, a)
 				}
-				verbs[t] = append(verbs[t], verb)
+				verbs[a] = append(verbs[a], verb)
 			}
 		}
 	}
 	grants := make([]string, len(order))
-	for i, t := range order {
-		grants[i] = strings.Join(verbs[t], ", ") + " on " + t.String()
+	for i, a := range order {
+		grants[i] = strings.Join(verbs[a], ", ") + " on " + a.String()
 	}
 	return grants
 }
 
-func targets(rule *tree.Node) []target {
-	var all []target
+func accessesOf(rule *tree.Node) []accessed {
+	var all []accessed
 	for _, url := range texts(rule, "nonResourceURLs") {
-		all = append(all, target{url: url})
+		all = append(all, accessed{url: url})
 	}
 	names := texts(rule, "resourceNames")
 	if len(names) == 0 {
@@ -107,31 +107,31 @@ func targets(rule *tree.Node) []target {
 	for _, group := range texts(rule, "apiGroups") {
 		for _, resource := range texts(rule, "resources") {
 			for _, name := range names {
-				all = append(all, target{group: group, resource: resource, name: name})
+				all = append(all, accessed{group: group, resource: resource, name: name})
 			}
 		}
 	}
 	return all
 }
 
-func covers(rule *tree.Node, verb string, t target) bool {
+func covers(rule *tree.Node, verb string, a accessed) bool {
 	allows := func(key, wanted string) bool {
 		return slices.Contains(texts(rule, key), wanted) || slices.Contains(texts(rule, key), "*")
 	}
 	if !allows("verbs", verb) {
 		return false
 	}
-	if t.url != "" {
+	if a.url != "" {
 		return slices.ContainsFunc(texts(rule, "nonResourceURLs"), func(url string) bool {
 			prefix, open := strings.CutSuffix(url, "*")
-			return url == t.url || (open && strings.HasPrefix(t.url, prefix))
+			return url == a.url || (open && strings.HasPrefix(a.url, prefix))
 		})
 	}
-	_, subresource, nested := strings.Cut(t.resource, "/")
+	_, subresource, nested := strings.Cut(a.resource, "/")
 	names := texts(rule, "resourceNames")
-	return allows("apiGroups", t.group) &&
-		(allows("resources", t.resource) || (nested && allows("resources", "*/"+subresource))) &&
-		(len(names) == 0 || slices.Contains(names, t.name))
+	return allows("apiGroups", a.group) &&
+		(allows("resources", a.resource) || (nested && allows("resources", "*/"+subresource))) &&
+		(len(names) == 0 || slices.Contains(names, a.name))
 }
 
 func texts(n *tree.Node, key string) []string {

@@ -31,8 +31,8 @@ func (i *item) layout() string {
 	return "templates"
 }
 
-// compareUnder renders both sides of a variant and compares their objects.
-func (u *upgrade) compareUnder(v variant) (*Comparison, error) {
+// compareUnder renders both sides of a scenario and compares their objects.
+func (u *upgrade) compareUnder(v scenario) (*Comparison, error) {
 	var before, after, again []*item
 	var group errgroup.Group
 	namespace := cmp.Or(v.namespace, u.namespace)

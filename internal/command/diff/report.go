@@ -46,7 +46,7 @@ func (c *Comparison) changed() bool {
 	return len(c.Breaking)+len(c.Objects)+len(c.Values) > 0 || moved || c.OldVersion == "" || c.NewVersion == ""
 }
 
-// Finding is one thing to know before the upgrade. Only Subject, Detail and When hold a chart's own text.
+// Finding is one thing to know before the upgrade. Only Subject, Detail and When contain a chart's own text.
 type Finding struct {
 	// Rule names the kind of finding for programs, and Summary for people.
 	Rule    string `json:"rule"`
@@ -123,7 +123,7 @@ func (c *Comparison) addUnder(setting string, other *Comparison) {
 	}
 }
 
-// implies reports whether all that holds under the earlier setting holds under this one, as a member's does under its feature.
+// implies reports whether this setting includes the earlier one, as a subchart's feature includes switching the subchart on.
 func implies(setting, earlier string) bool {
 	return earlier == "" || strings.HasPrefix(setting, earlier+",")
 }

@@ -99,7 +99,7 @@ func (s *Side) buildRevision(ctx context.Context, name string, opts project.Opti
 	return nil, explainRevision(err, scratch, exported, missing)
 }
 
-// findCommit resolves a revision in the repository that holds the path near.
+// findCommit resolves a revision in the repository that contains the path near.
 func findCommit(ctx context.Context, name, near string) (repo git.Repo, commit string, err error) {
 	if name == "" {
 		return repo, "", project.Usagef("git: names no revision; write it like git:v1.2.3 or git:origin/main")
@@ -145,7 +145,7 @@ func explainRevision(err error, scratch, exported string, missing []string) erro
 	text := strings.NewReplacer(exported+string(filepath.Separator), "", exported, ".").Replace(err.Error())
 	absent := strings.Contains(text, scratch) || strings.Contains(text, "does not exist")
 	if text = strings.ReplaceAll(text, scratch, ""); absent && len(missing) == 0 {
-		text += "\nA revision holds only what is in the repository. If the source needs other files, compare packages built from each state"
+		text += "\nA revision contains only what is in the repository. If the source needs other files, compare packages built from each state"
 	}
 	if len(missing) > 0 {
 		text += fmt.Sprintf("\nThis clone lacks the revision's commit of the submodule %s; run `git submodule update --init --recursive`, and `git fetch` within it",

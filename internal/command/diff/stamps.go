@@ -21,12 +21,12 @@ func (s stamped) isStamp(key string, value *tree.Node) bool {
 }
 
 // withoutStamps drops the labels and annotations that only say which version made an object.
-// Selectors keep theirs, as there a version matters. One that is no stamp on the other side is
+// Selectors keep theirs, as there a version matters. One that is not a stamp on the other side is
 // the source's own, and equals this side's version by chance.
 func (s stamped) withoutStamps(other stamped) *tree.Node {
 	return s.root.Rewrite(func(path tree.Path, n *tree.Node) (*tree.Node, bool) {
 		if len(path) == 0 || path[len(path)-1].Key != "metadata" || !n.Is(tree.Map) {
-			// A CRD's schema is large and holds no stamps.
+			// A CRD's schema is large and has no stamps.
 			return n, len(path) == 0 || path[len(path)-1].Key != "openAPIV3Schema"
 		}
 		for _, section := range []string{"labels", "annotations"} {
@@ -51,7 +51,7 @@ func (u *upgrade) followsVersion(field change.Field) bool {
 		tagFollows(field.Old.Text, field.New.Text, u.old.Chart, u.new.Chart)
 }
 
-// tagFollows also tries the charts' members, which have versions of their own.
+// tagFollows also tries the charts' subcharts, which have versions of their own.
 func tagFollows(from, to string, before, after *helm.Chart) bool {
 	old, current := before.Metadata(), after.Metadata()
 	untagged := strings.Contains(old.Version, "0.dev") || strings.Contains(current.Version, "0.dev")

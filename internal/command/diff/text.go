@@ -24,7 +24,7 @@ func (c *Comparison) sections() []section {
 	}
 }
 
-// Text spells the report for a terminal or a log.
+// Text formats the report for a terminal or a log.
 func (r *Report) Text(colour bool) string {
 	page := &change.Page{Colour: colour}
 	for i, c := range r.Charts {
@@ -66,7 +66,7 @@ func (s section) writeText(page *change.Page) {
 	}
 }
 
-// line spells a finding, passing the chart's own text through quote.
+// line formats a finding, passing the chart's own text through quote.
 func (f Finding) line(quote func(string) string) string {
 	text := quote(f.Subject) + ": " + f.Summary
 	if f.Detail != "" {

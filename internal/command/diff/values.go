@@ -15,18 +15,18 @@ import (
 // chartValues is all that a chart says of its values.
 type chartValues struct {
 	defaults *tree.Node
-	root     *setting
+	root     *knownValue
 }
 
-// readValues counts a companion's values among its chart's, so that a new CRD layout is reported once, as that.
+// readValues counts a CRD chart's values among its chart's, so that a new CRD layout is reported once, as that.
 func readValues(pair chartref.Pair) (chartValues, error) {
-	all := chartValues{root: &setting{children: map[string]*setting{}}}
+	all := chartValues{root: &knownValue{children: map[string]*knownValue{}}}
 	for _, chart := range pair.InOrder() {
 		defaults, err := chart.Defaults()
 		if err != nil {
 			return all, err
 		}
-		root, err := readSettings(chart, defaults)
+		root, err := readKnownValues(chart, defaults)
 		if err != nil {
 			return all, err
 		}
@@ -36,7 +36,7 @@ func readValues(pair chartref.Pair) (chartValues, error) {
 	return all, nil
 }
 
-func readSettings(chart *helm.Chart, defaults *tree.Node) (*setting, error) {
+func readKnownValues(chart *helm.Chart, defaults *tree.Node) (*knownValue, error) {
 	var decoded any
 	if text := chart.Schema(); len(text) > 0 {
 		if err := json.Unmarshal(text, &decoded); err != nil {
@@ -44,12 +44,12 @@ func readSettings(chart *helm.Chart, defaults *tree.Node) (*setting, error) {
 		}
 	}
 	schema, _ := tree.FromValue(decoded) // Decoded JSON always converts.
-	root := newSetting("", defaults, schema, schema, 0)
+	root := newKnownValue("", defaults, schema, schema, 0)
 	for key, subchart := range chart.Subcharts() {
 		if len(subchart.Schema()) == 0 || defaults.Get(key) == nil {
 			continue
 		}
-		own, err := readSettings(subchart, defaults.Get(key))
+		own, err := readKnownValues(subchart, defaults.Get(key))
 		if err != nil {
 			return nil, err
 		}
@@ -58,13 +58,13 @@ func readSettings(chart *helm.Chart, defaults *tree.Node) (*setting, error) {
 	return root, nil
 }
 
-// placed is a setting and where it is.
+// placed is a value and where it is.
 type placed struct {
 	path tree.Path
-	*setting
+	*knownValue
 }
 
-// valuesWalk gathers the differences between two trees of settings.
+// valuesWalk gathers the differences between two trees of values.
 type valuesWalk struct {
 	gone, fresh []placed
 	findings    []Finding
@@ -84,7 +84,7 @@ func brokenValues(old, current chartValues) []Finding {
 	return w.findings
 }
 
-func (w *valuesWalk) compare(path tree.Path, old, current *setting) {
+func (w *valuesWalk) compare(path tree.Path, old, current *knownValue) {
 	if old.retypedIn(current) {
 		w.findings = append(w.findings, valueRetyped.about(path.String(),
 			strings.Join(old.types(), " or ")+" → "+strings.Join(current.types(), " or ")))
@@ -105,15 +105,15 @@ func (w *valuesWalk) compare(path tree.Path, old, current *setting) {
 	}
 }
 
-// addFresh notes a new setting and all below it, since a value may move into a new group.
-func (w *valuesWalk) addFresh(path tree.Path, s *setting) {
+// addFresh notes a new value and all below it, since a value may move into a new group.
+func (w *valuesWalk) addFresh(path tree.Path, s *knownValue) {
 	w.fresh = append(w.fresh, placed{path, s})
 	for _, key := range s.keys() {
 		w.addFresh(path.Key(key), s.children[key])
 	}
 }
 
-// takeMoved finds where a setting went: to the likeliest new one that has its name or its neighbours.
+// takeMoved finds where a value went: to the likeliest new one that has its name or its neighbours.
 func (w *valuesWalk) takeMoved(gone placed) tree.Path {
 	best, bestScore, last := -1, 0.0, len(gone.path)-1
 	for i, fresh := range w.fresh {
@@ -123,8 +123,8 @@ func (w *valuesWalk) takeMoved(gone placed) tree.Path {
 			continue
 		}
 		// Booleans and empty values are too often equal by chance.
-		alike := gone.likeness(fresh.setting)
-		if alike < renameLikeness || (!sameName && len(gone.children) == 0 && !isTelling(gone.value)) {
+		alike := gone.likeness(fresh.knownValue)
+		if alike < renameLikeness || (!sameName && len(gone.children) == 0 && !isDistinct(gone.value)) {
 			continue
 		}
 		if score := alike + nameLikeness(gone.path.String(), fresh.path.String()); score > bestScore {
@@ -139,6 +139,6 @@ func (w *valuesWalk) takeMoved(gone placed) tree.Path {
 	return to
 }
 
-func isTelling(n *tree.Node) bool {
+func isDistinct(n *tree.Node) bool {
 	return n != nil && n.Kind > tree.Bool && (n.Text != "" || len(n.Items) > 0)
 }

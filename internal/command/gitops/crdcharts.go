@@ -6,7 +6,7 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/needs"
 )
 
-// companions returns the releases of the CRD charts that r needs: those of the members
+// crdCharts returns the releases of the CRD charts that r needs: those of the subcharts
 // that are switched on, and then its own. It also returns the values that are left for r.
 func (r *Release) crdCharts(chart *helm.Chart, given map[string]any) ([]*Release, map[string]any, error) {
 	crdCharts, left, err := needs.CRDCharts(chart, given, func(subchart needs.Subchart) (*helm.Chart, error) {

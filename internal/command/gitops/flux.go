@@ -11,7 +11,7 @@ const fluxSourceVersion = "source.toolkit.fluxcd.io/v1"
 
 // FluxOptions shapes the sources and HelmReleases.
 type FluxOptions struct {
-	// Namespace holds them, and Interval is how often Flux looks again.
+	// Namespace is where they go, and Interval is how often Flux looks again.
 	Namespace, Interval string
 	// SelfHeal turns drift correction on.
 	SelfHeal bool
@@ -20,7 +20,7 @@ type FluxOptions struct {
 // Flux returns the sources and a HelmRelease for each release.
 func Flux(releases []*Release, repo Repository, opts FluxOptions) *Output {
 	out := &Output{}
-	// A Helm repository is one source for all its charts, named after the last, which is no companion.
+	// A Helm repository is one source for all its charts, named after the last, which is never a CRD chart.
 	shared := releases[len(releases)-1].Name
 	if !repo.isOCI() {
 		out.Objects = append(out.Objects, manifest(fluxSourceVersion, "HelmRepository", opts.Namespace, shared, nil,
@@ -72,7 +72,7 @@ func (o FluxOptions) releaseSpec(r *Release) fields {
 	}
 }
 
-// keepCRDs marks the CRDs of a bundle's foreign members, which the uninstall of a removed HelmRelease would delete.
+// keepCRDs marks the CRDs of a bundle's foreign subcharts, which the uninstall of a removed HelmRelease would delete.
 func keepCRDs() *tree.Node {
 	const kind = "CustomResourceDefinition"
 	metadata := fields{"name": text("any"), "annotations": fields{chartmeta.ResourcePolicy: text("keep")}.node()}

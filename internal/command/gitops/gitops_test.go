@@ -102,7 +102,7 @@ func TestFluxFromAHelmRepository(t *testing.T) {
 func TestFluxKeepsCRDsUnlessTheUserSaysNot(t *testing.T) {
 	unkept := crd(t, helm.Managed, 1)
 	unkept[0].Tree = unkept[0].Tree.With(nil, "metadata", "annotations")
-	for values, chosen := range map[string]bool{"{}": false, "{member: {crds: {keep: false}}}": true} {
+	for values, chosen := range map[string]bool{"{}": false, "{subchart: {crds: {keep: false}}}": true} {
 		out := Flux([]*Release{{Name: "web", Values: treetest.Parse(t, values), resources: unkept}}, Repository{}, FluxOptions{})
 		if strings.Contains(out.YAML(), "resource-policy: keep") == chosen || (len(out.Warnings) > 0) != chosen {
 			t.Error(values, out.YAML(), out.Warnings)
@@ -130,7 +130,7 @@ func TestValuesThatBothToolsWarnOf(t *testing.T) {
 		"extraObjects: [{kind: Secret, data: {a: Yg==}}]":          "Secret data",
 		"patches: [{target: Secret/db, merge: {data: {a: Yg==}}}]": "Secret data",
 		"patches: [{target: ConfigMap/db, merge: {data: {a: b}}}]": "",
-		"env: {DEBUG: null}":                                       "hold a null",
+		"env: {DEBUG: null}":                                       "contain a null",
 	} {
 		releases := []*Release{{Name: "web", Values: treetest.Parse(t, values)}}
 		for _, out := range []*Output{Flux(releases, Repository{}, FluxOptions{}), argo(t, releases, "", ArgoOptions{})} {

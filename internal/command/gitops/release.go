@@ -27,7 +27,7 @@ type Release struct {
 	Values *tree.Node
 	// After names the releases of CRD charts that must be ready first.
 	After []string
-	// OnlyCRDs marks a companion chart.
+	// OnlyCRDs marks a CRD chart.
 	OnlyCRDs bool
 	// Built is the project's chart that the release installs, or whose CRDs it does.
 	Built *project.Built
@@ -35,7 +35,7 @@ type Release struct {
 	resources []helm.Resource
 	// unset lists the required values that were not given.
 	unset []string
-	// foreignCRDCharts are the companions of published members, which are not in the project's repository.
+	// foreignCRDCharts are the CRD charts of published subcharts, which are not in the project's repository.
 	foreignCRDCharts []string
 }
 
@@ -71,7 +71,7 @@ func AddReleases(releases []*Release, b *project.Built, choices Choices) ([]*Rel
 		return nil, err
 	}
 	for _, crdChart := range crdCharts {
-		// CRDs belong to the cluster, so charts that share a member share its CRD release.
+		// CRDs belong to the cluster, so charts that share a subchart share its CRD release.
 		at := slices.IndexFunc(releases, func(r *Release) bool { return r.Chart == crdChart.Chart })
 		switch {
 		case at < 0:
@@ -134,12 +134,12 @@ func (r *Release) hasUnkeptCRD() bool {
 	return r.has(func(resource helm.Resource) bool { return resource.IsCRD() && !resource.Kept() })
 }
 
-// givesUpCRDs reports whether the user's own values, the chart's or a member's, say not to keep CRDs.
+// givesUpCRDs reports whether the user's own values, the chart's or a subchart's, say not to keep CRDs.
 func (r *Release) givesUpCRDs() bool {
 	return r.Values.Any(func(n *tree.Node) bool { return tree.Equal(n.Get("crds", "keep"), tree.NewBool(false)) })
 }
 
-// warnings lists what holds under either tool.
+// warnings lists what applies to both tools.
 func (r *Release) warnings() []string {
 	var warnings []string
 	if len(r.unset) > 0 {
@@ -153,16 +153,16 @@ func (r *Release) warnings() []string {
 		warnings = append(warnings, r.Name+" does not keep its CRDs, so removing it can delete them and all their objects; leave crds.keep true")
 	}
 	if r.Values.Any(func(n *tree.Node) bool { return n.Kind == tree.Null }) {
-		warnings = append(warnings, "the values of "+r.Name+" hold a null, which a client-side `kubectl apply` drops; use --server-side")
+		warnings = append(warnings, "the values of "+r.Name+" contain a null, which a client-side `kubectl apply` drops; use --server-side")
 	}
-	if r.Values.Any(holdsSecretData) {
-		warnings = append(warnings, "the values of "+r.Name+" hold Secret data, which the output shows in plain text; keep it out of git")
+	if r.Values.Any(hasSecretData) {
+		warnings = append(warnings, "the values of "+r.Name+" contain Secret data, which the output shows in plain text; keep it out of git")
 	}
 	return warnings
 }
 
-// holdsSecretData knows a Secret's own values, a whole Secret among the extra objects, and a patch to one.
-func holdsSecretData(n *tree.Node) bool {
+// hasSecretData knows a Secret's own values, a whole Secret among the extra objects, and a patch to one.
+func hasSecretData(n *tree.Node) bool {
 	patchesSecret := strings.Contains("/"+strings.ToLower(n.Str("target")), "/secret/")
 	return len(n.Entries("stringData")) > 0 || (n.Str("kind") == "Secret" && len(n.Entries("data")) > 0) ||
 		(patchesSecret && len(n.Entries("merge", "data")) > 0)

@@ -1,7 +1,7 @@
 # Upgrades of single objects. The unit tests check that diff calls just the refused ones breaking,
 # and the end-to-end tests that a real API server refuses just those.
 #
-# A change lays `from` over the object to give the old state, and `to` over that to give the new.
+# A change merges `from` into the object to give the old state, and `to` into that to give the new.
 # `refused` is the immutable field. NAME stands for a name of the change's own.
 
 pod: &pod
@@ -91,16 +91,16 @@ objects:
 - object: {apiVersion: v1, kind: Secret, data: {a: YQ==}}
   changes:
   - {refused: type, to: {type: example.com/other}}
-  - {refused: immutable, from: &sealed {immutable: true}, to: {immutable: false}}
-  - {refused: data, from: *sealed, to: {data: {a: Yg==}}}
-  - {refused: stringData, from: *sealed, to: {stringData: {b: b}}}
+  - {refused: immutable, from: &immutable {immutable: true}, to: {immutable: false}}
+  - {refused: data, from: *immutable, to: {data: {a: Yg==}}}
+  - {refused: stringData, from: *immutable, to: {stringData: {b: b}}}
   - {to: {type: Opaque, immutable: true, data: {a: Yg==}}}
 - object: {apiVersion: v1, kind: ConfigMap, data: {a: a}}
   changes:
-  - {refused: immutable, from: *sealed, to: {immutable: false}}
-  - {refused: data, from: *sealed, to: {data: {a: b}}}
-  - {refused: data, from: *sealed, to: {data: {protocol: TCP}}}
-  - {refused: binaryData, from: *sealed, to: {binaryData: {b: Yg==}}}
+  - {refused: immutable, from: *immutable, to: {immutable: false}}
+  - {refused: data, from: *immutable, to: {data: {a: b}}}
+  - {refused: data, from: *immutable, to: {data: {protocol: TCP}}}
+  - {refused: binaryData, from: *immutable, to: {binaryData: {b: Yg==}}}
   - {to: {data: {a: b}}}
 - object: {apiVersion: v1, kind: PersistentVolumeClaim, spec: *claim}
   changes:

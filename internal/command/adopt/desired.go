@@ -25,8 +25,8 @@ const (
 
 const resourcePolicyKey = chartmeta.ResourcePolicy
 
-// target is an object as Helm would send it to the cluster.
-type target struct {
+// desired is an object as Helm would send it to the cluster.
+type desired struct {
 	helm.Resource
 	kind   schema.GroupVersionKind
 	client dynamic.ResourceInterface
@@ -34,20 +34,20 @@ type target struct {
 	crd string
 }
 
-// newTarget settles the object's namespace, and marks it as the release's. Its client is nil if the kind is not served.
-func (c *Cluster) newTarget(resource helm.Resource, release, namespace string) *target {
+// newDesired settles the object's namespace, and marks it as the release's. Its client is nil if the kind is not served.
+func (c *Cluster) newDesired(resource helm.Resource, release, namespace string) *desired {
 	root := resource.Tree
-	t := &target{Resource: resource, kind: schema.FromAPIVersionAndKind(root.Str("apiVersion"), resource.Kind)}
-	info, served := c.kinds[t.kind]
+	d := &desired{Resource: resource, kind: schema.FromAPIVersionAndKind(root.Str("apiVersion"), resource.Kind)}
+	info, served := c.kinds[d.kind]
 	if !served {
-		return t
+		return d
 	}
-	t.crd = info.resource.GroupResource().String()
+	d.crd = info.resource.GroupResource().String()
 	if info.namespaced {
 		home := cmp.Or(resource.Namespace, namespace)
-		root, t.client = root.With(tree.NewString(home), "metadata", "namespace"), c.client.Resource(info.resource).Namespace(home)
+		root, d.client = root.With(tree.NewString(home), "metadata", "namespace"), c.client.Resource(info.resource).Namespace(home)
 	} else {
-		root, t.client = root.With(nil, "metadata", "namespace"), c.client.Resource(info.resource)
+		root, d.client = root.With(nil, "metadata", "namespace"), c.client.Resource(info.resource)
 	}
 	if resource.Role == helm.Managed {
 		root = root.With(tree.NewString("Helm"), "metadata", "labels", chartmeta.ManagedByLabel).
@@ -58,28 +58,28 @@ func (c *Cluster) newTarget(resource helm.Resource, release, namespace string) *
 	if root.Get("aggregationRule") != nil && len(root.List("rules")) == 0 {
 		root = root.With(nil, "rules")
 	}
-	t.Object = object.New(root.With(nil, "metadata", "creationTimestamp"))
-	return t
+	d.Object = object.New(root.With(nil, "metadata", "creationTimestamp"))
+	return d
 }
 
-func (t *target) unstructured() *unstructured.Unstructured {
-	content, _ := t.Tree.Value().(map[string]any)
+func (d *desired) unstructured() *unstructured.Unstructured {
+	content, _ := d.Tree.Value().(map[string]any)
 	return &unstructured.Unstructured{Object: content}
 }
 
 // get returns the live object, or nil if there is none.
-func (t *target) get(ctx context.Context) (*unstructured.Unstructured, error) {
-	live, err := t.client.Get(ctx, t.Name, metav1.GetOptions{})
+func (d *desired) get(ctx context.Context) (*unstructured.Unstructured, error) {
+	live, err := d.client.Get(ctx, d.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	}
 	return live, err
 }
 
-// otherOwner names the release that owns live, unless it is none or the target's own.
-func (t *target) otherOwner(live *unstructured.Unstructured) string {
+// otherOwner names the release that owns live, unless it is none or the chart's own.
+func (d *desired) otherOwner(live *unstructured.Unstructured) string {
 	name, namespace := live.GetAnnotations()[releaseNameKey], live.GetAnnotations()[releaseNamespaceKey]
-	own := t.Tree.Get("metadata", "annotations")
+	own := d.Tree.Get("metadata", "annotations")
 	if name == "" || (name == own.Str(releaseNameKey) && (namespace == "" || namespace == own.Str(releaseNamespaceKey))) {
 		return ""
 	}

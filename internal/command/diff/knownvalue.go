@@ -11,21 +11,21 @@ import (
 // A schema may refer to itself, so only this many references are followed along one path.
 const mostReferences = 6
 
-// In a chart with no schema, maps with these endings go to Kubernetes whole, so their keys are data and not settings.
+// In a chart with no schema, maps with these endings go to Kubernetes whole, so their keys are data and not values of the chart.
 var freeFormEndings = []string{
 	"labels", "annotations", "selector", "resources", "securitycontext", "affinity", "strategy", "probe", "env", "data",
 }
 
-// setting is a value that a chart knows, from its defaults, its schema or both.
-type setting struct {
+// knownValue is a value that a chart knows, from its defaults, its schema or both.
+type knownValue struct {
 	value, schema *tree.Node
-	children      map[string]*setting
+	children      map[string]*knownValue
 	// declared says that the parent's schema names it.
 	declared bool
 	freeForm bool
 }
 
-func newSetting(key string, value, schema, document *tree.Node, references int) *setting {
+func newKnownValue(key string, value, schema, document *tree.Node, references int) *knownValue {
 	for ; schema.Str("$ref") != ""; references++ {
 		pointer, internal := strings.CutPrefix(schema.Str("$ref"), "#/")
 		schema = nil
@@ -33,15 +33,15 @@ func newSetting(key string, value, schema, document *tree.Node, references int) 
 			schema = document.Get(strings.Split(pointer, "/")...)
 		}
 	}
-	s := &setting{value: value, schema: schema, children: map[string]*setting{}}
+	s := &knownValue{value: value, schema: schema, children: map[string]*knownValue{}}
 	s.freeForm = slices.ContainsFunc(freeFormEndings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(key), ending) })
 	for _, property := range schema.Entries("properties") {
-		s.children[property.Key] = newSetting(property.Key, value.Get(property.Key), property.Value, document, references)
+		s.children[property.Key] = newKnownValue(property.Key, value.Get(property.Key), property.Value, document, references)
 		s.children[property.Key].declared = true
 	}
 	for _, field := range value.Entries() {
 		if s.children[field.Key] == nil {
-			s.children[field.Key] = newSetting(field.Key, field.Value, schema.Get("additionalProperties"), document, references)
+			s.children[field.Key] = newKnownValue(field.Key, field.Value, schema.Get("additionalProperties"), document, references)
 		}
 	}
 	if s.isOpenMap() {
@@ -52,21 +52,21 @@ func newSetting(key string, value, schema, document *tree.Node, references int) 
 	return s
 }
 
-func (s *setting) markFreeForm() {
+func (s *knownValue) markFreeForm() {
 	s.freeForm = true
 	for _, child := range s.children {
 		child.markFreeForm()
 	}
 }
 
-func (s *setting) keys() []string { return slices.Sorted(maps.Keys(s.children)) }
+func (s *knownValue) keys() []string { return slices.Sorted(maps.Keys(s.children)) }
 
-func (s *setting) closed() bool {
+func (s *knownValue) closed() bool {
 	return tree.Equal(s.schema.Get("additionalProperties"), tree.NewBool(false))
 }
 
 // isOpenMap reports a map whose keys are the user's to choose.
-func (s *setting) isOpenMap() bool {
+func (s *knownValue) isOpenMap() bool {
 	if s.closed() || s.schema.Get("properties") != nil {
 		return false
 	}
@@ -74,14 +74,14 @@ func (s *setting) isOpenMap() bool {
 }
 
 // stillTakes reports whether a key that the old map had, and s lacks, was only part of a default.
-func (s *setting) stillTakes(old *setting, key string) bool {
+func (s *knownValue) stillTakes(old *knownValue, key string) bool {
 	if s.closed() || old.children[key].declared {
 		return false
 	}
 	return s.isOpenMap() || s.freeForm || len(s.children) == 0
 }
 
-func (s *setting) schemaTypes() []string {
+func (s *knownValue) schemaTypes() []string {
 	if single := s.schema.Str("type"); single != "" {
 		return []string{single}
 	}
@@ -89,7 +89,7 @@ func (s *setting) schemaTypes() []string {
 }
 
 // types lists what the schema allows, else the default's type, and nothing if any will do.
-func (s *setting) types() []string {
+func (s *knownValue) types() []string {
 	types := slices.DeleteFunc(s.schemaTypes(), func(name string) bool { return name == "null" })
 	if len(types) > 0 || s.value == nil || s.value.Kind == tree.Null {
 		return types
@@ -101,7 +101,7 @@ func (s *setting) types() []string {
 }
 
 // retypedIn reports whether current no longer takes some type that s did.
-func (s *setting) retypedIn(current *setting) bool {
+func (s *knownValue) retypedIn(current *knownValue) bool {
 	allowed := current.types()
 	// In free-form data, such as cpu: 1 and cpu: 500m, only a schema can rule a type out.
 	if len(allowed) == 0 || (current.schemaTypes() == nil && current.freeForm && current.value.Kind < tree.Map) {
@@ -114,7 +114,7 @@ func (s *setting) retypedIn(current *setting) bool {
 }
 
 // likeness is 1 for equal defaults, and for maps the share of their content that is the same.
-func (s *setting) likeness(other *setting) float64 {
+func (s *knownValue) likeness(other *knownValue) float64 {
 	if len(s.children) > 0 && s.value != nil && other.value != nil {
 		return likeness(fingerprint(s.value), fingerprint(other.value))
 	}

@@ -10,15 +10,15 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// variant is another way to install the chart, under which more may differ.
-type variant struct {
+// scenario is another way to install the chart, under which more may differ.
+type scenario struct {
 	setting  string
 	old, new map[string]any
 	// namespace is empty for the release's.
 	namespace string
 }
 
-func (u *upgrade) compareVariant(c *Comparison, v variant) {
+func (u *upgrade) compareScenario(c *Comparison, v scenario) {
 	other, err := u.compareUnder(v)
 	if err != nil {
 		c.add(notCompared.about(v.setting, u.mask.Text(err.Error())))
@@ -27,17 +27,17 @@ func (u *upgrade) compareVariant(c *Comparison, v variant) {
 	c.addUnder(v.setting, other)
 }
 
-// switches turns on, one at a time, each feature and member that both sides have and that is off on either.
-func (u *upgrade) switches(before, after, user *tree.Node) []variant {
+// switches turns on, one at a time, each feature and subchart that both sides have and that is off on either.
+func (u *upgrade) switches(before, after, user *tree.Node) []scenario {
 	w := switchWalk{before: tree.Overlay(before, user), after: tree.Overlay(after, user), user: u.opts.Values}
 	w.walk(u.new.Chart, nil, nil)
-	return w.variants
+	return w.scenarios
 }
 
 type switchWalk struct {
 	before, after *tree.Node
 	user          map[string]any
-	variants      []variant
+	scenarios     []scenario
 }
 
 // walk visits the chart whose values are at prefix, and that renders once the switches in needed are on.
@@ -58,7 +58,7 @@ func (w *switchWalk) walk(chart *helm.Chart, prefix []string, needed [][]string)
 	}
 }
 
-// turnOn adds a variant if the switch at path is off, and returns the switches that the variant sets.
+// turnOn adds a scenario if the switch at path is off, and returns the switches that the scenario sets.
 func (w *switchWalk) turnOn(needed [][]string, path []string) [][]string {
 	old, current := w.before.Get(path...), w.after.Get(path...)
 	if !old.Is(tree.Bool) || !current.Is(tree.Bool) || (isTrue(old) && isTrue(current)) {
@@ -70,18 +70,18 @@ func (w *switchWalk) turnOn(needed [][]string, path []string) [][]string {
 		set, settings[i] = set.With(tree.NewBool(true), each...), tree.Keys(each...).String()+"=true"
 	}
 	values := helm.MergeValues(w.user, helm.AsValues(set))
-	w.variants = append(w.variants, variant{setting: strings.Join(settings, ","), old: values, new: values})
+	w.scenarios = append(w.scenarios, scenario{setting: strings.Join(settings, ","), old: values, new: values})
 	return needed
 }
 
 // profiles gives each side its own copy of a values file that it ships, and reports the files that are gone.
-func (u *upgrade) profiles(c *Comparison) []variant {
+func (u *upgrade) profiles(c *Comparison) []scenario {
 	before, after := u.old.Chart.ValuesFiles(), u.new.Chart.ValuesFiles()
-	var variants []variant
+	var scenarios []scenario
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		if current, kept := after[name]; kept {
 			c.noteNamespace(name, before[name].Namespace, current.Namespace)
-			variants = append(variants, variant{
+			scenarios = append(scenarios, scenario{
 				setting: name, old: helm.MergeValues(before[name].Values, u.opts.Values), new: helm.MergeValues(current.Values, u.opts.Values),
 				// A release stays where the old profile put it.
 				namespace: cmp.Or(u.opts.Namespace, before[name].Namespace, current.Namespace),
@@ -90,5 +90,5 @@ func (u *upgrade) profiles(c *Comparison) []variant {
 			c.Breaking = append(c.Breaking, profileRemoved.about(name, ""))
 		}
 	}
-	return variants
+	return scenarios
 }
