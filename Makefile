@@ -14,7 +14,7 @@ CHARTPACK := bin/chartpack$(shell go env GOEXE)
 TAGS := e2e,corpus
 # The tests spend much of their time waiting for servers, so more of them run at once than there may be cores.
 E2EFLAGS := -count=1 -timeout=20m -parallel=4
-NEED_CORPUS = $(if $(wildcard $(CORPUS)/index.tsv),,$(error CORPUS must name a folder that holds index.tsv: make $@ CORPUS=FOLDER))
+NEED_CORPUS = $(if $(wildcard $(CORPUS)/index.tsv),,$(error CORPUS must name a folder that contains index.tsv: make $@ CORPUS=FOLDER))
 
 .PHONY: helm-chart build test lint e2e corpus bench tools clean
 

@@ -14,7 +14,7 @@ import (
 
 const largeTreeBytes = 1_000_000
 
-// renderAll renders each chart folder among its arguments, so that a companion CRD chart counts too.
+// renderAll renders each chart folder among its arguments, so that a CRD chart counts too.
 const renderAll = `helm=$1; shift; for chart; do "$helm" template "$chart" --include-crds || exit; done`
 
 // compareRenders races `helm template` of each large tree's chart against the same objects as plain templates.

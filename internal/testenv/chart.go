@@ -13,7 +13,7 @@ const ChartVersion = "1.2.3"
 // Chart is the outcome of `chartpack build`.
 type Chart struct {
 	Name string
-	// Dir is the chart's folder, and CRDDir that of its companion CRD chart, or "".
+	// Dir is the chart's folder, and CRDDir that of its CRD chart, or "".
 	Dir, CRDDir string
 	// Build is what the build printed.
 	Build Result
@@ -31,7 +31,7 @@ func (e *Env) Build(name string, args ...string) Chart {
 	return chart
 }
 
-// Dirs lists the folders of the chart and its companion, in install order.
+// Dirs lists the folders of the chart and its CRD chart, in install order.
 func (c Chart) Dirs() []string {
 	if c.CRDDir == "" {
 		return []string{c.Dir}
@@ -45,7 +45,7 @@ func (c Chart) Package() string { return c.Dir + "-" + ChartVersion + ".tgz" }
 // File is the path of a file in the chart.
 func (c Chart) File(name string) string { return filepath.Join(c.Dir, name) }
 
-// Render returns everything that the chart and its companion install. Only the chart gets the flags.
+// Render returns everything that the chart and its CRD chart install. Only the chart gets the flags.
 func (e *Env) Render(chart Chart, namespace string, flags ...string) Objects {
 	e.t.Helper()
 	objects := e.Template(chart.Dir, namespace, flags...)

@@ -4,22 +4,35 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
-// Cluster is a real API server on loopback. No controller runs, so no pod starts and a deleted
-// Namespace never goes. Admission webhooks are stored but not called.
+// Cluster is a real API server on loopback. No pod ever starts there. Without a ClusterOption, no
+// controller runs, so a deleted Namespace never goes, and admission webhooks are stored but not called.
 type Cluster struct {
 	// Kubeconfig is the file that gives an administrator's access to the server at URL.
 	Kubeconfig string
 	URL        string
 }
 
+// ClusterOption turns on a part of Kubernetes that most tests do without.
+type ClusterOption int
+
+const (
+	// WithControllers also runs kube-controller-manager, with the controllers in controllers.go, and adds
+	// one Node for DaemonSets. Pods are created but stay Pending, so Helm cannot wait for a workload.
+	WithControllers ClusterOption = iota
+	// WithWebhooks makes the server call admission webhooks. No Service has endpoints, so each call
+	// fails, as it does in a real cluster until the webhook's pod is ready.
+	WithWebhooks
+)
+
 // StartCluster starts a fresh etcd and kube-apiserver, which last until the test ends.
 // That takes about five seconds. Reach the cluster through Env.WithCluster.
-func StartCluster(t testing.TB) *Cluster {
+func StartCluster(t testing.TB, options ...ClusterOption) *Cluster {
 	t.Helper()
 	env := New(t).With("GOGC=300")
 	cert := newCertificate(t)
@@ -34,18 +47,27 @@ func StartCluster(t testing.TB) *Cluster {
 	_, port, err := net.SplitHostPort(address)
 	Must(t, err)
 	url := "https://" + address
-	env.serve(answers(cert.client, url+"/readyz", "Bearer "+token), "kube-apiserver",
-		"--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+port,
-		"--endpoint-reconciler-type=none", "--tls-cert-file="+cert.certFile, "--tls-private-key-file="+cert.keyFile,
-		"--token-auth-file="+WriteFile(t, env.Path("tokens.csv"), token+",admin,admin,system:masters\n"),
-		"--authorization-mode=RBAC", "--service-account-issuer="+url,
-		"--service-account-key-file="+cert.keyFile, "--service-account-signing-key-file="+cert.keyFile,
+	flags := []string{
+		"--etcd-servers=" + etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port=" + port,
+		"--endpoint-reconciler-type=none", "--tls-cert-file=" + cert.certFile, "--tls-private-key-file=" + cert.keyFile,
+		"--token-auth-file=" + WriteFile(t, env.Path("tokens.csv"), token+",admin,admin,system:masters\n"),
+		"--authorization-mode=RBAC", "--service-account-issuer=" + url,
+		"--service-account-key-file=" + cert.keyFile, "--service-account-signing-key-file=" + cert.keyFile,
 		"--service-cluster-ip-range=10.0.0.0/16", "--allow-privileged=true",
 		// Routing by endpoints, of which there are none, keeps the server from dialling any Service's address.
 		"--enable-aggregator-routing=true",
-		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
+	}
+	if !slices.Contains(options, WithWebhooks) {
+		flags = append(flags, "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
+	}
+	env.serve(answers(cert.client, url+"/readyz", "Bearer "+token), "kube-apiserver", flags...)
 
-	return &Cluster{URL: url, Kubeconfig: WriteFile(t, env.Path("kubeconfig"), kubeconfigFor(url, cert.certFile, token))}
+	cluster := &Cluster{URL: url, Kubeconfig: WriteFile(t, env.Path("kubeconfig"), kubeconfigFor(url, cert.certFile, token))}
+	if slices.Contains(options, WithControllers) {
+		hasDefaultAccount := answers(cert.client, url+"/api/v1/namespaces/default/serviceaccounts/default", "Bearer "+token)
+		env.startControllers(cluster, hasDefaultAccount)
+	}
+	return cluster
 }
 
 func kubeconfigFor(server, caFile, token string) string {
@@ -62,6 +84,26 @@ users: [{name: test, user: {token: %q}}]
 func (e *Env) Get(args ...string) Objects {
 	e.t.Helper()
 	return Parse(e.t, e.Run("kubectl", append([]string{"get", "--output=json"}, args...)...).Stdout)
+}
+
+// Await repeats Get until done accepts the objects, and returns them. An object that does not
+// exist is left out. After two minutes the test fails, saying what it waited for.
+func (e *Env) Await(what string, done func(Objects) bool, args ...string) Objects {
+	e.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(300 * time.Millisecond) {
+		objects := e.Get(append([]string{"--ignore-not-found"}, args...)...)
+		if done(objects) {
+			return objects
+		}
+		if time.Now().After(deadline) {
+			e.t.Fatalf("gave up waiting for %s; kubectl get %s finds %s", what, strings.Join(args, " "), clip(JSON(objects), 4000))
+		}
+	}
+}
+
+// Count is a condition for Await: there are exactly n objects.
+func Count(n int) func(Objects) bool {
+	return func(objects Objects) bool { return len(objects) == n }
 }
 
 // DefineKinds installs a namespaced CRD that admits any content for the kind of each object.
@@ -81,7 +123,7 @@ func (e *Env) DefineKinds(objects Objects) {
 	e.AwaitCRDs()
 }
 
-// AwaitCRDs waits until the cluster serves every CRD that it holds. `kubectl wait` will
+// AwaitCRDs waits until the cluster serves every CRD that it stores. `kubectl wait` will
 // not do, since it fails on a CRD that has no conditions yet.
 func (e *Env) AwaitCRDs() {
 	e.t.Helper()

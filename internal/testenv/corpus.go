@@ -11,7 +11,7 @@ import (
 // Tree is one public kustomize tree of the corpus. Its paths are absolute; only read them.
 type Tree struct {
 	Name string
-	// Dir holds the whole tree, and Entry is the kustomization to build.
+	// Dir contains the whole tree, and Entry is the kustomization to build.
 	Dir, Entry string
 	// Namespace is the tree's home namespace.
 	Namespace string

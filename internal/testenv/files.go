@@ -25,7 +25,7 @@ func ReadFile(t testing.TB, path string) string {
 // Copy copies a folder to a temporary one of the same name, and returns that.
 func Copy(t testing.TB, dir string) string {
 	t.Helper()
-	target := filepath.Join(t.TempDir(), filepath.Base(dir))
-	Must(t, os.CopyFS(target, os.DirFS(dir)))
-	return target
+	copied := filepath.Join(t.TempDir(), filepath.Base(dir))
+	Must(t, os.CopyFS(copied, os.DirFS(dir)))
+	return copied
 }

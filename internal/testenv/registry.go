@@ -15,7 +15,7 @@ type Registry struct {
 	// Host is 127.0.0.1:PORT.
 	Host               string
 	Username, Password string
-	// CAFile holds the certificate to trust, and Client trusts it.
+	// CAFile contains the certificate to trust, and Client trusts it.
 	CAFile string
 	Client *http.Client
 }

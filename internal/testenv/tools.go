@@ -13,13 +13,14 @@ var Helms = []string{"helm3", "helm4"}
 
 // pinned gives the place of each pinned tool below ToolsDir.
 var pinned = map[string]string{
-	"actionlint":     "main/bin/actionlint",
-	"etcd":           "main/bin/etcd",
-	"helm3":          "helm3/bin/helm",
-	"helm4":          "main/bin/helm",
-	"kube-apiserver": "main/bin/kube-apiserver",
-	"kubectl":        "main/bin/kubectl",
-	"kustomize":      "main/bin/kustomize",
+	"actionlint":              "main/bin/actionlint",
+	"etcd":                    "main/bin/etcd",
+	"helm3":                   "helm3/bin/helm",
+	"helm4":                   "main/bin/helm",
+	"kube-apiserver":          "main/bin/kube-apiserver",
+	"kube-controller-manager": "main/bin/kube-controller-manager",
+	"kubectl":                 "main/bin/kubectl",
+	"kustomize":               "main/bin/kustomize",
 }
 
 // ToolsDir is where scripts/install-tools.sh puts the pinned tools.
@@ -69,8 +70,8 @@ func helmDir(helm string) string { return filepath.Join(suite.dir, helm) }
 // linkTools fills the folders that lead an Env's PATH, so that scripts find the pinned tools too.
 func linkTools() error {
 	link := func(dir, name, tool string) error {
-		target := filepath.Join(ToolsDir(), pinned[tool])
-		return errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(target, filepath.Join(dir, name)))
+		path := filepath.Join(ToolsDir(), pinned[tool])
+		return errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(path, filepath.Join(dir, name)))
 	}
 	var errs []error
 	for tool := range pinned {
