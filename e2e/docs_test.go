@@ -10,31 +10,64 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// Each page's sh fences run in order, in a fresh checkout of the example operator.
+const tutorialPage = "tutorial.md"
+
+// Each page's sh blocks run in order, in a fresh checkout of the example operator.
 func TestTheManualWorksAsWritten(t *testing.T) {
 	t.Parallel()
 	pages, err := filepath.Glob(testenv.Root("docs", "*.md"))
 	testenv.Must(t, err)
-	readme, err := filepath.Glob(testenv.Root("README.md"))
-	testenv.Must(t, err)
-	scripts := 0
-	for _, page := range append(pages, readme...) {
-		fences := strings.Split(testenv.ReadFile(t, page), "```sh\n")[1:]
-		if scripts += len(fences); len(fences) == 0 {
+	total := 0
+	for _, page := range append(pages, testenv.Root("README.md")) {
+		scripts := codeBlocks(testenv.ReadFile(t, page), "sh")
+		if len(scripts) == 0 || filepath.Base(page) == tutorialPage {
 			continue
 		}
+		total += len(scripts)
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			repo := testenv.New(t).NewRepo(testenv.Example())
 			repo.Git("config", "user.name", "Test")
 			repo.Git("config", "user.email", "test@example.com")
-			for _, fence := range fences {
-				script, _, _ := strings.Cut(fence, "```")
+			for _, script := range scripts {
 				repo.Shell(script)
 			}
 		})
 	}
-	if scripts == 0 {
+	if total == 0 {
 		t.Error("the manual has no commands")
 	}
+}
+
+// The tutorial's sh blocks run in one shell, from an empty folder and against a cluster.
+// Its text blocks are what they must print, in that order.
+func TestTheTutorialWorksAsWritten(t *testing.T) {
+	t.Parallel()
+	page := testenv.ReadFile(t, testenv.Root("docs", tutorialPage))
+	script, outputs := strings.Join(codeBlocks(page, "sh"), ""), codeBlocks(page, "text")
+	if len(outputs) == 0 {
+		t.Fatal("the tutorial shows no output")
+	}
+	eachHelmOnCluster(t, func(t *testing.T, env *testenv.Env) {
+		printed := env.With(
+			"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+			"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+		).Shell(script).Stdout
+		rest := printed
+		for _, want := range outputs {
+			var found bool
+			if _, rest, found = strings.Cut(rest, want); !found {
+				t.Fatalf("the tutorial shows\n%s\nbut its commands print\n%s", want, printed)
+			}
+		}
+	})
+}
+
+// codeBlocks returns the content of a page's fenced blocks in one language.
+func codeBlocks(page, language string) []string {
+	blocks := strings.Split(page, "```"+language+"\n")[1:]
+	for i, block := range blocks {
+		blocks[i], _, _ = strings.Cut(block, "```")
+	}
+	return blocks
 }
