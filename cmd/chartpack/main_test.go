@@ -16,11 +16,17 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/testenv/gittest"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"chartpack": main})
+	testscript.Main(isolated{m}, map[string]func(){"chartpack": main})
 }
+
+// isolated isolates only the tests. When a script runs this binary as chartpack, it keeps the script's environment.
+type isolated struct{ *testing.M }
+
+func (i isolated) Run() int { return gittest.Main(i.M) }
 
 // TestScripts runs each testdata/*.txtar against the whole program.
 func TestScripts(t *testing.T) {

@@ -19,23 +19,9 @@ import (
 	"github.com/chartpack/chartpack/pkg/release"
 )
 
-// TestMain shortens the pauses, and hides the user's own logins and git configuration.
 func TestMain(m *testing.M) {
 	retry.FirstPause = 2 * time.Millisecond
-	home, err := os.MkdirTemp("", "home")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(home)
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DOCKER_CONFIG", "HELM_CONFIG_HOME"} {
-		os.Setenv(name, home)
-	}
-	for _, name := range []string{"HELM_REGISTRY_CONFIG", "REGISTRY_AUTH_FILE", "GIT_CONFIG_GLOBAL", "GIT_ASKPASS", "SSH_ASKPASS", "GIT_COMMITTER_EMAIL", "GITHUB_ACTIONS", "GIT_SSH_COMMAND", "GIT_SSH", "GIT_SSH_VARIANT"} {
-		os.Unsetenv(name)
-	}
-	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	os.Setenv("GIT_TERMINAL_PROMPT", "0")
-	m.Run()
+	os.Exit(gittest.Main(m))
 }
 
 // world is a forge, a checkout that is logged in to it, and the options that name both.

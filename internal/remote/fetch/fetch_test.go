@@ -18,18 +18,6 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv/forge"
 )
 
-// hideLogins returns an empty folder that stands for Helm's and Docker's configuration.
-func hideLogins(t *testing.T) string {
-	home := t.TempDir()
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DOCKER_CONFIG", "HELM_CONFIG_HOME"} {
-		t.Setenv(name, home)
-	}
-	for _, name := range []string{"HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CONFIG", "REGISTRY_AUTH_FILE"} {
-		t.Setenv(name, "")
-	}
-	return home
-}
-
 func get(t *testing.T, reference string, opts fetch.Options) (*fetch.Package, error) {
 	chart, err := fetch.Parse(reference)
 	if err != nil {
@@ -46,7 +34,6 @@ func wantError(t *testing.T, reference string, opts fetch.Options, want string) 
 }
 
 func TestFromARegistry(t *testing.T) {
-	hideLogins(t)
 	address, opts := forge.New(t).OCIURL, fetch.Options{PlainHTTP: true}
 	pkg, err := archive.Read(forge.Chart("web", "1.0.0+a"))
 	if err != nil {
@@ -71,7 +58,8 @@ func TestFromARegistry(t *testing.T) {
 }
 
 func TestFromARepository(t *testing.T) {
-	home, data := hideLogins(t), "the package"
+	home, data := t.TempDir(), "the package"
+	t.Setenv("HELM_CONFIG_HOME", home)
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "" {
 			t.Error("the password went to another server")

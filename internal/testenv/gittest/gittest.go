@@ -1,4 +1,4 @@
-// Package gittest makes git repositories for tests.
+// Package gittest makes git repositories for tests, and keeps tests apart from the caller's environment.
 package gittest
 
 import (
