@@ -1,0 +1,1 @@
+{{- define "<CHARTNAME>.banner" -}}{{ .Values.banner.text }}{{- end }}

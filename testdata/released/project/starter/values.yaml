@@ -1,0 +1,4 @@
+banner:
+  # The text above every page.
+  text: Welcome
+  # color: blue

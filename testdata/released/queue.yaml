@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: queue, namespace: shop}
+data: {depth: "10"}

@@ -1,0 +1,3 @@
+secrets:
+  database:
+    stringData: {password: chosen-by-the-consumer}
