@@ -1,5 +1,5 @@
-# helm-chart, build and test need only Go and git. The other targets install
-# the real tools that they use: see scripts/install-tools.sh.
+# helm-chart, build and test need only Go and git, and race a C compiler too. The other
+# targets install the real tools that they use: see scripts/install-tools.sh.
 
 CHARTPACK_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/chartpack-tools
 export CHARTPACK_TOOLS
@@ -16,7 +16,7 @@ TAGS := e2e,corpus
 E2EFLAGS := -count=1 -timeout=20m -parallel=4
 NEED_CORPUS = $(if $(wildcard $(CORPUS)/index.tsv),,$(error CORPUS must name a folder that contains index.tsv: make $@ CORPUS=FOLDER))
 
-.PHONY: helm-chart build test lint e2e corpus bench tools clean
+.PHONY: helm-chart build test race lint e2e corpus bench tools clean
 
 ## helm-chart: pack the example operator into dist/
 helm-chart: build
@@ -29,6 +29,12 @@ build:
 ## test: run the unit tests
 test:
 	go test $(TESTFLAGS) ./...
+
+## race: run the race detector on the packages that start goroutines
+# Without GORACE, each chartpack process that a test starts would sleep for a second before it exits.
+race:
+	packages=$$(scripts/concurrent-packages.sh) && \
+		CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race $(TESTFLAGS) $$packages
 
 ## lint: run go vet and golangci-lint, on the tests too
 lint: tools

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs the real tools that the end-to-end tests, the linter and the benchmark use.
 #
-# Pinned versions come from conda-forge and go to $CHARTPACK_TOOLS; docker-registry, gnupg
-# and shellcheck come from Debian's or Ubuntu's packages. What is there already is left alone.
+# Pinned versions come from conda-forge and go to $CHARTPACK_TOOLS; docker-registry, gnupg, shellcheck
+# and the race detector's gcc come from Debian's or Ubuntu's packages. What is there already is left alone.
 set -euo pipefail
 
 tools=${CHARTPACK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/chartpack-tools}
@@ -53,4 +53,4 @@ from_conda_forge main \
   kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 \
   golangci-lint=2.12.2 actionlint=1.7.12
 from_conda_forge helm3 kubernetes-helm=3.19.0
-from_debian docker-registry=docker-registry gpg=gnupg shellcheck=shellcheck
+from_debian docker-registry=docker-registry gpg=gnupg shellcheck=shellcheck gcc=build-essential
