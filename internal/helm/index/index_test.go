@@ -107,7 +107,7 @@ func TestVersionsAreListedHighestFirst(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoIndexIsRefused(t *testing.T) {
+func TestWhatIsNotAnIndexIsRefused(t *testing.T) {
 	for _, document := range []string{
 		"", "# nothing\n", "---\n", "null", "[]", "{}", "text", "apiVersion: v1\nentries: [web]", "apiVersion: v1\nentries: {web: 1}",
 		"apiVersion: v1\nentries: {web: [], web: []}", "apiVersion: v1\n---\nentries: {}", "apiVersion: v1\n<<<<<<< HEAD\nentries: {}\n=======\n",
@@ -116,4 +116,19 @@ func TestWhatIsNoIndexIsRefused(t *testing.T) {
 			t.Errorf("%q was accepted", document)
 		}
 	}
+}
+
+func TestARepeatedKeyInJSONIsRefusedByName(t *testing.T) {
+	for document, want := range map[string]string{
+		`{"apiVersion": "v1", "entries": {"web": []}, "entries": {}}`:                            `"entries"`,
+		"{\"apiVersion\": \"v1\", \"entries\": {\n\"web\": [],\n\"w\\u0065b\": []}}":             `line 3: the key "web" is already on line 2`,
+		`{"apiVersion": "v1", "entries": {"web": [{}, {"digest": "01", "digest": "02"}]}}`:       `"digest"`,
+		`{"apiVersion": "v1", "entries": {}, "extra": [[1e999, {"a": {"deep": 1, "deep": 1}}]]}`: `"deep"`,
+	} {
+		if _, err := index.Parse([]byte(document)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %s", document, err, want)
+		}
+	}
+	// Other objects may have the same key, and a value may equal one.
+	wantOnlyAdded(t, `{"apiVersion": "v1", "entries": {"web": [{"a": "a", "b": {"a": ["a", "a"]}}, {"a": "b"}]}}`, "New")
 }

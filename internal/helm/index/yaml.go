@@ -25,7 +25,7 @@ func parseYAML(data []byte, read *header) (document, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root, next yaml.Node
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-		return nil, errors.New("it holds only comments")
+		return nil, errors.New("it contains only comments")
 	} else if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func parseYAML(data []byte, read *header) (document, error) {
 			return yamlDocument{&root}, root.Decode(read)
 		}
 		if err != nil || next.Content[0].ShortTag() != "!!null" {
-			return nil, errors.New("it holds more than one YAML document")
+			return nil, errors.New("it contains more than one YAML document")
 		}
 	}
 }
@@ -98,7 +98,7 @@ func open(node *yaml.Node, kind yaml.Kind) error {
 	return nil
 }
 
-// toNode converts decoded JSON. Chart metadata holds no numbers.
+// toNode converts decoded JSON. Chart metadata has no numbers.
 func toNode(value any) *yaml.Node {
 	switch value := value.(type) {
 	case map[string]any:
