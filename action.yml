@@ -9,11 +9,11 @@ inputs:
     description: publish, build or diff
     default: publish
   source:
-    description: A kustomize folder or manifests. For publish also packages, one a line. Empty means chartpack.yaml, else config/default.
+    description: A kustomize folder or manifests. For publish also packages, one per line. Empty means chartpack.yaml, else config/default.
   version:
     description: The chart's version. Empty means the one that git tags give.
   targets:
-    description: Where to publish, apart by commas, spaces or lines - pages, github, oci://HOST/PATH. Empty means publish.to in chartpack.yaml.
+    description: The destinations (pages, github or oci://HOST/PATH), separated by commas, spaces or lines. Empty means publish.to in chartpack.yaml.
   base:
     description: For diff, the old side, such as git:v1.2.3. Empty means the base branch of the pull request.
   fail-on:
@@ -58,7 +58,7 @@ outputs:
     description: The whole result of build or publish, as JSON.
     value: ${{ steps.run.outputs.json }}
   report:
-    description: After diff, the path of a file that holds the Markdown report.
+    description: After diff, the path of a file that contains the Markdown report.
     value: ${{ steps.run.outputs.report }}
 
 runs:

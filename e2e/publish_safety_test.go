@@ -126,7 +126,7 @@ func TestPublishingOntoALargeIndexDownloadsNoPackage(t *testing.T) {
 	}
 }
 
-// seedVersions fills the branch. Each package is random, so git sends it uncompressed, and holds the returned mark.
+// seedVersions fills the branch. Each package is random, so git sends it uncompressed, and contains the returned mark.
 func seedVersions(env *testenv.Env, hub *forge.Forge, count int) (entries string, mark []byte) {
 	random := rand.NewChaCha8([32]byte{})
 	noise := func(size int) []byte {

@@ -52,7 +52,7 @@ func TestHelmVerifiesSignedCharts(t *testing.T) {
 	first := []string{"publish", smallPackage(t, env, versions[0], awkward), "--to", "pages", "--sign-key"}
 	env.Fail("is locked", "chartpack", append(first, keys.armored)...)
 	env.With("CHARTPACK_PASSPHRASE=wrong").Fail("does not unlock", "chartpack", append(first, keys.armored)...)
-	env.Fail("holds 0 secret keys", "chartpack", append(first, keys.public)...)
+	env.Fail("contains 0 secret keys", "chartpack", append(first, keys.public)...)
 	env.With("CHARTPACK_PASSPHRASE="+keyPassphrase).Run("chartpack", append(first, keys.armored)...)
 	env.Run("chartpack", "publish", smallPackage(t, env, versions[1]), "--to", "github", "--sign-key", keys.binary, "--passphrase-file", passphraseFile)
 	publishJSON(t, env.WithStdin(registry.Password), append(withPassword(registry),

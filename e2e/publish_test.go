@@ -25,7 +25,7 @@ func expectListed(t *testing.T, hub *forge.Forge, want ...string) {
 	}
 }
 
-func TestPublishedChartsInstallFromEveryTarget(t *testing.T) {
+func TestPublishedChartsInstallFromEveryDestination(t *testing.T) {
 	t.Parallel()
 	repo, registry := host(t, testenv.Example(), "v1.2.3+k8s.1"), testenv.StartRegistry(t)
 	releases := forge.New(t)

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/scaffold"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 )
 
 func newInitCommand(ui *console) *cobra.Command {
@@ -22,14 +22,14 @@ It overwrites nothing. Run it again to add a starter, a make target or a workflo
 	}
 	settings := addSettingFlags(cmd, ui)
 	var opts scaffold.Options
-	cmd.Flags().StringSliceVar(&opts.To, "to", nil, "publish to `TARGET`: pages, github or oci://HOST/PATH (repeatable)")
+	cmd.Flags().StringSliceVar(&opts.To, "to", nil, toFlagUsage())
 	cmd.Flags().BoolVar(&opts.Starter, "with-starter", false, "also copy the default starter to .helm/starter, or to --starter")
 	cmd.Flags().BoolVar(&opts.Makefile, "with-makefile", false, "also add the target helm-chart to the Makefile")
 	cmd.Flags().BoolVar(&opts.Workflow, "with-workflow", false, "also write a GitHub workflow that publishes each tag")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		for _, target := range opts.To {
-			if !config.IsPublishTarget(target) {
-				return usagef("--to takes pages, github or oci://HOST/PATH, with no password in it")
+		for _, name := range opts.To {
+			if !destinations.IsValid(name) {
+				return usagef("--to takes %s, with no password in it", destinations.Choices())
 			}
 		}
 		opts.Project, opts.ToolVersion = settings.projectOptions(firstArg(args)), currentVersion().Version

@@ -11,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/command/shipment"
 	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 
@@ -18,14 +19,12 @@ func newPublishCommand(ui *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "publish [SOURCE | PACKAGE.tgz...]",
 		Short: "Build charts and publish them to a registry, a git branch or GitHub releases",
-		Long: `Publish builds the charts, unless it is given packages, and puts them on each target:
+		Long: `Publish builds the charts, unless it is given packages, and puts them on each destination:
 
-  oci://HOST/PATH  an OCI registry; the chart's name is appended
-  pages            packages and index.yaml on a git branch, for GitHub Pages
-  github           packages as release assets, and index.yaml on that branch; needs GITHUB_TOKEN
+` + destinations.Help() + `
 
 It is safe to run again and to race: the same bytes change nothing, and other bytes under a
-published version are refused before any target is written.
+published version are refused before any destination is written.
 
 Where the version comes from git, HEAD must have a version tag (or pass --dev), and no tracked
 file may have changed. Flags win over "publish" in chartpack.yaml.`,
@@ -110,7 +109,7 @@ func (f *publishFlags) publish(ctx context.Context, goods *shipment.Shipment) er
 	if len(result.Publications) == 0 {
 		return err
 	}
-	// The targets that were finished are reported even if a later one failed.
+	// The destinations that were finished are reported even if a later one failed.
 	return cmp.Or(err, newPublishReport(goods, result, err).print(f.ui))
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/internal/remote/web"
 	"github.com/chartpack/chartpack/pkg/release"
 )
@@ -25,7 +26,7 @@ type publishFlags struct {
 	build *buildFlags
 	// buildOnly lists the flags that mean nothing for a finished package.
 	buildOnly []*pflag.Flag
-	// settings holds the flags that the config has too, and after settle the outcome.
+	// settings stores the flags that the config has too, and after settle the outcome.
 	settings config.Publish
 	options  release.Options
 
@@ -35,16 +36,20 @@ type publishFlags struct {
 	ui *console
 }
 
+func toFlagUsage() string {
+	return "publish to `DESTINATION`: " + destinations.Choices() + " (repeatable)"
+}
+
 func addPublishFlags(cmd *cobra.Command, ui *console) *publishFlags {
 	f := &publishFlags{ui: ui}
 	flags := cmd.Flags()
 	// Unsorted, the help shows this command's own flags before the many that it shares.
 	flags.SortFlags = false
-	flags.StringSliceVar(&f.settings.To, "to", nil, "publish to `TARGET`: pages, github or oci://HOST/PATH (repeatable)")
-	flags.BoolVar(&f.options.DryRun, "dry-run", false, "check the charts and the targets, and write nothing")
+	flags.StringSliceVar(&f.settings.To, "to", nil, toFlagUsage())
+	flags.BoolVar(&f.options.DryRun, "dry-run", false, "check the charts and the destinations, and write nothing")
 	flags.BoolVar(&f.dev, "dev", false, "also publish a commit that comes after a tag, as a prerelease")
 	flags.StringVar(&f.settings.Remote, "remote", "", "the git remote's `NAME` or URL (default origin)")
-	flags.StringVar(&f.settings.Branch, "branch", "", "the `BRANCH` that holds index.yaml (default gh-pages)")
+	flags.StringVar(&f.settings.Branch, "branch", "", "the `BRANCH` that stores index.yaml (default gh-pages)")
 	flags.StringVar(&f.settings.PagesDir, "pages-dir", "", "the `FOLDER` of index.yaml on that branch (default: the top)")
 	flags.StringVar(&f.settings.URL, "url", "", "the `URL` that serves that folder (default: the remote's GitHub Pages)")
 	flags.StringVar(&f.settings.GitHubRepo, "github-repo", "", "the repository of the releases, as `OWNER/NAME` (default: the remote's)")
@@ -63,7 +68,7 @@ func addPublishFlags(cmd *cobra.Command, ui *console) *publishFlags {
 		}
 	})
 	addFetchFlags(cmd, f.build)
-	completeWith(cmd, "to", "pages", "github", "oci://")
+	completeWith(cmd, "to", destinations.Completions()...)
 	return f
 }
 
@@ -87,7 +92,7 @@ func (f *publishFlags) check(args []string) error {
 	return nil
 }
 
-// settle lays the flags over the config.
+// settle merges the flags into the config's settings. Flags win.
 func (f *publishFlags) settle(configured config.Publish) error {
 	s, o := &f.settings, &f.options
 	if len(s.To) == 0 {

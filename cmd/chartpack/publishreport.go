@@ -13,7 +13,7 @@ type publishReport struct {
 	Publications []publication      `json:"publications"`
 	Skipped      []shipment.Skipped `json:"skipped"`
 	Warnings     []string           `json:"warnings"`
-	// Error says why the remaining targets are missing.
+	// Error says why the remaining destinations are missing.
 	Error string `json:"error,omitempty"`
 }
 

@@ -9,15 +9,15 @@ import (
 
 // inputs are those of action.yml.
 type inputs struct {
-	command, source, version, targets, base, failOn, args string
-	token, username, password, signKey, passphrase        string
-	summary                                               bool
+	command, source, version, destinations, base, failOn, args string
+	token, username, password, signKey, passphrase             string
+	summary                                                    bool
 }
 
 func readInputs(getenv func(string) string) inputs {
 	get := func(name string) string { return strings.TrimSpace(getenv("INPUT_" + name)) }
 	in := inputs{
-		command: get("COMMAND"), source: get("SOURCE"), version: get("VERSION"), targets: get("TARGETS"),
+		command: get("COMMAND"), source: get("SOURCE"), version: get("VERSION"), destinations: get("TARGETS"),
 		base: get("BASE"), failOn: get("FAIL_ON"), args: get("ARGS"),
 		token: get("TOKEN"), username: get("USERNAME"), signKey: get("SIGN_KEY"),
 		password: getenv("INPUT_PASSWORD"), passphrase: strings.TrimRight(getenv("INPUT_PASSPHRASE"), "\r\n"),
@@ -29,7 +29,7 @@ func readInputs(getenv func(string) string) inputs {
 	return in
 }
 
-// arguments returns chartpack's command line, which holds no secret.
+// arguments returns chartpack's command line, which contains no secret.
 func (in inputs) arguments(keyFile string) ([]string, error) {
 	args := []string{in.command}
 	flag := func(name, value string) {
@@ -44,8 +44,8 @@ func (in inputs) arguments(keyFile string) ([]string, error) {
 		args = append(args, "--json")
 	case "publish":
 		args = append(args, "--json")
-		for _, target := range strings.Fields(strings.ReplaceAll(in.targets, ",", " ")) {
-			flag("to", target)
+		for _, name := range strings.Fields(strings.ReplaceAll(in.destinations, ",", " ")) {
+			flag("to", name)
 		}
 		flag("sign-key", keyFile)
 		flag("username", in.username)

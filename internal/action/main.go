@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 func main() {
@@ -53,7 +55,7 @@ func run(ctx context.Context, chartpack string, in inputs) error {
 	cmd.WaitDelay = 5 * time.Second // Windows has no such signal.
 	cmd.Env = append(os.Environ(), in.environment()...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(in.password), &stdout, os.Stderr
-	// A diff that --fail-on matched, and a publish that finished some targets, fail and still have a result.
+	// A diff that --fail-on matched, and a publish that finished some destinations, fail and still have a result.
 	failure := cmd.Run()
 	if stdout.Len() == 0 {
 		return failure
@@ -63,7 +65,7 @@ func run(ctx context.Context, chartpack string, in inputs) error {
 
 // annotate shows a message on the run's page.
 func annotate(level, message string) {
-	fmt.Printf("::%s::%s\n", level, strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(message))
+	fmt.Printf("::%s::%s\n", level, strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(textfmt.Redact(message)))
 }
 
 // writeTemp makes a file that only this user can read, in the folder that the runner empties after the job.

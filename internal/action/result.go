@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 // maxSummary keeps below the 1 MiB at which GitHub drops a step's whole summary.
@@ -31,7 +33,8 @@ type chart[Commands any] struct {
 func deliver(in inputs, stdout []byte) error {
 	read := readCharts
 	if in.command == "diff" {
-		read = readDiff
+		// A changed manifest may contain a URL with a login, and everyone who can see the run can read the report.
+		read, stdout = readDiff, []byte(textfmt.Redact(string(stdout)))
 	}
 	outputs, summary, err := read(stdout)
 	if err != nil {
@@ -86,13 +89,15 @@ func readCharts(stdout []byte) (outputs map[string]string, summary string, err e
 // section is HTML, in which Markdown's own marks stay text.
 func section(c chart[string]) string {
 	text := fmt.Sprintf("<h3>%s %s: %s</h3>\n<table>\n", html.EscapeString(c.Name), html.EscapeString(c.Version), html.EscapeString(c.Status))
-	for _, row := range [][2]string{{"Target", c.Target}, {"URL", c.URL}, {"Digest", c.Digest}, {"For cosign", c.Reference}} {
+	for _, row := range [][2]string{{"Destination", c.Target}, {"URL", c.URL}, {"Digest", c.Digest}, {"For cosign", c.Reference}} {
 		if row[1] != "" {
-			text += fmt.Sprintf("<tr><td>%s</td><td><code>%s</code></td></tr>\n", row[0], html.EscapeString(row[1]))
+			text += fmt.Sprintf("<tr><td>%s</td><td><code>%s</code></td></tr>\n", row[0], shown(row[1]))
 		}
 	}
-	return text + "</table>\n\n<pre>" + html.EscapeString(c.Install) + "</pre>\n\n"
+	return text + "</table>\n\n<pre>" + shown(c.Install) + "</pre>\n\n"
 }
+
+func shown(text string) string { return html.EscapeString(textfmt.Redact(text)) }
 
 func clip(summary string) string {
 	if len(summary) <= maxSummary {

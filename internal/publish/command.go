@@ -9,7 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
-// UnknownRepository stands in a command for an address that only the publisher can supply.
+// UnknownRepository is the placeholder in a command for an address that only the publisher can supply.
 const UnknownRepository = "REPOSITORY_URL"
 
 // Install is a published chart as a consumer installs it.
@@ -17,7 +17,7 @@ type Install struct {
 	Repository, Name, Version string
 	// Namespace is empty for the consumer's current one.
 	Namespace string
-	// OnlyCRDs marks a companion chart.
+	// OnlyCRDs marks a CRD chart.
 	OnlyCRDs bool
 }
 
@@ -43,7 +43,7 @@ func (i Install) Command() string {
 	return textfmt.ShellCommand(words...)
 }
 
-// After gives the commands for the chart's companions and then its own, one a line.
+// After gives the commands for the chart's CRD charts and then its own, one a line.
 // All share its namespace, since a CRD may name a conversion webhook there.
 func (i Install) After(crdCharts []archive.CRDChart) string {
 	var lines []string

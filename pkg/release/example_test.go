@@ -2,6 +2,7 @@ package release_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -58,4 +59,35 @@ func ExamplePublish() {
 	// Output:
 	// web 1.2.3 published
 	// web 1.2.3 unchanged
+}
+
+func ExampleAlreadyPublishedError() {
+	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	defer server.Close()
+	ctx := context.Background()
+	manifests := strings.NewReader("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}")
+	source, err := slice.Load(ctx, "-", slice.Options{Stdin: manifests})
+	if err != nil {
+		panic(err)
+	}
+
+	// The second package differs from the first, but has the same version.
+	for _, appVersion := range []string{"1", "2"} {
+		built, err := chart.Build(ctx, source, chart.Options{Name: "web", Version: "1.2.3", AppVersion: appVersion})
+		if err != nil {
+			panic(err)
+		}
+		_, err = release.Publish(ctx, []release.Package{{Data: built.Chart.Package}}, release.Options{
+			Targets:  []string{"oci://" + server.Listener.Addr().String() + "/charts"},
+			Registry: release.RegistryOptions{PlainHTTP: true},
+		})
+		if taken, ok := errors.AsType[*release.AlreadyPublishedError](err); ok {
+			fmt.Println(taken.Name, taken.Version, "needs a new version:", errors.Is(err, release.ErrAlreadyPublished))
+		} else {
+			fmt.Println("error:", err)
+		}
+	}
+	// Output:
+	// error: <nil>
+	// web 1.2.3 needs a new version: true
 }

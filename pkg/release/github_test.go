@@ -15,7 +15,7 @@ import (
 )
 
 // assetNames lists TAG/NAME of the assets that consumers can download.
-func (w *world) assetNames() []string {
+func (w *fixture) assetNames() []string {
 	var names []string
 	for _, one := range w.Releases() {
 		for _, asset := range one.Assets {
@@ -30,7 +30,7 @@ func (w *world) assetNames() []string {
 func isAPI(request string) bool { return strings.Contains(request, "/api/") }
 
 func TestGitHubNamesAndMarksANewRelease(t *testing.T) {
-	w := newWorld(t, "github")
+	w := newFixture(t, "github")
 	w.publish(
 		release.Package{Data: forge.Chart("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds}"), Commit: "abc"},
 		release.Package{Data: forge.Chart("web-crds", "1.0.0", "annotations: {chartpack/crd-chart-of: web}"), Commit: "abc"},
@@ -49,8 +49,8 @@ func TestGitHubNamesAndMarksANewRelease(t *testing.T) {
 	equal(t, "branch", w.branchFiles(), []string{".nojekyll", "index.html", "index.yaml"})
 }
 
-func TestGitHubMendsAnExistingRelease(t *testing.T) {
-	w := newWorld(t, "github")
+func TestGitHubCompletesAnExistingRelease(t *testing.T) {
+	w := newFixture(t, "github")
 	existing := forge.Release{Tag: "v1.0.0", Body: "Our notes"}
 	for i := range 120 {
 		existing.Assets = append(existing.Assets, forge.Asset{Name: fmt.Sprint("binary-", i), Data: []byte("x")})
@@ -64,7 +64,7 @@ func TestGitHubMendsAnExistingRelease(t *testing.T) {
 }
 
 func TestGitHubComparesAnAssetThatHasNoDigest(t *testing.T) {
-	w, pkg := newWorld(t, "github"), packaged("web", "1.0.0")
+	w, pkg := newFixture(t, "github"), packaged("web", "1.0.0")
 	w.NoDigests = true
 	w.AddRelease(forge.Release{Tag: "v1.0.0", Assets: []forge.Asset{{Name: "web-1.0.0.tgz", Data: pkg.Data}}})
 	w.refuse("GitHub release v1.0.0", packaged("web", "1.0.0", "description: changed"))
@@ -73,7 +73,7 @@ func TestGitHubComparesAnAssetThatHasNoDigest(t *testing.T) {
 }
 
 func TestGitHubLeavesAnothersDraftUnpublishedAndUnlisted(t *testing.T) {
-	w := newWorld(t, "github")
+	w := newFixture(t, "github")
 	w.AddRelease(forge.Release{Tag: "v1.0.0", Draft: true})
 	for i := range 150 {
 		w.AddRelease(forge.Release{Tag: fmt.Sprint("v0.0.", i)})
@@ -87,7 +87,7 @@ func TestGitHubLeavesAnothersDraftUnpublishedAndUnlisted(t *testing.T) {
 }
 
 func TestGitHubYieldsToAReleaseMadeMeanwhile(t *testing.T) {
-	w := newWorld(t, "github")
+	w := newFixture(t, "github")
 	w.AtStep(0, func(request string) bool { return strings.HasPrefix(request, "PATCH") }, func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
 		w.AddRelease(forge.Release{Tag: "v1.0.0", Body: "Theirs"})
 		next.ServeHTTP(rw, r)
@@ -99,13 +99,13 @@ func TestGitHubYieldsToAReleaseMadeMeanwhile(t *testing.T) {
 }
 
 func TestGitHubRefusesAnImmutableReleaseEarly(t *testing.T) {
-	w := newWorld(t, "oci", "github")
+	w := newFixture(t, "oci", "github")
 	w.AddRelease(forge.Release{Tag: "v1.0.0", Immutable: true})
 	w.refuse("name a new one with --tag", packaged("web", "1.0.0"))
 }
 
 func TestGitHubMakesNoSecondReleaseOfAListedVersion(t *testing.T) {
-	w, pkg := newWorld(t, "github"), packaged("web", "1.0.0")
+	w, pkg := newFixture(t, "github"), packaged("web", "1.0.0")
 	w.publish(release.Package{Data: pkg.Data, Tag: "web-1.0.0"})
 	equal(t, "status", statuses(w.publish(pkg)), []release.Status{release.Unchanged})
 	equal(t, "assets", w.assetNames(), []string{"web-1.0.0/web-1.0.0.tgz"})
@@ -125,7 +125,7 @@ func TestGitHubHonoursRateLimits(t *testing.T) {
 		"primary as 429":   {http.StatusTooManyRequests, map[string]string{"X-Ratelimit-Remaining": "0", "X-Ratelimit-Reset": inAnHour}, "run again in 1h"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, "github")
+			w := newFixture(t, "github")
 			w.AtStep(0, isAPI, func(rw http.ResponseWriter, _ *http.Request, _ http.Handler) {
 				for key, value := range test.headers {
 					rw.Header().Set(key, value)
@@ -143,7 +143,7 @@ func TestGitHubHonoursRateLimits(t *testing.T) {
 }
 
 func TestGitHubDeletesNothingOfARivalThatHasJustFinished(t *testing.T) {
-	w, theirs := newWorld(t, "github"), forge.Chart("web", "1.0.0", "description: theirs")
+	w, theirs := newFixture(t, "github"), forge.Chart("web", "1.0.0", "description: theirs")
 	w.AddRelease(forge.Release{Tag: "v1.0.0", Assets: []forge.Asset{{Name: "web-1.0.0.tgz.prov", Data: []byte("their signature")}}})
 	readsSignature := func(request string) bool { return strings.Contains(request, "/releases/assets/") }
 	w.AtStep(0, readsSignature, func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -159,7 +159,7 @@ func TestGitHubDeletesNothingOfARivalThatHasJustFinished(t *testing.T) {
 }
 
 func TestAnothersDraftNeedsNoRerunIfPagesListsTheChart(t *testing.T) {
-	w := newWorld(t, "github", "pages")
+	w := newFixture(t, "github", "pages")
 	w.AddRelease(forge.Release{Tag: "v1.0.0", Draft: true})
 	result := w.publish(packaged("web", "1.0.0"))
 	equal(t, "statuses", statuses(result), []release.Status{release.Published, release.Drafted})

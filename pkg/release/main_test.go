@@ -24,18 +24,18 @@ func TestMain(m *testing.M) {
 	os.Exit(gittest.Main(m))
 }
 
-// world is a forge, a checkout that is logged in to it, and the options that name both.
-type world struct {
+// fixture is a forge, a checkout that is logged in to it, and the options that name both.
+type fixture struct {
 	*forge.Forge
 	t        *testing.T
 	checkout *gittest.Repo
 	opts     release.Options
 }
 
-// newWorld takes "oci" for the forge's registry.
-func newWorld(t *testing.T, targets ...string) *world {
+// newFixture takes "oci" for the forge's registry.
+func newFixture(t *testing.T, destinations ...string) *fixture {
 	t.Helper()
-	w := &world{Forge: forge.New(t), t: t, checkout: gittest.New(t)}
+	w := &fixture{Forge: forge.New(t), t: t, checkout: gittest.New(t)}
 	w.checkout.Git("remote", "add", "origin", w.GitURL)
 	w.checkout.Git("config", "http."+w.URL+"/.extraheader", w.AuthHeader())
 	w.opts = release.Options{
@@ -43,13 +43,13 @@ func newWorld(t *testing.T, targets ...string) *world {
 		GitHub:   release.GitHubOptions{APIURL: w.APIURL, Token: w.Token},
 		Registry: release.RegistryOptions{PlainHTTP: true},
 	}
-	w.to(targets...)
+	w.to(destinations...)
 	return w
 }
 
-func (w *world) to(targets ...string) *world {
-	w.opts.Targets = slices.Clone(targets)
-	if at := slices.Index(targets, "oci"); at >= 0 {
+func (w *fixture) to(destinations ...string) *fixture {
+	w.opts.Targets = slices.Clone(destinations)
+	if at := slices.Index(destinations, "oci"); at >= 0 {
 		w.opts.Targets[at] = w.OCIURL
 	}
 	return w
@@ -59,7 +59,7 @@ func packaged(name, version string, fields ...string) release.Package {
 	return release.Package{Data: forge.Chart(name, version, fields...), Tag: "v" + version}
 }
 
-func (w *world) publish(packages ...release.Package) release.Result {
+func (w *fixture) publish(packages ...release.Package) release.Result {
 	w.t.Helper()
 	result, err := release.Publish(w.t.Context(), packages, w.opts)
 	if err != nil {
@@ -69,7 +69,7 @@ func (w *world) publish(packages ...release.Package) release.Result {
 }
 
 // refuse wants an error that mentions want and not the token, before any write.
-func (w *world) refuse(want string, packages ...release.Package) {
+func (w *fixture) refuse(want string, packages ...release.Package) {
 	w.t.Helper()
 	w.Requests()
 	_, err := release.Publish(w.t.Context(), packages, w.opts)
@@ -79,7 +79,7 @@ func (w *world) refuse(want string, packages ...release.Package) {
 	w.wantNoWrites()
 }
 
-func (w *world) wantNoWrites() {
+func (w *fixture) wantNoWrites() {
 	w.t.Helper()
 	if requests := w.Requests(); slices.ContainsFunc(requests, forge.IsWrite) {
 		w.t.Errorf("something was written: %q", requests)
@@ -87,7 +87,7 @@ func (w *world) wantNoWrites() {
 }
 
 // seed commits files, given as name and content in turn, to the branch gh-pages.
-func (w *world) seed(files ...string) {
+func (w *fixture) seed(files ...string) {
 	w.t.Helper()
 	repo := gittest.New(w.t)
 	if repo.Git("ls-remote", w.GitDir, "gh-pages") != "" {
@@ -100,12 +100,12 @@ func (w *world) seed(files ...string) {
 	repo.Git("push", w.GitDir, "HEAD:refs/heads/gh-pages")
 }
 
-func (w *world) onRemote(args ...string) string {
+func (w *fixture) onRemote(args ...string) string {
 	w.t.Helper()
 	return w.checkout.Git(append([]string{"--git-dir", w.GitDir}, args...)...)
 }
 
-func (w *world) branchFiles() []string {
+func (w *fixture) branchFiles() []string {
 	return strings.Fields(w.onRemote("ls-tree", "-r", "--name-only", "gh-pages"))
 }
 

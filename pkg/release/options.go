@@ -14,7 +14,7 @@ type Package struct {
 
 // Options says where and how to publish. Only Targets is required.
 type Options struct {
-	// Targets lists "pages", "github" and addresses of the form oci://HOST/PATH.
+	// Targets lists the destinations: "pages", "github" and addresses such as oci://HOST/PATH.
 	Targets []string
 	// DryRun checks everything that can be checked without writing.
 	DryRun bool
@@ -32,7 +32,7 @@ type Options struct {
 	Progress func(step string)
 }
 
-// PagesOptions locates the branch that holds the index of the targets "pages" and "github".
+// PagesOptions locates the branch that stores the index of the destinations "pages" and "github".
 type PagesOptions struct {
 	// Checkout is a folder of the git repository whose remotes and credentials are used. It is only read.
 	// Empty means the current folder.
@@ -51,7 +51,7 @@ type PagesOptions struct {
 type GitHubOptions struct {
 	// Repository is OWNER/NAME. Empty means that of the remote.
 	Repository string
-	// Token is required by the target "github". It also serves to push the branch if git has no login for that server.
+	// Token is required by the destination "github". It also serves to push the branch if git has no login for that server.
 	Token string
 	// APIURL is the address of the REST API. Empty means that of github.com.
 	APIURL string
@@ -59,7 +59,7 @@ type GitHubOptions struct {
 
 // RegistryOptions says how to reach OCI registries.
 type RegistryOptions struct {
-	// Username and Password win over Helm's and Docker's logins. All OCI targets must then be on one host.
+	// Username and Password win over Helm's and Docker's logins. All OCI destinations must then be on one host.
 	Username string
 	Password string
 	// PlainHTTP allows a registry without TLS.
@@ -68,17 +68,18 @@ type RegistryOptions struct {
 
 // Result is what Publish did.
 type Result struct {
-	// Publications has one entry for each target and package. A target's packages are in install order.
+	// Publications has one entry for each destination and package. A destination's packages are in install order.
 	Publications []Publication
 	Warnings     []string
 }
 
-// Publication is one package on one target.
+// Publication is one package on one destination.
 type Publication struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	// Digest is "sha256:" and the hash of the package.
 	Digest string `json:"digest"`
+	// Target is the destination: an entry of Options.Targets, without a final slash.
 	Target string `json:"target"`
 	Status Status `json:"status"`
 	// URL is the package's address, if that is known.
@@ -89,7 +90,7 @@ type Publication struct {
 	Install string `json:"install"`
 }
 
-// Status says what became of a package on a target.
+// Status says what became of a package on a destination.
 type Status string
 
 // The statuses.

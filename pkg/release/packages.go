@@ -7,43 +7,43 @@ import (
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
-	"github.com/chartpack/chartpack/internal/publish/github"
+	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/publish/sign"
 )
 
-// prepare reads, checks, orders and signs the packages, and returns the release of each.
-func (p *publisher) prepare(given []Package) (map[*archive.Package]github.Ref, error) {
+// prepare reads, checks, orders and signs the packages, and notes the release of each.
+func (p *publisher) prepare(given []Package) error {
 	if len(given) == 0 {
-		return nil, errors.New("there is no package to publish")
+		return errors.New("there is no package to publish")
 	}
-	refs := map[*archive.Package]github.Ref{}
+	p.run.Refs = map[*archive.Package]publish.Ref{}
 	for _, one := range given {
 		pkg, err := archive.Read(one.Data)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if err := checkSecrets(pkg); err != nil {
-			return nil, err
+			return err
 		}
-		twin := slices.IndexFunc(p.packages, func(other *archive.Package) bool { return other.SameVersion(pkg) })
-		if twin >= 0 && p.packages[twin].Digest != pkg.Digest {
-			return nil, fmt.Errorf("two different packages are both %s: give only one", pkg)
+		twin := slices.IndexFunc(p.run.Packages, func(other *archive.Package) bool { return other.SameVersion(pkg) })
+		if twin >= 0 && p.run.Packages[twin].Digest != pkg.Digest {
+			return fmt.Errorf("two different packages are both %s: give only one", pkg)
 		}
 		if twin < 0 {
 			pkg.Provenance = one.Provenance
-			refs[pkg] = github.Ref{Tag: one.Tag, Commit: one.Commit}
-			p.packages = append(p.packages, pkg)
+			p.run.Refs[pkg] = publish.Ref{Tag: one.Tag, Commit: one.Commit}
+			p.run.Packages = append(p.run.Packages, pkg)
 		}
 	}
-	p.packages = installOrder(p.packages)
-	return refs, p.sign()
+	p.run.Packages = installOrder(p.run.Packages)
+	return p.sign()
 }
 
 func checkSecrets(pkg *archive.Package) error {
 	for _, chart := range pkg.Charts() {
-		if unruled := chart.Annotations[chartmeta.UnruledSecrets]; unruled != "" {
-			return fmt.Errorf("%s holds Secret data that nobody chose to publish (%s): build with --secret Secret/NAME=MODE, or set `secrets` in "+
-				"chartpack.yaml; the mode is keep (publish the data), value (ask for it at install) or omit", pkg, unruled)
+		if withoutMode := chart.Annotations[chartmeta.UnruledSecrets]; withoutMode != "" {
+			return fmt.Errorf("%s contains Secret data that nobody chose to publish (%s): build with --secret Secret/NAME=MODE, or set `secrets` in "+
+				"chartpack.yaml; the mode is keep (publish the data), value (ask for it at install) or omit", pkg, withoutMode)
 		}
 	}
 	return nil
@@ -90,9 +90,9 @@ func (p *publisher) sign() error {
 		return err
 	}
 	if warning := key.Warning(); warning != "" {
-		p.warn("%s", warning)
+		p.warn(warning)
 	}
-	for _, pkg := range p.packages {
+	for _, pkg := range p.run.Packages {
 		if pkg.Provenance, err = key.Sign(pkg); err != nil {
 			return err
 		}
@@ -101,7 +101,7 @@ func (p *publisher) sign() error {
 }
 
 func (p *publisher) checkSignatures() error {
-	for _, pkg := range p.packages {
+	for _, pkg := range p.run.Packages {
 		if pkg.Provenance == nil {
 			continue
 		}

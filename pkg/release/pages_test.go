@@ -47,7 +47,7 @@ func snapshot(t *testing.T, dir string) map[string]string {
 }
 
 func TestPagesOnlyReadsTheCheckout(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.checkout.Write("staged", "one")
 	w.checkout.Commit()
 	w.checkout.Write("staged", "two")
@@ -61,7 +61,7 @@ func TestPagesOnlyReadsTheCheckout(t *testing.T) {
 }
 
 func TestPagesTakesOverFromChartReleaser(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.seed("index.yaml", chartReleaserIndex+"generated: \"2024-01-02T03:04:05Z\"\n", "README.md", "Ours", "docs/guide.md", "Guide")
 	w.publish(packaged("web", "1.0.0"))
 	index, _ := w.File("index.yaml")
@@ -73,7 +73,7 @@ func TestPagesTakesOverFromChartReleaser(t *testing.T) {
 
 func TestPagesNeverTakesABadIndexForEmpty(t *testing.T) {
 	for _, index := range []string{"", "entries: [", "<html>404</html>", "version https://example.com/lfs/v1\nsize 12\n", "name: web\n"} {
-		w := newWorld(t, "oci", "pages")
+		w := newFixture(t, "oci", "pages")
 		w.seed("index.yaml", index)
 		w.refuse("index.yaml on the branch gh-pages is unreadable", packaged("web", "1.0.0"))
 	}
@@ -83,7 +83,7 @@ func TestPagesCompletesHalfAVersion(t *testing.T) {
 	pkg := packaged("web", "1.0.0")
 	entry := "apiVersion: v1\nentries:\n  web:\n  - {version: 1.0.0, urls: [web-1.0.0.tgz], digest: %x}\n"
 	for _, files := range [][]string{{"web-1.0.0.tgz", string(pkg.Data)}, {"index.yaml", fmt.Sprintf(entry, sha256.Sum256(pkg.Data))}} {
-		w := newWorld(t, "pages")
+		w := newFixture(t, "pages")
 		w.seed(files...)
 		w.refuse("never changes", packaged("web", "1.0.0", "description: changed"))
 		w.publish(pkg)
@@ -92,7 +92,7 @@ func TestPagesCompletesHalfAVersion(t *testing.T) {
 }
 
 func TestPagesInAFolder(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.seed("index.html", "Our site", "notes", "A file")
 	w.opts.Pages.Dir = "notes/charts"
 	w.refuse("not a folder", packaged("web", "1.0.0"))
@@ -102,7 +102,7 @@ func TestPagesInAFolder(t *testing.T) {
 }
 
 func TestTheLandingPageIsEscapedAndKeptUntilEdited(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.publish(packaged("web", "1.0.0"))
 	w.opts.Pages.URL = "" // The page remembers it.
 	w.publish(packaged("web", "1.1.0", `description: "<b>R&D</b>"`), packaged("web", "2.0.0-rc.1"))
@@ -117,8 +117,8 @@ func TestTheLandingPageIsEscapedAndKeptUntilEdited(t *testing.T) {
 }
 
 func TestPagesLogsInAsTheCheckoutDoes(t *testing.T) {
-	for want, login := range map[string]func(w *world, token string){
-		"http.extraheader in": func(w *world, token string) { // As actions/checkout does from v6.
+	for want, login := range map[string]func(w *fixture, token string){
+		"http.extraheader in": func(w *fixture, token string) { // As actions/checkout does from v6.
 			file := filepath.Join(w.t.TempDir(), "credentials")
 			header := w.AuthHeader()
 			if token != w.Token {
@@ -127,16 +127,16 @@ func TestPagesLogsInAsTheCheckoutDoes(t *testing.T) {
 			w.checkout.Git("config", "--file", file, "http."+w.URL+"/.extraheader", header)
 			w.checkout.Git("config", "includeIf.gitdir:"+w.checkout.Git("rev-parse", "--absolute-git-dir")+".path", file)
 		},
-		"the login in the remote's URL": func(w *world, token string) {
+		"the login in the remote's URL": func(w *fixture, token string) {
 			w.checkout.Git("remote", "set-url", "origin", strings.Replace(w.GitURL, "//", "//x-access-token:"+token+"@", 1))
 		},
-		"credential helper": func(w *world, token string) {
+		"credential helper": func(w *fixture, token string) {
 			w.checkout.Git("config", "credential.helper", "!f() { echo username=x-access-token; echo password="+token+"; }; f")
 		},
-		"GITHUB_TOKEN": func(w *world, token string) { w.opts.GitHub.Token = token },
+		"GITHUB_TOKEN": func(w *fixture, token string) { w.opts.GitHub.Token = token },
 	} {
 		t.Run(want, func(t *testing.T) {
-			w := newWorld(t, "pages")
+			w := newFixture(t, "pages")
 			w.checkout.Git("config", "--unset", "http."+w.URL+"/.extraheader")
 			w.opts.GitHub.Token = ""
 			w.refuse("no stored credentials", packaged("web", "1.0.0"))
@@ -149,14 +149,14 @@ func TestPagesLogsInAsTheCheckoutDoes(t *testing.T) {
 }
 
 func TestPagesReportsARejectedPush(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.onRemote("config", "receive.hideRefs", "refs/heads/gh-pages")
 	_, err := release.Publish(t.Context(), []release.Package{packaged("web", "1.0.0")}, w.opts)
 	contains(t, fmt.Sprint(err), "pushing to the branch gh-pages", "remote rejected")
 }
 
 func TestPagesFollowsARelativeRemoteFromASubfolder(t *testing.T) {
-	w, remote := newWorld(t, "pages"), gittest.NewBare(t)
+	w, remote := newFixture(t, "pages"), gittest.NewBare(t)
 	relative, err := filepath.Rel(w.checkout.Dir, remote.Dir)
 	if err != nil {
 		t.Fatal(err)
@@ -178,7 +178,7 @@ func TestTheURLDefaultsToGitHubPages(t *testing.T) {
 		{"https://github.com/acme/web.git", "docs", "", "https://acme.github.io/web"},
 		{"https://github.com/acme/web.git", "stable", "charts.example.com\r\n", "https://charts.example.com/stable"},
 	} {
-		w := newWorld(t, "pages")
+		w := newFixture(t, "pages")
 		if test.cname != "" {
 			w.seed("CNAME", test.cname)
 		}
@@ -192,7 +192,7 @@ func TestTheURLDefaultsToGitHubPages(t *testing.T) {
 }
 
 func TestInGitHubActionsTheTokenWinsOverTheRunnersHelper(t *testing.T) {
-	w, machine := newWorld(t, "pages"), filepath.Join(t.TempDir(), "gitconfig")
+	w, machine := newFixture(t, "pages"), filepath.Join(t.TempDir(), "gitconfig")
 	w.checkout.Git("config", "--unset", "http."+w.URL+"/.extraheader")
 	w.checkout.Git("config", "--file", machine, "credential.helper", "!true")
 	t.Setenv("GIT_CONFIG_GLOBAL", machine)
@@ -203,7 +203,7 @@ func TestInGitHubActionsTheTokenWinsOverTheRunnersHelper(t *testing.T) {
 
 // Over this transport git speaks its oldest protocol, in which the server filters files out but will not send one alone.
 func TestPagesUsesTheCheckoutsSSHCommand(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.checkout.Git("remote", "set-url", "origin", "git@127.0.0.1:"+filepath.ToSlash(w.GitDir))
 	w.checkout.Git("config", "ssh.variant", "simple")
 	w.checkout.Git("config", "core.sshCommand", `run() { sh -c "$2"; }; run`)
@@ -213,7 +213,7 @@ func TestPagesUsesTheCheckoutsSSHCommand(t *testing.T) {
 }
 
 func TestTheTokenIsOnNoCommandLine(t *testing.T) {
-	w, traces := newWorld(t, "pages"), t.TempDir()
+	w, traces := newFixture(t, "pages"), t.TempDir()
 	w.checkout.Git("config", "--unset", "http."+w.URL+"/.extraheader")
 	t.Setenv("GIT_TRACE", filepath.Join(traces, "trace"))
 	w.publish(packaged("web", "1.0.0"))
@@ -225,7 +225,7 @@ func TestTheTokenIsOnNoCommandLine(t *testing.T) {
 }
 
 func TestPagesChoosesTheLoginByTheRewrittenAddress(t *testing.T) {
-	w := newWorld(t, "pages")
+	w := newFixture(t, "pages")
 	w.checkout.Git("config", "--unset", "http."+w.URL+"/.extraheader")
 	withLogin := "url." + strings.Replace(w.URL, "//", "//x-access-token:"+w.Token+"@", 1) + "/.insteadOf"
 	w.checkout.Git("config", withLogin, w.URL+"/")

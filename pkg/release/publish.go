@@ -6,71 +6,85 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish"
-	"github.com/chartpack/chartpack/internal/remote/oci"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/internal/remote/retry"
 )
 
-// Publish puts packages on every target, companion CRD charts and dependencies first.
+// Publish puts packages on every destination, CRD charts and dependencies first.
 //
-// It first checks all targets, and writes nothing if any holds one of the versions
-// with other bytes. The same bytes again change nothing, so after a failure a second
-// call completes the job. With an error, the result lists the targets that were finished.
+// It first checks all destinations. If any has one of the versions with other bytes, it writes nothing
+// and returns an [AlreadyPublishedError]. The same bytes again change nothing, so after a failure a second
+// call completes the job. With an error, the result lists the destinations that were finished.
+//
+// Credentials in URLs are hidden in the error, the result and the progress messages.
 func Publish(ctx context.Context, packages []Package, opts Options) (Result, error) {
-	if opts.Progress == nil {
-		opts.Progress = func(string) {}
-	}
-	run := &publisher{opts: opts}
-	err := run.publish(retry.WithReporter(ctx, opts.Progress), packages)
-	return run.result, err
+	p := newPublisher(opts)
+	defer p.run.Close()
+	err := p.publish(retry.WithReporter(ctx, p.run.Progress), packages)
+	return p.result, textfmt.RedactError(err)
+}
+
+// Validate reports a missing or unknown destination. Publish does so too; call it to fail before a long build.
+func (o Options) Validate() error {
+	return textfmt.RedactError(destinations.Resolve(&newPublisher(o).run, o.Targets))
 }
 
 // publisher is one call of Publish.
 type publisher struct {
-	opts     Options
-	packages []*archive.Package
-	result   Result
+	opts   Options
+	run    publish.Run
+	result Result
+}
+
+func newPublisher(opts Options) *publisher {
+	p := &publisher{opts: opts}
+	p.run = publish.Run{
+		CAFile: opts.CAFile, Pages: publish.PagesOptions(opts.Pages),
+		GitHub: publish.GitHubOptions(opts.GitHub), Registry: publish.RegistryOptions(opts.Registry),
+		Progress: p.progress, Warn: p.warn,
+	}
+	return p
 }
 
 func (p *publisher) publish(ctx context.Context, given []Package) error {
-	names, err := targetNames(p.opts)
+	run := &p.run
+	if err := destinations.Resolve(run, p.opts.Targets); err != nil {
+		return err
+	}
+	if err := p.prepare(given); err != nil {
+		return err
+	}
+	opened, err := destinations.Open(ctx, run)
 	if err != nil {
 		return err
 	}
-	refs, err := p.prepare(given)
-	if err != nil {
-		return err
-	}
-	targets, closeTargets, err := p.open(ctx, names, refs)
-	if err != nil {
-		return err
-	}
-	defer closeTargets()
 
-	before := make([][]publish.Placement, len(targets))
-	for i, target := range targets {
-		p.opts.Progress("checking " + names[i])
-		if before[i], err = target.Check(ctx, p.packages); err != nil {
-			return err
+	before := make([][]publish.Placement, len(opened))
+	for i, name := range run.Destinations {
+		p.progress("checking " + name)
+		if before[i], err = opened[i].Check(ctx, run.Packages); err != nil {
+			return exported(err, name)
 		}
 	}
-	for i, target := range targets {
+	for i, name := range run.Destinations {
 		after := before[i]
 		if !p.opts.DryRun && slices.ContainsFunc(after, func(placed publish.Placement) bool { return !placed.Complete }) {
-			p.opts.Progress("publishing to " + names[i])
-			if after, err = target.Publish(ctx, p.packages); err != nil {
-				return fmt.Errorf("publishing to %s (it is safe to run again): %w", names[i], err)
+			p.progress("publishing to " + name)
+			if after, err = opened[i].Publish(ctx, run.Packages); err != nil {
+				return fmt.Errorf("publishing to %s (it is safe to run again): %w", name, exported(err, name))
 			}
 		}
-		for j, pkg := range p.packages {
-			p.record(names[i], pkg, before[i][j].Complete, after[j])
+		for j, pkg := range run.Packages {
+			p.record(name, pkg, before[i][j].Complete, after[j])
 		}
 	}
 	return nil
 }
 
-func (p *publisher) record(target string, pkg *archive.Package, existed bool, placed publish.Placement) {
+func (p *publisher) record(destination string, pkg *archive.Package, existed bool, placed publish.Placement) {
 	status := Published
 	switch {
 	case existed:
@@ -80,33 +94,35 @@ func (p *publisher) record(target string, pkg *archive.Package, existed bool, pl
 	case placed.Draft:
 		status = Drafted
 	}
-	// The target pages comes first, and its entry in the index does not wait for the release.
-	listed := slices.ContainsFunc(p.result.Publications, func(done Publication) bool { return done.Target == pagesTarget })
-	if placed.Draft && !listed {
-		p.warn("the release for %s is a draft that chartpack did not make, so the index cannot name it yet: publish that release, then run again", pkg)
+	if placed.Warning != "" {
+		p.warn(placed.Warning)
 	}
 	if pkg.Provenance != nil && placed.Unsigned && status != Planned {
-		p.warn("%s was published to %s without a signature, and stays so: sign the next version", pkg, target)
+		p.warn(fmt.Sprintf("%s was published to %s without a signature, and stays so: sign the next version", pkg, destination))
 	}
-	install := p.install(placed.Repository, pkg).Command()
-	if p.opts.Registry.PlainHTTP && strings.HasPrefix(target, oci.Scheme) {
-		install += " --plain-http"
-	}
+	install := append([]string{p.install(placed.Repository, pkg).Command()}, placed.InstallFlags...)
 	p.result.Publications = append(p.result.Publications, Publication{
-		Name: pkg.Name, Version: pkg.Version, Digest: pkg.Digest, Target: target, Status: status,
-		URL: placed.URL, ManifestDigest: placed.ManifestDigest, Install: install,
+		Name: pkg.Name, Version: pkg.Version, Digest: pkg.Digest, Target: destination, Status: status,
+		// An index that another tool wrote may list a URL with a login.
+		URL: textfmt.Redact(placed.URL), ManifestDigest: placed.ManifestDigest, Install: strings.Join(install, " "),
 	})
 }
 
-// install puts a companion in the namespace of the first chart that needs it, which may be a bundle.
+// install puts a CRD chart in the namespace of the first chart that needs it, which may be a bundle.
 func (p *publisher) install(repository string, pkg *archive.Package) publish.Install {
 	install := publish.InstallOf(repository, pkg)
-	if at := slices.IndexFunc(p.packages, func(other *archive.Package) bool { return other.Needs(pkg) }); at >= 0 {
-		install.Namespace = publish.InstallOf(repository, p.packages[at]).Namespace
+	if at := slices.IndexFunc(p.run.Packages, func(other *archive.Package) bool { return other.Needs(pkg) }); at >= 0 {
+		install.Namespace = publish.InstallOf(repository, p.run.Packages[at]).Namespace
 	}
 	return install
 }
 
-func (p *publisher) warn(format string, args ...any) {
-	p.result.Warnings = append(p.result.Warnings, fmt.Sprintf(format, args...))
+func (p *publisher) progress(step string) {
+	if p.opts.Progress != nil {
+		p.opts.Progress(textfmt.Redact(step))
+	}
+}
+
+func (p *publisher) warn(message string) {
+	p.result.Warnings = append(p.result.Warnings, textfmt.Redact(message))
 }

@@ -9,25 +9,26 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
 	"github.com/chartpack/chartpack/internal/testenv/forge"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 
-var allTargets = []string{"pages", "github", "oci"}
+var allDestinations = []string{"pages", "github", "oci"}
 
-func eachTarget(t *testing.T, test func(t *testing.T, target string)) {
+func eachDestination(t *testing.T, test func(t *testing.T, destination string)) {
 	t.Parallel()
-	for _, target := range allTargets {
-		t.Run(target, func(t *testing.T) {
+	for _, destination := range allDestinations {
+		t.Run(destination, func(t *testing.T) {
 			t.Parallel()
-			test(t, target)
+			test(t, destination)
 		})
 	}
 }
 
-// wantServed downloads the chart "web" as a consumer of the world's first target would.
-func (w *world) wantServed(version string, want release.Package) {
+// wantServed downloads the chart "web" as a consumer of the fixture's first destination would.
+func (w *fixture) wantServed(version string, want release.Package) {
 	w.t.Helper()
 	repository := w.PagesURL
 	if w.opts.Targets[0] == w.OCIURL {
@@ -41,8 +42,8 @@ func (w *world) wantServed(version string, want release.Package) {
 }
 
 func TestTheSameBytesAgainChangeNothing(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		w, pkg := newWorld(t, target), packaged("web", "1.0.0-rc.1+k8s.1")
+	eachDestination(t, func(t *testing.T, destination string) {
+		w, pkg := newFixture(t, destination), packaged("web", "1.0.0-rc.1+k8s.1")
 		w.opts.SignKey = signKey()
 		first := w.publish(pkg)
 		equal(t, "first run", statuses(first), []release.Status{release.Published})
@@ -56,17 +57,17 @@ func TestTheSameBytesAgainChangeNothing(t *testing.T) {
 	})
 }
 
-func TestOtherBytesAreRefusedBeforeAnyTargetIsWritten(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		w := newWorld(t, target)
+func TestOtherBytesAreRefusedBeforeAnyDestinationIsWritten(t *testing.T) {
+	eachDestination(t, func(t *testing.T, destination string) {
+		w := newFixture(t, destination)
 		w.publish(packaged("web", "1.0.0"))
-		w.to(allTargets...).refuse("never changes", packaged("other", "2.0.0"), packaged("web", "1.0.0", "description: changed"))
+		w.to(allDestinations...).refuse("never changes", packaged("other", "2.0.0"), packaged("web", "1.0.0", "description: changed"))
 	})
 }
 
 func TestAVersionPublishedUnsignedStaysSo(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		w := newWorld(t, target)
+	eachDestination(t, func(t *testing.T, destination string) {
+		w := newFixture(t, destination)
 		w.publish(packaged("web", "1.0.0"))
 		w.opts.SignKey = signKey()
 		w.Requests()
@@ -76,14 +77,14 @@ func TestAVersionPublishedUnsignedStaysSo(t *testing.T) {
 }
 
 func TestADryRunWritesNothing(t *testing.T) {
-	w := newWorld(t, allTargets...)
+	w := newFixture(t, allDestinations...)
 	w.opts.DryRun = true
 	equal(t, "statuses", statuses(w.publish(packaged("web", "1.0.0"))), []release.Status{release.Planned})
 	w.wantNoWrites()
 }
 
 func TestABundlesCommandsInstallItsSubchartsCRDsWhereItRuns(t *testing.T) {
-	w := newWorld(t, "github")
+	w := newFixture(t, "github")
 	subchart := forge.Chart("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds, chartpack/home-namespace: web-system}")
 	foreign := forge.Chart("db", "3.0.0", "annotations: {chartpack/crd-chart: db-crds}")
 	bundle := forge.Bundle("suite", "2.0.0", [][]byte{subchart, foreign}, "annotations: {chartpack/home-namespace: shop}",
@@ -102,8 +103,8 @@ func TestABundlesCommandsInstallItsSubchartsCRDsWhereItRuns(t *testing.T) {
 	contains(t, page, "<pre>"+strings.Join(want, "\n")+"</pre>")
 }
 
-func TestCRDChartsGoFirstOnEveryTarget(t *testing.T) {
-	w := newWorld(t, "github", "oci", "pages", "pages")
+func TestCRDChartsGoFirstOnEveryDestination(t *testing.T) {
+	w := newFixture(t, "github", "oci", "pages", "pages")
 	result := w.publish(
 		packaged("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds, chartpack/home-namespace: web-system}"),
 		packaged("web-crds", "1.0.0", "annotations: {chartpack/crd-chart-of: web}"))
@@ -127,7 +128,7 @@ func TestCRDChartsGoFirstOnEveryTarget(t *testing.T) {
 
 func TestBadInputIsRefused(t *testing.T) {
 	good := packaged("web", "1.0.0")
-	w := newWorld(t, allTargets...)
+	w := newFixture(t, allDestinations...)
 	for want, packages := range map[string][]release.Package{
 		"no package":                       nil,
 		"not a chart package":              {{Data: []byte("kind: Pod")}},
@@ -144,9 +145,9 @@ func TestBadInputIsRefused(t *testing.T) {
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	for want, change := range map[string]func(*release.Options){
-		"no target":           func(o *release.Options) { o.Targets = nil },
-		`unknown target "gh"`: func(o *release.Options) { o.Targets = []string{"gh"} },
-		"lower case":          func(o *release.Options) { o.Targets[2] += "/Acme" },
+		"no destination":           func(o *release.Options) { o.Targets = nil },
+		`unknown destination "gh"`: func(o *release.Options) { o.Targets = []string{"gh"} },
+		"lower case":               func(o *release.Options) { o.Targets[2] += "/Acme" },
 		"keep the login out": func(o *release.Options) {
 			o.Targets[2] = strings.Replace(o.Targets[2], "//", "//me:"+o.GitHub.Token+"@", 1)
 		},
@@ -163,23 +164,23 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"must be OWNER/NAME":      func(o *release.Options) { o.GitHub.Repository = "web" },
 		"repository must exist":   func(o *release.Options) { o.GitHub.Repository = "acme/other" },
 	} {
-		w := newWorld(t, allTargets...)
+		w := newFixture(t, allDestinations...)
 		change(&w.opts)
 		w.refuse(want, packaged("web", "1.0.0"))
 	}
 }
 
-// eachStep publishes a signed chart in a fresh world once for each request that counts picks, with a fault at that request.
-func eachStep(t *testing.T, target string, counts func(string) bool, run func(w *world, pkg release.Package, arm func(forge.Interceptor))) {
+// eachStep publishes a signed chart in a fresh fixture once for each request that counts picks, with a fault at that request.
+func eachStep(t *testing.T, destination string, counts func(string) bool, run func(w *fixture, pkg release.Package, arm func(forge.Interceptor))) {
 	pkg := packaged("web", "1.0.0")
 	for step := 0; ; step++ {
-		w := newWorld(t, target)
+		w := newFixture(t, destination)
 		w.Immutable, w.opts.SignKey = true, signKey()
 		var reached func() bool
 		run(w, pkg, func(fault forge.Interceptor) { reached = w.AtStep(step, counts, fault) })
 		w.Intercept(nil)
 		w.wantServed("1.0.0", pkg)
-		if target == "github" {
+		if destination == "github" {
 			equal(t, "assets", w.assetNames(), []string{"v1.0.0/web-1.0.0.tgz.prov", "v1.0.0/web-1.0.0.tgz"})
 			equal(t, "releases", len(w.Releases()), 1)
 		}
@@ -195,8 +196,8 @@ func eachStep(t *testing.T, target string, counts func(string) bool, run func(w 
 }
 
 func TestARerunHealsAKillAfterEachWrite(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		eachStep(t, target, forge.IsWrite, func(w *world, pkg release.Package, arm func(forge.Interceptor)) {
+	eachDestination(t, func(t *testing.T, destination string) {
+		eachStep(t, destination, forge.IsWrite, func(w *fixture, pkg release.Package, arm func(forge.Interceptor)) {
 			ctx, kill := context.WithCancel(t.Context())
 			defer kill()
 			arm(forge.LoseAnswer(kill))
@@ -212,10 +213,10 @@ func TestARerunHealsAKillAfterEachWrite(t *testing.T) {
 }
 
 func TestARunOutlastsARefusalOfEachRequest(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		// The target github makes the same git requests as pages.
-		counts := func(request string) bool { return target != "github" || strings.Contains(request, "/api/") }
-		eachStep(t, target, counts, func(w *world, pkg release.Package, arm func(forge.Interceptor)) {
+	eachDestination(t, func(t *testing.T, destination string) {
+		// The destination github makes the same git requests as pages.
+		counts := func(request string) bool { return destination != "github" || strings.Contains(request, "/api/") }
+		eachStep(t, destination, counts, func(w *fixture, pkg release.Package, arm func(forge.Interceptor)) {
 			arm(forge.Refuse)
 			w.publish(pkg)
 		})
@@ -223,8 +224,8 @@ func TestARunOutlastsARefusalOfEachRequest(t *testing.T) {
 }
 
 func TestARunOutlastsALostAnswerToEachWrite(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		eachStep(t, target, forge.IsWrite, func(w *world, pkg release.Package, arm func(forge.Interceptor)) {
+	eachDestination(t, func(t *testing.T, destination string) {
+		eachStep(t, destination, forge.IsWrite, func(w *fixture, pkg release.Package, arm func(forge.Interceptor)) {
 			arm(forge.LoseAnswer(func() {}))
 			w.publish(pkg)
 		})
@@ -232,31 +233,33 @@ func TestARunOutlastsALostAnswerToEachWrite(t *testing.T) {
 }
 
 func TestALastingOutageEndsTheRun(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		w := newWorld(t, target)
+	eachDestination(t, func(t *testing.T, destination string) {
+		w := newFixture(t, destination)
 		w.Intercept(forge.Refuse)
 		w.refuse("tried 6 times", packaged("web", "1.0.0"))
 	})
 }
 
 func TestARivalWithOtherBytesWinsWhole(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		w, theirs := newWorld(t, target), packaged("web", "1.0.0", "description: theirs")
+	eachDestination(t, func(t *testing.T, destination string) {
+		w, theirs := newFixture(t, destination), packaged("web", "1.0.0", "description: theirs")
 		w.AtStep(0, forge.IsWrite, func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
 			if _, err := release.Publish(t.Context(), []release.Package{theirs}, w.opts); err != nil {
 				t.Error(err)
 			}
 			next.ServeHTTP(rw, r)
 		})
-		_, err := release.Publish(t.Context(), []release.Package{packaged("web", "1.0.0")}, w.opts)
+		ours := packaged("web", "1.0.0")
+		_, err := release.Publish(t.Context(), []release.Package{ours}, w.opts)
 		contains(t, fmt.Sprint(err), "never changes")
+		w.wantAlreadyPublished(err, ours, archive.Digest(theirs.Data))
 		w.wantServed("1.0.0", theirs)
 	})
 }
 
 func TestRacingPublishersAllLand(t *testing.T) {
-	eachTarget(t, func(t *testing.T, target string) {
-		w := newWorld(t, target)
+	eachDestination(t, func(t *testing.T, destination string) {
+		w := newFixture(t, destination)
 		versions := []string{"1.0.0", "1.0.0", "1.0.0", "1.1.0", "1.2.0"}
 		var group sync.WaitGroup
 		for _, version := range versions {
@@ -270,10 +273,10 @@ func TestRacingPublishersAllLand(t *testing.T) {
 		for _, version := range versions {
 			w.wantServed(version, packaged("web", version))
 		}
-		if target != "oci" {
+		if destination != "oci" {
 			equal(t, "index", w.Listed(), []string{"web-1.0.0", "web-1.1.0", "web-1.2.0"})
 		}
-		if target == "github" {
+		if destination == "github" {
 			equal(t, "releases", len(w.Releases()), 3)
 		}
 	})

@@ -11,7 +11,7 @@ import (
 )
 
 func TestARegistryMayHideARepositoryUntilTheFirstPush(t *testing.T) {
-	w, pkg := newWorld(t, "oci"), packaged("web", "1.0.0")
+	w, pkg := newFixture(t, "oci"), packaged("web", "1.0.0")
 	var readable, creates atomic.Bool
 	w.Intercept(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.Method == http.MethodPut && creates.Load() {
@@ -34,7 +34,7 @@ func TestARegistryMayHideARepositoryUntilTheFirstPush(t *testing.T) {
 }
 
 func TestAnAddressWithALoginIsRefusedWithoutShowingIt(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.to(strings.Replace(w.OCIURL, "//", "//ci:a/"+w.Token+"@", 1))
 	w.refuse("keep the login out of the address", packaged("web", "1.0.0"))
 }

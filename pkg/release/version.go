@@ -14,7 +14,7 @@ import (
 const (
 	untaggedVersion = "0.0.0-0.dev"
 	shortHashLength = 7
-	mendShallow     = "run `git fetch --unshallow --tags`, or give actions/checkout `fetch-depth: 0`"
+	shallowRemedy   = "run `git fetch --unshallow --tags`, or give actions/checkout `fetch-depth: 0`"
 )
 
 // DescribeOptions says what Describe looks at.
@@ -43,7 +43,7 @@ type Version struct {
 	Warnings []string
 }
 
-// Describe derives a version from the git repository that holds the folder dir.
+// Describe derives a version from the git repository that contains the folder dir.
 //
 // On the tag v1.2.3 it is 1.2.3. Four commits later it is 1.2.4-0.dev.4.gabc1234,
 // which sorts after that release and before any next one. Changed tracked files
@@ -60,7 +60,7 @@ func Describe(ctx context.Context, dir string, opts DescribeOptions) (Version, e
 	case state.Hash == "" && opts.Revision == "":
 		return unversioned("the git repository has no commit"), nil
 	case state.Hash == "" && state.Shallow:
-		return Version{}, fmt.Errorf("this shallow clone has no revision %q: %s", opts.Revision, mendShallow)
+		return Version{}, fmt.Errorf("this shallow clone has no revision %q: %s", opts.Revision, shallowRemedy)
 	case state.Hash == "":
 		return Version{}, fmt.Errorf("git has no revision %q: check its spelling, or run `git fetch --tags`", opts.Revision)
 	}
@@ -126,7 +126,7 @@ func (s repoState) version(tag *versionTag, distance int, prefix string) Version
 
 func (s repoState) noTagWarning(version, prefix string) string {
 	if s.Shallow {
-		return fmt.Sprintf("this shallow clone reaches no version tag, so the version is %s: %s", version, mendShallow)
+		return fmt.Sprintf("this shallow clone reaches no version tag, so the version is %s: %s", version, shallowRemedy)
 	}
 	return fmt.Sprintf("no version tag is behind this commit, so the version is %s: run `git tag %sv0.1.0`, or pass --version",
 		version, prefix)

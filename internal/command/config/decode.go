@@ -40,7 +40,7 @@ func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag(
 
 func isOrdered(t reflect.Type) bool { return t.Implements(reflect.TypeFor[interface{ ordered() }]()) }
 
-// decode sets into from n. The messages call it name, and tag is that of the struct field that holds it.
+// decode sets into from n. The messages call it name, and tag is that of the struct field that stores it.
 func (d *decoder) decode(n *yaml.Node, into reflect.Value, name string, tag reflect.StructTag) error {
 	n, err := d.step(n)
 	if err != nil {

@@ -20,7 +20,7 @@ const maxFileSize = 4 << 20
 func Load(path string) (*Config, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; mend the path, or write one with \"chartpack init\"", path)
+		return nil, fmt.Errorf("%s does not exist; fix the path, or write one with \"chartpack init\"", path)
 	} else if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 )
 
 // Errorf returns an error at a line of the config.
@@ -31,23 +32,17 @@ func (c *Config) validate() error {
 			}
 		}
 	}
-	for _, target := range c.Publish.To {
-		if !IsPublishTarget(target) {
-			return c.Errorf(c.Publish.Line, "publish.to has an unknown target; write pages, github or oci://HOST/PATH, with no password in it")
+	for _, name := range c.Publish.To {
+		if !destinations.IsValid(name) {
+			return c.Errorf(c.Publish.Line, "publish.to has an unknown destination; write %s, with no password in it", destinations.Choices())
 		}
 	}
 	return nil
 }
 
-// IsPublishTarget reports whether text has the form of a place to publish to.
-func IsPublishTarget(text string) bool {
-	address, isRegistry := strings.CutPrefix(text, "oci://")
-	return text == "pages" || text == "github" || isRegistry && address != "" && !strings.ContainsAny(address, "@ \t\n")
-}
-
 func (c *Config) validateBundle(chart *Chart) error {
 	if chart.IsBundle() && len(chart.Features)+len(chart.Profiles)+len(chart.Include)+len(chart.Exclude) > 0 {
-		return c.Errorf(chart.Line, "a chart with dependencies and no source is a bundle, which has no features, profiles or filters; add a source, or move them to a member")
+		return c.Errorf(chart.Line, "a chart with dependencies and no source is a bundle, which has no features, profiles or filters; add a source, or move them to a subchart")
 	}
 	return nil
 }
@@ -63,7 +58,7 @@ func (c *Config) validateFeatures(chart *Chart) error {
 			case other == feature.Key:
 				return c.Errorf(feature.Line, "the feature %s conflicts with itself; name another feature", other)
 			case !slices.Contains(names, other):
-				return c.Errorf(feature.Line, "the feature %s conflicts with %q, which is no feature; write %s",
+				return c.Errorf(feature.Line, "the feature %s conflicts with %q, which is not a feature; write %s",
 					feature.Key, other, cmp.Or(nearestWord(other, names), textfmt.List(names, "or")))
 			}
 		}

@@ -51,14 +51,14 @@ func exists(path string) bool {
 // survey is what lies below the working folder, as slashed paths.
 type survey struct {
 	kustomizations, components []string
-	// used holds the folders that a kustomization lists among its resources.
+	// used has the folders that a kustomization lists among its resources.
 	used map[string]bool
 }
 
 func takeSurvey() survey {
 	const deepest = 6
 	found := survey{used: map[string]bool{}}
-	// A folder that cannot be read is no candidate.
+	// A folder that cannot be read is not a candidate.
 	_ = filepath.WalkDir(".", func(name string, entry fs.DirEntry, _ error) error {
 		if entry == nil {
 			return nil
@@ -123,7 +123,7 @@ func (s survey) source() (string, error) {
 		return "", fmt.Errorf("there are several kustomizations; name the one that installs the project, as in \"chartpack init FOLDER\":\n  %s",
 			strings.Join(choices, "\n  "))
 	}
-	// The working folder comes last, as it tends to hold other YAML.
+	// The working folder comes last, as it tends to contain other YAML.
 	for _, dir := range slices.Concat(usualFolders[2:], []string{"."}) {
 		if manifests, _ := filepath.Glob(filepath.Join(dir, "[^.]*.y*ml")); len(manifests) > 0 {
 			return dir, nil

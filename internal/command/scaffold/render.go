@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 )
 
 //go:embed templates
@@ -25,6 +26,9 @@ func render(name string, data any) ([]byte, error) {
 		"path":    func(file string) string { return yamlText(portablePath(file)) },
 		"base":    path.Base,
 		"comment": func(text string) string { return strings.Join(strings.Fields(text), " ") },
+
+		"destinations":       destinations.Choices,
+		"defaultDestination": func() string { return destinations.Default },
 	}).ParseFS(templates, "templates/"+name+".tmpl")
 	if err != nil {
 		return nil, err
@@ -43,7 +47,7 @@ func yamlText(value any) string {
 	return strconv.Quote(text)
 }
 
-// portablePath spells a path so that it holds in every clone.
+// portablePath spells a path so that it works in every clone.
 func portablePath(file string) string {
 	if filepath.IsAbs(file) {
 		if rel, err := filepath.Rel(localfs.RealPath("."), localfs.RealPath(file)); err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/starter"
@@ -22,9 +23,9 @@ const defaultStarterDir = ".helm/starter"
 
 // Options says what to write besides chartpack.yaml.
 type Options struct {
-	// Project holds the source and the settings to record.
+	// Project has the source and the settings to record.
 	Project project.Options
-	// To lists publish targets to record.
+	// To lists the destinations to record.
 	To                          []string
 	Starter, Makefile, Workflow bool
 	// ToolVersion is chartpack's own, which the workflow pins if it is a release.
@@ -86,7 +87,7 @@ func Init(ctx context.Context, opts Options) (*Result, error) {
 			continue
 		}
 		if err := file.write(); err != nil {
-			return nil, fmt.Errorf("cannot write %s: %w; mend that and run init again", file.Path, err)
+			return nil, fmt.Errorf("cannot write %s: %w; fix that and run init again", file.Path, err)
 		}
 	}
 	result.Next = nextSteps(ctx, opts, settings)
@@ -106,12 +107,12 @@ func nextSteps(ctx context.Context, opts Options, settings *config.Config) []str
 	if !opts.Workflow {
 		command := "chartpack publish"
 		if len(settings.Publish.To) == 0 {
-			command += " --to pages"
+			command += " --to " + destinations.Default
 		}
 		return append(steps, "commit, tag a version such as "+tag+", and run: "+command)
 	}
 	return append(steps, "commit, and push a tag such as "+tag+" to start the workflow",
-		"for the targets pages and github, then let GitHub Pages serve the branch "+cmp.Or(settings.Publish.Branch, "gh-pages"))
+		"for the destinations "+destinations.OnBranch()+", then let GitHub Pages serve the branch "+cmp.Or(settings.Publish.Branch, "gh-pages"))
 }
 
 func (r *Result) keep(path string) { r.Files = append(r.Files, File{Path: path, Action: Kept}) }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/publish"
+	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
@@ -19,12 +21,11 @@ type workflowData struct {
 	Action string
 	// Tags are GitHub's patterns for the tags that release a chart.
 	Tags []string
-	// Source is empty for a project at the top of its repository, and Targets for one whose config has them.
-	Source, Targets string
-	// Registries are the hosts to log in to.
-	Registries []string
-	WritesRepo bool
-	WritesGHCR bool
+	// Source is empty for a project at the top of its repository, and Destinations for one whose config has them.
+	Source, Destinations string
+	// Permissions gives "read" or "write" for each permission of the job's token.
+	Permissions map[string]string
+	Logins      []publish.Login
 }
 
 func (r *Result) planWorkflow(ctx context.Context, settings *config.Config, opts Options) error {
@@ -45,35 +46,32 @@ func (r *Result) planWorkflow(ctx context.Context, settings *config.Config, opts
 		return nil
 	}
 	if strings.Contains(data.Source+strings.Join(opts.To, ""), "${{") {
-		return fmt.Errorf("GitHub would run the ${{ in the project's path or targets as an expression; rename it")
+		return fmt.Errorf("GitHub would run the ${{ in the project's path or destinations as an expression; rename it")
 	}
-	data.setTargets(settings.Publish.To, opts.To)
+	if err := data.setDestinations(settings.Publish.To, opts.To); err != nil {
+		return err
+	}
 	text, err := render("workflow.yaml", data)
 	r.create(file, text)
 	return err
 }
 
-func (d *workflowData) setTargets(configured, asked []string) {
-	targets := configured
+func (d *workflowData) setDestinations(configured, asked []string) error {
+	names := configured
 	if len(asked) > 0 {
-		targets = asked
+		names = asked
 	} else if len(configured) == 0 {
-		targets = []string{"pages"}
+		names = []string{destinations.Default}
 	}
-	if !slices.Equal(targets, configured) {
-		d.Targets = strings.Join(targets, " ")
+	if !slices.Equal(names, configured) {
+		d.Destinations = strings.Join(names, " ")
 	}
-	for _, target := range targets {
-		address, isRegistry := strings.CutPrefix(target, "oci://")
-		host, _, _ := strings.Cut(address, "/")
-		switch {
-		case !isRegistry:
-			d.WritesRepo = true
-		case !slices.Contains(d.Registries, host):
-			d.Registries = append(d.Registries, host)
-			d.WritesGHCR = d.WritesGHCR || host == "ghcr.io"
-		}
+	access, err := destinations.WorkflowAccess(names)
+	d.Permissions, d.Logins = map[string]string{"contents": "read"}, access.Logins // The checkout reads the contents.
+	for _, permission := range access.Write {
+		d.Permissions[permission] = "write"
 	}
+	return err
 }
 
 // actionRef pins the action to this program's release, if it is one.

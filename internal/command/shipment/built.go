@@ -79,7 +79,7 @@ func FromBuilt(ctx context.Context, p *project.Project, chosen []*project.Chart,
 			tagPrefix: owner.Settings.TagPrefix,
 		})
 	}
-	// built holds the chosen charts and what they embed, dependencies first.
+	// built has the chosen charts and what they embed, dependencies first.
 	for _, b := range built {
 		if err := checkVersion(b.Planned); err != nil && b.CRDChart != nil {
 			return nil, fmt.Errorf("a bundle needs %s, which cannot be published: %w", b.CRDChart.Name, err)

@@ -26,7 +26,7 @@ type Item struct {
 	Name, Version string
 	Path          string
 
-	// tagPrefix is the chart's own or, for a companion, that of the chart it serves.
+	// tagPrefix is the chart's own or, for a CRD chart, that of the chart it serves.
 	tagPrefix string
 }
 

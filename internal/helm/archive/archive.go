@@ -32,7 +32,7 @@ type Package struct {
 	Created time.Time
 	// Subcharts describes the embedded charts, at any depth.
 	Subcharts []*chart.Metadata
-	// CRDCharts are the CRD charts to publish with it: those of its members from this project, then its own.
+	// CRDCharts are the CRD charts to publish with it: those of its subcharts from this project, then its own.
 	CRDCharts []CRDChart
 	// Provenance is the content of the .prov file, if the package is signed.
 	Provenance []byte
@@ -52,7 +52,7 @@ func Read(data []byte) (*Package, error) {
 		return nil, fmt.Errorf("not a chart that Helm can load: %w", err)
 	}
 	if !isPlainName(loaded.Name()) {
-		return nil, fmt.Errorf("the chart's name %q must start with a letter or digit, and hold only those, '-', '_' and '.'", loaded.Name())
+		return nil, fmt.Errorf("the chart's name %q must start with a letter or digit, and contain only those, '-', '_' and '.'", loaded.Name())
 	}
 	if _, err := semver.StrictNewVersion(strings.TrimPrefix(loaded.Metadata.Version, "v")); err != nil {
 		return nil, fmt.Errorf("the chart's version %q must be SemVer, such as 1.2.3", loaded.Metadata.Version)
@@ -108,7 +108,7 @@ func subcharts(parent *chart.Chart) []*chart.Metadata {
 	return all
 }
 
-// addCRDCharts leaves out a member from another repository, whose own project publishes its CRD chart.
+// addCRDCharts leaves out a subchart from another repository, whose own project publishes its CRD chart.
 func addCRDCharts(all []CRDChart, parent *chart.Chart) []CRDChart {
 	for _, child := range parent.Dependencies() {
 		if !slices.ContainsFunc(parent.Metadata.Dependencies, func(d *chart.Dependency) bool {
@@ -124,7 +124,7 @@ func addCRDCharts(all []CRDChart, parent *chart.Chart) []CRDChart {
 	return append(all, own)
 }
 
-// Needs reports whether other is one of the package's companions.
+// Needs reports whether other is one of the package's CRD charts.
 func (p *Package) Needs(other *Package) bool {
 	return slices.Contains(p.CRDCharts, CRDChart{other.Name, other.Version})
 }

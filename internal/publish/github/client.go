@@ -15,14 +15,13 @@ import (
 	gh "github.com/google/go-github/v93/github"
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
-	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/remote/retry"
 	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 const (
-	publicAPI = "https://api.github.com"
-	pageSize  = 100
+	pageSize = 100
 	// throttledPauses times retry.FirstPause is the minute that GitHub asks for when it names no time.
 	throttledPauses = 120
 )
@@ -34,33 +33,21 @@ type client struct {
 	owner, name string
 }
 
-// Server returns scheme://host of the web site and git remotes that belong to an API address.
-func Server(apiURL string) string {
-	api, err := url.Parse(cmp.Or(apiURL, publicAPI))
-	if err != nil {
-		return ""
-	}
-	if strings.Trim(api.Path, "/") == "" {
-		api.Host = strings.TrimPrefix(api.Host, "api.")
-	}
-	return api.Scheme + "://" + api.Host
-}
-
-func newClient(opts Options) (*client, error) {
+func newClient(opts publish.GitHubOptions, caFile string) (*client, error) {
 	owner, name, _ := strings.Cut(opts.Repository, "/")
 	if owner == "" || name == "" || strings.ContainsAny(name, "/?#% ") || strings.ContainsAny(owner, ":?#%@ ") {
-		return nil, fmt.Errorf("--github-repo %q must be OWNER/NAME", git.Redact(opts.Repository))
+		return nil, fmt.Errorf("--github-repo %q must be OWNER/NAME", web.RedactAddress(opts.Repository))
 	}
-	base := cmp.Or(opts.APIURL, publicAPI)
+	base := cmp.Or(opts.APIURL, publish.PublicAPI)
 	uploads, err := url.Parse(base)
 	if err != nil || uploads.Host == "" {
-		return nil, fmt.Errorf("GITHUB_API_URL %q must be a URL such as %s", git.Redact(base), publicAPI)
+		return nil, fmt.Errorf("GITHUB_API_URL %q must be a URL such as %s", web.RedactAddress(base), publish.PublicAPI)
 	}
 	// The token and the packages go only to these two hosts. An Enterprise Server uses one for both.
 	if domain, split := strings.CutPrefix(uploads.Host, "api."); split && strings.Trim(uploads.Path, "/") == "" {
 		uploads.Host = "uploads." + domain
 	}
-	transport, err := web.NewTransport(opts.CAFile)
+	transport, err := web.NewTransport(caFile)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +82,7 @@ func (c *client) explain(err error) error {
 	return err
 }
 
-// throttled recognises the forms of a rate limit, and gives the pause that GitHub names, if any.
+// throttled recognises each way of reporting a rate limit, and gives the pause that GitHub names, if any.
 func throttled(err error) (wait time.Duration, limited bool) {
 	if busy, ok := errors.AsType[web.BusyError](err); ok {
 		return busy.Wait, busy.StatusCode == http.StatusTooManyRequests

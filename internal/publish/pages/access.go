@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/remote/retry"
 	"github.com/chartpack/chartpack/internal/remote/web"
@@ -17,7 +19,7 @@ const scratchRemote = "chartpack-pages"
 
 // access is how the user's checkout reaches its remote.
 type access struct {
-	// address is the remote's URL. It may hold a token.
+	// address is the remote's URL. It may contain a token.
 	address string
 	// settings make another repository reach the remote in the same way.
 	settings []git.Setting
@@ -26,11 +28,11 @@ type access struct {
 }
 
 // newAccess picks from the checkout's settings those on transport that the scratch repository does not have already.
-func newAccess(checkout, scratch []git.Setting, opts Options) (access, error) {
+func newAccess(checkout, scratch []git.Setting, remote string, hub publish.GitHubOptions) (access, error) {
 	var a access
 	for _, setting := range checkout {
 		section, _, _ := strings.Cut(setting.Key, ".")
-		field, ofRemote := strings.CutPrefix(setting.Key, "remote."+opts.Remote+".")
+		field, ofRemote := strings.CutPrefix(setting.Key, "remote."+remote+".")
 		switch {
 		case ofRemote && slices.Contains([]string{"url", "pushurl", "proxy", "proxyauthmethod", "uploadpack", "receivepack", "vcs"}, field):
 			a.set("remote."+scratchRemote+"."+field, setting.Value)
@@ -44,23 +46,23 @@ func newAccess(checkout, scratch []git.Setting, opts Options) (access, error) {
 		}
 	}
 	if a.address == "" {
-		if !strings.ContainsAny(opts.Remote, `/\:`) {
-			return a, fmt.Errorf("git has no remote %q here: add it with `git remote add`, or give --remote a name or URL", opts.Remote)
+		if !strings.ContainsAny(remote, `/\:`) {
+			return a, fmt.Errorf("git has no remote %q here: add it with `git remote add`, or give --remote a name or URL", remote)
 		}
-		a.address = opts.Remote
+		a.address = remote
 		a.set("remote."+scratchRemote+".url", a.address)
 	}
 	if !slices.ContainsFunc(checkout, func(s git.Setting) bool { return s.Key == "http.lowspeedlimit" }) {
 		a.set("http.lowSpeedLimit", "1")
 		a.set("http.lowSpeedTime", fmt.Sprint(web.StallLimit.Seconds()))
 	}
-	if opts.Token != "" && os.Getenv("GITHUB_ACTIONS") == "true" {
+	if hub.Token != "" && os.Getenv("GITHUB_ACTIONS") == "true" {
 		// A runner's image brings a helper that knows no login.
 		checkout = slices.DeleteFunc(slices.Clone(checkout), func(s git.Setting) bool {
 			return s.Key == "credential.helper" && slices.Contains(scratch, s)
 		})
 	}
-	a.chooseCredential(checkout, opts)
+	a.chooseCredential(checkout, hub)
 	return a, nil
 }
 
@@ -69,7 +71,7 @@ func (a *access) set(key, value string) {
 }
 
 // chooseCredential falls back on the GitHub token only if git has no login of its own.
-func (a *access) chooseCredential(checkout []git.Setting, opts Options) {
+func (a *access) chooseCredential(checkout []git.Setting, hub publish.GitHubOptions) {
 	reached := rewrite(a.address, checkout)
 	address, err := url.Parse(reached)
 	if err != nil || !strings.HasPrefix(address.Scheme, "http") {
@@ -92,9 +94,9 @@ func (a *access) chooseCredential(checkout []git.Setting, opts Options) {
 		a.credential = "the login in the remote's URL"
 	case helper >= 0:
 		a.credential = "git's credential helper"
-	case opts.Token != "" && server == opts.TokenServer:
+	case hub.Token != "" && server == hub.Server():
 		a.credential = "GITHUB_TOKEN"
-		a.settings = append(a.settings, git.TokenLogin(server, opts.Token))
+		a.settings = append(a.settings, git.TokenLogin(server, hub.Token))
 	default:
 		a.credential = "no stored credentials"
 	}
@@ -126,7 +128,7 @@ func (a *access) explain(err error) error {
 	case mentions("authentication failed", "could not read username", "could not read password", "permission denied",
 		"error: 401", "error: 403", "http 401", "http 403", "repository not found", "permission to "):
 		return fmt.Errorf("%s refused access with %s: it needs the right to push (in GitHub Actions, `permissions: contents: write`): %w",
-			git.Redact(a.address), a.credential, err)
+			textfmt.Redact(a.address), a.credential, err)
 	case mentions("error: 5", "error: 408", "error: 429", "rpc failed", "early eof", "unexpected disconnect", "hung up", "timed out",
 		"could not resolve host", "failed to connect", "connection re", "connection closed", "empty reply", "non-properly terminated",
 		"transfer closed", "too slow", "cannot lock ref", "failed to update ref", "internal server error"):

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/remote/retry"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 // branch is a remote branch, seen through a scratch repository so that the user's own is only read.
-// The scratch repository holds the newest commit's trees, and fetches a file only when it is read.
+// The scratch repository has the newest commit's trees, and fetches a file only when it is read.
 type branch struct {
 	name    string
 	dir     string
@@ -44,8 +45,8 @@ type file struct {
 
 func (f file) regular() bool { return strings.HasPrefix(f.mode, "100") }
 
-func openBranch(ctx context.Context, opts Options) (*branch, error) {
-	checkout := git.Repo{Dir: opts.Dir}
+func openBranch(ctx context.Context, opts publish.PagesOptions, hub publish.GitHubOptions) (*branch, error) {
+	checkout := git.Repo{Dir: opts.Checkout}
 	if _, err := checkout.Run(ctx, "check-ref-format", "refs/heads/"+opts.Branch); git.ExitCode(err) == 1 {
 		return nil, fmt.Errorf("--branch %q is not a valid branch name", opts.Branch)
 	} else if err != nil {
@@ -61,14 +62,14 @@ func openBranch(ctx context.Context, opts Options) (*branch, error) {
 		return nil, err
 	}
 	b := &branch{name: opts.Branch, dir: dir, scratch: checkout.Bare(dir), author: author(ctx, checkout)}
-	if err := b.configure(ctx, checkout, opts); err != nil {
+	if err := b.configure(ctx, checkout, opts, hub); err != nil {
 		b.close()
 		return nil, err
 	}
 	return b, nil
 }
 
-func (b *branch) configure(ctx context.Context, checkout git.Repo, opts Options) error {
+func (b *branch) configure(ctx context.Context, checkout git.Repo, opts publish.PagesOptions, hub publish.GitHubOptions) error {
 	create := []string{"init", "--quiet", "--bare", "--template="}
 	if format, err := checkout.Run(ctx, "rev-parse", "--show-object-format"); err == nil {
 		create = append(create, "--object-format="+format)
@@ -84,7 +85,7 @@ func (b *branch) configure(ctx context.Context, checkout git.Repo, opts Options)
 	if err != nil {
 		return err
 	}
-	if b.access, err = newAccess(theirs, ours, opts); err != nil {
+	if b.access, err = newAccess(theirs, ours, opts.Remote, hub); err != nil {
 		return err
 	}
 	b.scratch = b.scratch.Configured(append(b.access.settings,
@@ -177,8 +178,8 @@ func (b *branch) read(ctx context.Context, path string, limit int) ([]byte, erro
 	return b.scratch.Pipe(ctx, nil, "cat-file", "blob", b.files[path].id)
 }
 
-// holds compares a file with data, without fetching it.
-func (b *branch) holds(ctx context.Context, path string, data []byte) (bool, error) {
+// equals compares a file with data, without fetching it.
+func (b *branch) equals(ctx context.Context, path string, data []byte) (bool, error) {
 	id, err := b.scratch.Pipe(ctx, data, "hash-object", "--stdin")
 	return strings.TrimSpace(string(id)) == b.files[path].id, err
 }

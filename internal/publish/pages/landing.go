@@ -90,7 +90,7 @@ func landingPage(charts *index.Index, url string) []byte {
 	return append(page.Bytes(), sealOf(page.Bytes())...)
 }
 
-// listedCRDCharts finds the CRD charts of a chart and its members in the index. A member itself need not be listed.
+// listedCRDCharts finds the CRD charts of a chart and its subcharts in the index. A subchart itself need not be listed.
 func listedCRDCharts(charts *index.Index, name, version string) []archive.CRDChart {
 	var found []archive.CRDChart
 	seen := map[index.Subchart]bool{}

@@ -13,26 +13,16 @@ import (
 	"unicode"
 
 	"github.com/chartpack/chartpack/internal/helm/index"
+	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/remote/retry"
+	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 // maxLostRaces bounds a run. Each lost race is a rival's success, so this many publishers can start at once.
 const maxLostRaces = 100
 
-// Options locates the repository.
-type Options struct {
-	// Dir is a folder of the checkout whose remotes and credentials are used.
-	Dir string
-	// Remote is a remote's name or a URL.
-	Remote, Branch string
-	// Folder holds the index on the branch, and URL is where that folder is served.
-	Folder, URL string
-	// Token is tried if the remote is on TokenServer (scheme://host) and git has no login for it.
-	Token, TokenServer string
-}
-
-// Site is the Helm repository on a branch. As a publish.Target it stores packages there too.
+// Site is the Helm repository on a branch. As a publish.Destination it stores packages there too.
 type Site struct {
 	branch *branch
 	folder string
@@ -40,33 +30,57 @@ type Site struct {
 	index  *index.Index
 }
 
-// Open fetches the branch's index. Close the site after use.
-func Open(ctx context.Context, opts Options) (*Site, error) {
+// SiteOf returns the site that a run's destinations share. The first call fetches its index.
+func SiteOf(ctx context.Context, run *publish.Run) (*Site, error) {
+	return publish.Shared(run, func() (*Site, error) { return openSite(ctx, run) })
+}
+
+func openSite(ctx context.Context, run *publish.Run) (*Site, error) {
+	run.Progress("fetching the index")
+	opts := run.Pages
 	opts.Remote, opts.Branch = cmp.Or(opts.Remote, "origin"), cmp.Or(opts.Branch, "gh-pages")
-	folder, err := cleanFolder(opts.Folder)
+	folder, err := cleanFolder(opts.Dir)
 	if err != nil {
 		return nil, err
 	}
 	if address, err := url.Parse(opts.URL); opts.URL != "" &&
 		(err != nil || address.Host == "" || address.User != nil || address.Scheme != "https" && address.Scheme != "http") {
-		return nil, fmt.Errorf("--url %q must be an https:// or http:// address without a login", git.Redact(opts.URL))
+		return nil, fmt.Errorf("--url %q must be an https:// or http:// address without a login", web.RedactAddress(opts.URL))
 	}
-	branch, err := openBranch(ctx, opts)
+	branch, err := openBranch(ctx, opts, run.GitHub)
 	if err != nil {
 		return nil, err
 	}
-	site := &Site{branch: branch, folder: folder, url: strings.TrimRight(opts.URL, "/")}
-	if err = site.refresh(ctx); err == nil && site.url == "" {
-		site.url, err = site.defaultURL(ctx)
-	}
-	if err == nil && site.url == "" {
-		site.url, err = site.recordedURL(ctx)
-	}
-	if err != nil {
+	site := &Site{branch: branch, folder: folder, url: opts.URL}
+	if err := site.load(ctx, run); err != nil {
 		site.Close()
 		return nil, err
 	}
 	return site, nil
+}
+
+// load reads the index, and settles the repository's address.
+func (s *Site) load(ctx context.Context, run *publish.Run) error {
+	err := s.refresh(ctx)
+	if err == nil && s.url == "" {
+		s.url, err = s.defaultURL(ctx)
+	}
+	if err == nil && s.url == "" {
+		s.url, err = s.recordedURL(ctx)
+	}
+	if err == nil {
+		err = s.checkIndexNotLost(run.Packages)
+	}
+	if err != nil {
+		return err
+	}
+	// The address goes into the landing page and release notes, which anyone may read.
+	s.url = strings.TrimRight(web.WithoutCredentials(s.url), "/")
+	if s.url == "" {
+		run.Warn("the remote is not on github.com, so the install commands say " + publish.UnknownRepository +
+			": pass --url with the address that serves the branch")
+	}
+	return nil
 }
 
 func cleanFolder(given string) (string, error) {
@@ -111,7 +125,7 @@ func (s *Site) refresh(ctx context.Context) error {
 		return fmt.Errorf("reading %s: %w", s.indexName(), err)
 	}
 	if s.index, err = index.Parse(data); err != nil {
-		return fmt.Errorf("%s is unreadable, so it was left alone; mend it or restore it from the branch's history: %w", s.indexName(), err)
+		return fmt.Errorf("%s is unreadable, so it was left alone; fix it or restore it from the branch's history: %w", s.indexName(), err)
 	}
 	return nil
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/index"
 )
 
-// CheckIndexNotLost refuses to start a new index beside other versions of these charts, as it would hide them.
-func (s *Site) CheckIndexNotLost(packages []*archive.Package) error {
+// checkIndexNotLost refuses to start a new index beside other versions of these charts, as it would hide them.
+func (s *Site) checkIndexNotLost(packages []*archive.Package) error {
 	if s.branch.has(s.path(index.FileName)) {
 		return nil
 	}

@@ -68,7 +68,7 @@ func readEntity(export []byte) (*openpgp.Entity, error) {
 		}
 	}
 	if len(secret) != 1 {
-		return nil, fmt.Errorf("the signing key's file holds %d secret keys: %s", len(secret), howToExport)
+		return nil, fmt.Errorf("the signing key's file contains %d secret keys: %s", len(secret), howToExport)
 	}
 	return secret[0], nil
 }
@@ -129,7 +129,7 @@ func Covers(provenance []byte, pkg *archive.Package) error {
 func covering(provenance []byte, pkg *archive.Package) (*clearsign.Block, error) {
 	block, _ := clearsign.Decode(provenance)
 	if block == nil {
-		return nil, errors.New("it holds no signature")
+		return nil, errors.New("it contains no signature")
 	}
 	var sums checksums
 	_, listed, _ := bytes.Cut(block.Plaintext, []byte(separator))

@@ -62,9 +62,9 @@ func TestUnusableKeysAreRefused(t *testing.T) {
 	one, armored := export(t, packet.Config{})
 	expired, _ := export(t, packet.Config{KeyLifetimeSecs: 60, Time: func() time.Time { return time.Now().Add(-time.Hour) }})
 	for want, key := range map[string][]byte{
-		"has expired":         expired,
-		"holds 2 secret keys": slices.Concat(one, expired),
-		"not an OpenPGP key":  armored[:len(armored)/2],
+		"has expired":            expired,
+		"contains 2 secret keys": slices.Concat(one, expired),
+		"not an OpenPGP key":     armored[:len(armored)/2],
 	} {
 		if _, err := sign.ReadKey(key, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

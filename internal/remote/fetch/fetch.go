@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/remote/oci"
+	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 // Options says how to reach the server. Username and Password win over Helm's and Docker's logins.
@@ -51,19 +52,25 @@ func Parse(reference string) (Chart, error) {
 		}
 	}
 	return Chart{}, fmt.Errorf("%s does not name a chart: write oci://HOST/PATH/NAME@VERSION or https://HOST/PATH/NAME@VERSION",
-		git.Redact(reference))
+		textfmt.Redact(reference))
 }
 
 // String gives the chart as Parse reads it, without credentials.
 func (c Chart) String() string {
-	return strings.TrimSuffix(git.Redact(strings.TrimRight(c.Repository, "/"))+"/"+c.Name+"@"+c.Version, "@")
+	repository := strings.TrimRight(web.WithoutCredentials(c.Repository), "/")
+	return textfmt.Redact(strings.TrimSuffix(repository+"/"+c.Name+"@"+c.Version, "@"))
 }
 
-// Get downloads a package, and checks it against the digest that its server lists.
+// Get downloads a package, and checks it against the digest that its server lists. Its errors show no credentials.
 func Get(ctx context.Context, chart Chart, opts Options) (*Package, error) {
+	pkg, err := get(ctx, chart, opts)
+	return pkg, textfmt.RedactError(err)
+}
+
+func get(ctx context.Context, chart Chart, opts Options) (*Package, error) {
 	switch {
 	case !IsRemote(chart.Repository):
-		return nil, fmt.Errorf("the repository %q must start with oci://, https:// or http://", git.Redact(chart.Repository))
+		return nil, fmt.Errorf("the repository %q must start with oci://, https:// or http://", web.RedactAddress(chart.Repository))
 	case chart.Version == "":
 		return nil, fmt.Errorf("%s has no version: write %[1]s@VERSION", chart)
 	case strings.ContainsAny(chart.Version, "^~*<>=|, /?#"):

@@ -39,11 +39,15 @@ func TestFromARegistry(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	placed, err := oci.Target{Address: address, Options: opts}.Publish(t.Context(), []*archive.Package{pkg})
+	repository, err := oci.Open(t.Context(), address+"/web", opts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	manifest := placed[0].ManifestDigest
+	stored, err := repository.Push(t.Context(), pkg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	manifest := stored.ManifestDigest
 	for _, suffix := range []string{"@1.0.0+a", ":1.0.0_a", "@" + manifest, ":other@" + manifest} {
 		got, err := get(t, address+"/web"+suffix, opts)
 		if err != nil || !bytes.Equal(got.Data, pkg.Data) || got.Digest != pkg.Digest || got.ManifestDigest != manifest {
@@ -51,6 +55,7 @@ func TestFromARegistry(t *testing.T) {
 		}
 	}
 	wantError(t, address+"/web@2.0.0", opts, "no such chart version")
+	wantError(t, strings.Replace(address, "//", "//hunter2@", 1)+"/web@1.0.0", opts, "keep the login out")
 	wantError(t, address+"/web", opts, "has no version")
 	wantError(t, address+"/web@^1.0", opts, "exact version")
 	wantError(t, address+"/web@1.0.0+a", fetch.Options{}, "pass --plain-http")
@@ -74,6 +79,8 @@ entries:
   - {version: 2.0.0, urls: ["%s/web.tgz"]}
   - {version: 3.0.0, urls: [web.tgz], digest: 0a}
   - {version: 4.0.0, urls: [gone.tgz]}
+  - {version: 5.0.0, urls: ["gone.tgz?sig=hunter2"]}
+  - {version: 6.0.0, urls: ["http://hunter2@127.0.0.1:1/%%zz"]}
 `, strings.TrimPrefix(archive.Digest([]byte(data)), "sha256:"), elsewhere.URL)}
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, password, _ := r.BasicAuth(); password != "hunter2" {
@@ -104,5 +111,9 @@ entries:
 	}
 	wantError(t, web+"3.0.0", opts, "the index lists sha256:0a")
 	wantError(t, web+"4.0.0", opts, "404")
+	wantError(t, web+"5.0.0", opts, "404")
+	wantError(t, web+"6.0.0", opts, "bad URL")
+	wantError(t, web+"1.0.0?token=hunter2", opts, "exact version")
+	wantError(t, server.URL+"/charts?token=hunter2/web@1.0.0", opts, "no credentials")
 	wantError(t, server.URL+"/charts/db@1.0.0", opts, "no chart of that name")
 }

@@ -76,7 +76,7 @@ func openRepository(address string, opts Options) (*repository, error) {
 	return &repository{base: base, client: &http.Client{Transport: transport}, login: login}, nil
 }
 
-// helmLogin returns what `helm repo add` stored for the address. A public repository needs none, so an unreadable file is no error.
+// helmLogin returns what `helm repo add` stored for the address. A public repository needs none, so an unreadable file is not an error.
 func helmLogin(address string) repositoryLogin {
 	file := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
 	var known struct {

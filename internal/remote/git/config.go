@@ -41,7 +41,7 @@ func (r Repo) Settings(ctx context.Context) ([]Setting, error) {
 	return settings, nil
 }
 
-// Configured returns the repository with settings laid over its own. They travel
+// Configured returns the repository with settings that override its own. They travel
 // in the environment, so a credential among them reaches no file and no command line.
 func (r Repo) Configured(settings []Setting) Repo {
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))

@@ -11,12 +11,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 // ErrNoRepository matches the error of a command that found no repository, or no git to look with.
 var ErrNoRepository = errors.New("not in a git repository")
 
-// Repo is the repository that holds a folder.
+// Repo is the repository that contains a folder.
 type Repo struct {
 	// Dir is any folder of the work tree. Empty means the current one.
 	Dir string
@@ -26,7 +28,7 @@ type Repo struct {
 	unset []string
 }
 
-// Error is a failed git command. Its text holds no credentials.
+// Error is a failed git command. Its text contains no credentials.
 type Error struct {
 	Command string
 	Stderr  string
@@ -90,7 +92,7 @@ func (r Repo) Pipe(ctx context.Context, input []byte, args ...string) ([]byte, e
 	})
 	// Messages are matched in English, and reading must not rewrite the user's index.
 	cmd.Env = slices.Concat(inherited, []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0"}, r.Env)
-	// A transport helper can outlive a cancelled git and hold its pipes open.
+	// A transport helper can outlive a cancelled git and keep its pipes open.
 	cmd.WaitDelay = time.Second
 	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)
@@ -106,7 +108,7 @@ func (r Repo) Pipe(ctx context.Context, input []byte, args ...string) ([]byte, e
 	}
 	return stdout.Bytes(), &Error{
 		Command:  args[0],
-		Stderr:   Redact(strings.TrimSpace(stderr.String())),
+		Stderr:   textfmt.Redact(strings.TrimSpace(stderr.String())),
 		ExitCode: cmd.ProcessState.ExitCode(),
 		cause:    err,
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/archive"
 )
 
-// PackageType is the media type of the layer that holds a chart's package.
+// PackageType is the media type of the layer that contains a chart's package.
 const PackageType = "application/vnd.cncf.helm.chart.content.v1.tar+gzip"
 
 const (
@@ -26,8 +26,8 @@ const (
 	annotationPrefix  = "org.opencontainers.image."
 )
 
-// push stores a package unless its version is taken, and returns what the version then holds.
-func (r *Repository) push(ctx context.Context, pkg *archive.Package) (stored Stored, err error) {
+// Push stores a package unless its version is taken, and returns what is then stored under that version.
+func (r *Repository) Push(ctx context.Context, pkg *archive.Package) (stored Stored, err error) {
 	encoded, blobs, err := assemble(pkg)
 	if err != nil {
 		return Stored{}, err
@@ -50,6 +50,12 @@ func (r *Repository) push(ctx context.Context, pkg *archive.Package) (stored Sto
 		return pusher.Put(ctx, r.name.Tag(Tag(pkg.Version)), encoded)
 	})
 	return stored, err
+}
+
+// MayLack reports whether an error from Lookup means that the version may be absent.
+// Some registries refuse to read a repository until the first push creates it, which is why Push looks again.
+func (r *Repository) MayLack(err error) bool {
+	return errors.Is(err, errNotFound) || denied(err) && r.mayPush()
 }
 
 // mayPush starts an upload and abandons it.

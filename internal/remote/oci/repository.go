@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
-	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/remote/retry"
 	"github.com/chartpack/chartpack/internal/remote/web"
 )
@@ -34,7 +33,7 @@ type Options struct {
 	CAFile             string
 }
 
-// Repository holds the versions of one chart.
+// Repository stores the versions of one chart.
 type Repository struct {
 	address   string
 	name      name.Repository
@@ -71,8 +70,8 @@ func CheckAddress(address string) error {
 // parseRepository takes the first part as the host whatever it looks like, so that nothing defaults to Docker Hub.
 func parseRepository(address string, plainHTTP bool) (name.Repository, error) {
 	host, path, _ := strings.Cut(strings.TrimPrefix(address, Scheme), "/")
-	if git.Redact(address) != address {
-		return name.Repository{}, fmt.Errorf("%s: keep the login out of the address: use `helm registry login`", git.Redact(address))
+	if shown := textfmt.Redact(address); shown != address {
+		return name.Repository{}, fmt.Errorf("%s: keep the login out of the address: use `helm registry login`", shown)
 	}
 	nameOptions := []name.Option{name.StrictValidation}
 	if plainHTTP {
@@ -85,7 +84,7 @@ func parseRepository(address string, plainHTTP bool) (name.Repository, error) {
 	return registry.Repo(path), nil
 }
 
-// Tag is the tag of a chart version. Tags cannot hold "+".
+// Tag is the tag of a chart version. Tags cannot contain "+".
 func Tag(version string) string { return strings.ReplaceAll(version, "+", "_") }
 
 // do runs step with retries, and explains its failure.

@@ -10,6 +10,8 @@ import (
 	"net"
 	"strings"
 	"time"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 const (
@@ -64,7 +66,7 @@ func Do(ctx context.Context, step func() error) error {
 		}
 		wait = max(wait, Backoff(attempt))
 		if report, ok := ctx.Value(reporterKey{}).(func(string)); ok {
-			report(fmt.Sprintf("%v; trying again in %s", err, wait.Round(100*time.Millisecond)))
+			report(fmt.Sprintf("%v; trying again in %s", textfmt.RedactError(err), wait.Round(100*time.Millisecond)))
 		}
 		if err := Sleep(ctx, wait); err != nil {
 			return err
@@ -81,7 +83,7 @@ func Value[T any](ctx context.Context, step func() (T, error)) (result T, err er
 // Backoff is the pause after the given failure, counted from 1. It is random, so that rivals fall out of step.
 func Backoff(attempt int) time.Duration {
 	limit := FirstPause << min(attempt-1, 4)
-	return limit/2 + rand.N(limit/2+1) //nolint:gosec // Jitter is no secret.
+	return limit/2 + rand.N(limit/2+1) //nolint:gosec // Jitter is not a secret.
 }
 
 // Sleep pauses, unless the context ends first.

@@ -1,4 +1,4 @@
-// Package web holds what chartpack's HTTP clients share: trust, time limits and size limits.
+// Package web has what chartpack's HTTP clients share: trust, time limits and size limits.
 package web
 
 import (
@@ -78,7 +78,7 @@ func authorities(caFile string) (*x509.CertPool, error) {
 	if certificate, err := x509.ParseCertificate(data); err == nil {
 		roots.AddCert(certificate)
 	} else if !roots.AppendCertsFromPEM(textfile.Decode(data)) {
-		return nil, fmt.Errorf("--ca-file: %s holds no certificate: give a PEM file that starts with BEGIN CERTIFICATE", caFile)
+		return nil, fmt.Errorf("--ca-file: %s contains no certificate: give a PEM file that starts with BEGIN CERTIFICATE", caFile)
 	}
 	return roots, nil
 }

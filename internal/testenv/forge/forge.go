@@ -1,4 +1,4 @@
-// Package forge stands in for GitHub on loopback: one repository with git over HTTP,
+// Package forge imitates GitHub on loopback: one repository with git over HTTP,
 // Pages, the releases API and a registry. Git is the real program; the API follows
 // GitHub's REST reference. A test can intercept every request.
 package forge

@@ -146,7 +146,7 @@ func (f *Forge) updateRelease(w http.ResponseWriter, r *http.Request, release *R
 	}
 }
 
-// apply lays a request's fields over a release. A tag may have many drafts, but one published release.
+// apply merges a request's fields into a release. A tag may have many drafts, but one published release.
 func (f *Forge) apply(w http.ResponseWriter, r *http.Request, release *Release) bool {
 	changed := *release
 	if err := json.NewDecoder(r.Body).Decode(&changed); err != nil || changed.Tag == "" {

@@ -19,28 +19,21 @@ import (
 	"github.com/chartpack/chartpack/internal/remote/retry"
 )
 
-// Options says which releases get the packages.
-type Options struct {
-	// Repository is OWNER/NAME. Empty means that of the site's remote.
-	Repository            string
-	Token, APIURL, CAFile string
-	// Refs gives each package's release.
-	Refs map[*archive.Package]Ref
-}
+// Name is what users call this destination.
+const Name = "github"
 
-// Ref is a release's tag, and the commit to put it on if GitHub lacks it. An empty Tag means chart-NAME-VERSION.
-type Ref struct{ Tag, Commit string }
-
-// Target attaches packages to releases, and then lists them in a site's index.
-type Target struct {
+// destination attaches packages to releases, and then lists them in a site's index.
+type destination struct {
 	client *client
 	site   *pages.Site
-	refs   map[*archive.Package]Ref
+	refs   map[*archive.Package]publish.Ref
+	// alsoOnBranch reports that the run stores the packages on the branch too, so the index does not wait for a release.
+	alsoOnBranch bool
 }
 
 // batch is the packages of one release.
 type batch struct {
-	Ref
+	publish.Ref
 	// invented reports that the tag is of chartpack's making.
 	invented bool
 	packages []*archive.Package
@@ -48,31 +41,41 @@ type batch struct {
 
 type placements map[*archive.Package]publish.Placement
 
-// New prepares the target. It sends nothing.
-func New(site *pages.Site, opts Options) (*Target, error) {
+// WorkflowAccess lets a workflow make releases and push the index.
+func WorkflowAccess(string) publish.WorkflowAccess {
+	return publish.WorkflowAccess{Write: []string{"contents"}}
+}
+
+// Open prepares to publish to the releases of run.GitHub.Repository or, if that is empty, of the site's remote.
+func Open(ctx context.Context, run *publish.Run, _ string) (publish.Destination, error) {
+	site, err := pages.SiteOf(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	opts := run.GitHub
 	if opts.Token == "" {
 		return nil, errors.New("GITHUB_TOKEN is not set: give it a token that may write to the repository, such as the output of `gh auth token`")
 	}
 	if remote := site.Remote(); opts.Repository == "" {
-		server, err := url.Parse(Server(opts.APIURL))
+		server, err := url.Parse(opts.Server())
 		if err != nil || strings.TrimPrefix(remote.Host, "ssh.") != server.Hostname() {
-			return nil, fmt.Errorf("the git remote is not on %s: pass --github-repo OWNER/NAME, or set GITHUB_API_URL", Server(opts.APIURL))
+			return nil, fmt.Errorf("the git remote is not on %s: pass --github-repo OWNER/NAME, or set GITHUB_API_URL", opts.Server())
 		}
 		opts.Repository = remote.Path
 	}
-	client, err := newClient(opts)
+	client, err := newClient(opts, run.CAFile)
 	if err != nil {
 		return nil, err
 	}
-	return &Target{client: client, site: site, refs: opts.Refs}, nil
+	return &destination{client: client, site: site, refs: run.Refs, alsoOnBranch: slices.Contains(run.Destinations, pages.Name)}, nil
 }
 
-// Check implements publish.Target.
-func (t *Target) Check(ctx context.Context, packages []*archive.Package) ([]publish.Placement, error) {
+// Check implements publish.Destination.
+func (d *destination) Check(ctx context.Context, packages []*archive.Package) ([]publish.Placement, error) {
 	found := placements{}
-	for _, b := range t.batches(packages) {
-		err := t.client.do(ctx, func() error {
-			_, _, err := t.inspect(ctx, b, found)
+	for _, b := range d.batches(packages) {
+		err := d.client.do(ctx, func() error {
+			_, _, err := d.inspect(ctx, b, found)
 			return err
 		})
 		if err != nil {
@@ -82,11 +85,11 @@ func (t *Target) Check(ctx context.Context, packages []*archive.Package) ([]publ
 	return found.inOrder(packages), nil
 }
 
-// Publish implements publish.Target. The index comes last, and names only what can be downloaded.
-func (t *Target) Publish(ctx context.Context, packages []*archive.Package) ([]publish.Placement, error) {
+// Publish implements publish.Destination. The index comes last, and names only what can be downloaded.
+func (d *destination) Publish(ctx context.Context, packages []*archive.Package) ([]publish.Placement, error) {
 	found := placements{}
-	for _, b := range t.batches(packages) {
-		if err := t.client.do(ctx, func() error { return t.complete(ctx, b, found) }); err != nil {
+	for _, b := range d.batches(packages) {
+		if err := d.client.do(ctx, func() error { return d.complete(ctx, b, found) }); err != nil {
 			return nil, err
 		}
 	}
@@ -95,7 +98,7 @@ func (t *Target) Publish(ctx context.Context, packages []*archive.Package) ([]pu
 	for _, pkg := range public {
 		urls[pkg] = found[pkg].URL
 	}
-	if err := t.site.List(ctx, public, urls); err != nil {
+	if err := d.site.List(ctx, public, urls); err != nil {
 		return nil, err
 	}
 	return found.inOrder(packages), nil
@@ -109,10 +112,10 @@ func (p placements) inOrder(packages []*archive.Package) []publish.Placement {
 	return ordered
 }
 
-func (t *Target) batches(packages []*archive.Package) []*batch {
+func (d *destination) batches(packages []*archive.Package) []*batch {
 	var all []*batch
 	for _, pkg := range packages {
-		next := &batch{Ref: t.refs[pkg], invented: t.refs[pkg].Tag == ""}
+		next := &batch{Ref: d.refs[pkg], invented: d.refs[pkg].Tag == ""}
 		if next.invented {
 			next.Tag = "chart-" + cmp.Or(pkg.Annotations[chartmeta.CRDChartOf], pkg.Name) + "-" + pkg.Version
 		}
@@ -127,39 +130,43 @@ func (t *Target) batches(packages []*archive.Package) []*batch {
 }
 
 // inspect records in found where each package stands. The release is nil if there is none.
-func (t *Target) inspect(ctx context.Context, b *batch, found placements) (*gh.RepositoryRelease, assets, error) {
-	release, err := t.client.find(ctx, b.Tag)
+func (d *destination) inspect(ctx context.Context, b *batch, found placements) (*gh.RepositoryRelease, assets, error) {
+	release, err := d.client.find(ctx, b.Tag)
 	if err != nil {
 		return nil, nil, err
 	}
-	present, err := t.inspectRelease(ctx, b, release, found)
+	present, err := d.inspectRelease(ctx, b, release, found)
 	return release, present, err
 }
 
-func (t *Target) inspectRelease(ctx context.Context, b *batch, release *gh.RepositoryRelease, found placements) (present assets, err error) {
+func (d *destination) inspectRelease(ctx context.Context, b *batch, release *gh.RepositoryRelease, found placements) (present assets, err error) {
 	if release != nil {
-		if present, err = t.client.assets(ctx, release); err != nil {
+		if present, err = d.client.assets(ctx, release); err != nil {
 			return nil, raced(err)
 		}
 	}
 	for _, pkg := range b.packages {
-		if found[pkg], err = t.locate(ctx, b.Tag, release, present, pkg); err != nil {
+		if found[pkg], err = d.locate(ctx, b.Tag, release, present, pkg); err != nil {
 			return nil, err
 		}
 	}
 	return present, nil
 }
 
-func (t *Target) locate(ctx context.Context, tag string, release *gh.RepositoryRelease, present assets, pkg *archive.Package) (publish.Placement, error) {
-	placement := publish.Placement{Repository: t.site.URL(), Draft: release.GetDraft() && !ownDraft(release)}
-	listed, err := t.site.Listed(ctx, pkg)
+func (d *destination) locate(ctx context.Context, tag string, release *gh.RepositoryRelease, present assets, pkg *archive.Package) (publish.Placement, error) {
+	placement := publish.Placement{Repository: d.site.URL(), Draft: release.GetDraft() && !ownDraft(release)}
+	if placement.Draft && !d.alsoOnBranch {
+		placement.Warning = fmt.Sprintf("the release for %s is a draft that chartpack did not make, so the index cannot name it yet: "+
+			"publish that release, then run again", pkg)
+	}
+	listed, err := d.site.Listed(ctx, pkg)
 	if err != nil {
 		return placement, err
 	}
 	asset := present.named(pkg.FileName())
 	if !whole(asset) {
 		if other := releaseTag(listed); other != "" && other != tag {
-			return publish.Placement{Repository: t.site.URL(), URL: listed, Complete: true}, nil
+			return publish.Placement{Repository: d.site.URL(), URL: listed, Complete: true}, nil
 		}
 		if release.GetImmutable() && !release.Draft {
 			return placement, fmt.Errorf("the release %s is immutable and lacks %s: publish the chart while the release is a draft, or name a new one with --tag",
@@ -167,12 +174,12 @@ func (t *Target) locate(ctx context.Context, tag string, release *gh.RepositoryR
 		}
 		return placement, nil
 	}
-	digest, err := t.client.digest(ctx, asset)
+	digest, err := d.client.digest(ctx, asset)
 	if err != nil {
 		return placement, err
 	}
 	if digest != pkg.Digest && release.Draft {
-		return placement, fmt.Errorf("the draft release %s holds another %s: delete that asset, or tag a new version", tag, pkg.FileName())
+		return placement, fmt.Errorf("the draft release %s has a different %s: delete that asset, or tag a new version", tag, pkg.FileName())
 	}
 	if digest != pkg.Digest {
 		return placement, publish.Conflict(pkg, "the GitHub release "+tag, digest)
@@ -194,17 +201,17 @@ func releaseTag(address string) string {
 	return tag
 }
 
-// complete takes a release from whatever state it is in to holding the batch.
-func (t *Target) complete(ctx context.Context, b *batch, found placements) error {
-	release, present, err := t.inspect(ctx, b, found)
+// complete takes a release from whatever state it is in to containing the batch.
+func (d *destination) complete(ctx context.Context, b *batch, found placements) error {
+	release, present, err := d.inspect(ctx, b, found)
 	if err != nil || !slices.ContainsFunc(b.packages, func(pkg *archive.Package) bool { return !found[pkg].Complete }) {
 		return err
 	}
 	if release == nil {
-		if release, err = t.client.draft(ctx, b, t.site.URL()); err != nil {
+		if release, err = d.client.draft(ctx, b, d.site.URL()); err != nil {
 			return err
 		}
-		if present, err = t.inspectRelease(ctx, b, release, found); err != nil {
+		if present, err = d.inspectRelease(ctx, b, release, found); err != nil {
 			return err
 		}
 	}
@@ -212,21 +219,21 @@ func (t *Target) complete(ctx context.Context, b *batch, found placements) error
 		if found[pkg].Complete {
 			continue
 		}
-		if err := t.client.attach(ctx, release, present, pkg); err != nil {
+		if err := d.client.attach(ctx, release, present, pkg); err != nil {
 			return err
 		}
 	}
 	if ownDraft(release) {
-		if err := t.client.publishDraft(ctx, b, release); err != nil {
+		if err := d.client.publishDraft(ctx, b, release); err != nil {
 			return err
 		}
 	}
-	return t.confirm(ctx, b, found)
+	return d.confirm(ctx, b, found)
 }
 
 // confirm reads the release back, so that the index gets the final URLs of checked bytes.
-func (t *Target) confirm(ctx context.Context, b *batch, found placements) error {
-	if _, _, err := t.inspect(ctx, b, found); err != nil {
+func (d *destination) confirm(ctx context.Context, b *batch, found placements) error {
+	if _, _, err := d.inspect(ctx, b, found); err != nil {
 		return err
 	}
 	for _, pkg := range b.packages {

@@ -11,7 +11,24 @@ import (
 	"github.com/chartpack/chartpack/internal/publish"
 )
 
-// Check implements publish.Target.
+// Name is what users call this destination.
+const Name = "pages"
+
+// WorkflowAccess lets a workflow push the branch.
+func WorkflowAccess(string) publish.WorkflowAccess {
+	return publish.WorkflowAccess{Write: []string{"contents"}}
+}
+
+// Open prepares to store packages beside the index.
+func Open(ctx context.Context, run *publish.Run, _ string) (publish.Destination, error) {
+	site, err := SiteOf(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	return site, nil
+}
+
+// Check implements publish.Destination.
 func (s *Site) Check(ctx context.Context, packages []*archive.Package) ([]publish.Placement, error) {
 	var placements []publish.Placement
 	for _, pkg := range packages {
@@ -24,7 +41,7 @@ func (s *Site) Check(ctx context.Context, packages []*archive.Package) ([]publis
 	return placements, nil
 }
 
-// Publish implements publish.Target. Packages and index land in one commit.
+// Publish implements publish.Destination. Packages and index land in one commit.
 func (s *Site) Publish(ctx context.Context, packages []*archive.Package) ([]publish.Placement, error) {
 	err := s.update(ctx, func(next *change) error {
 		placements, err := s.Check(ctx, packages)
@@ -97,7 +114,7 @@ func (s *Site) locate(ctx context.Context, pkg *archive.Package) (publish.Placem
 }
 
 func (s *Site) checkFile(ctx context.Context, name string, pkg *archive.Package) error {
-	same, err := s.branch.holds(ctx, s.path(name), pkg.Data)
+	same, err := s.branch.equals(ctx, s.path(name), pkg.Data)
 	if err == nil && !same {
 		return publish.Conflict(pkg, s.path(name)+" on the branch "+s.branch.name, "")
 	}
