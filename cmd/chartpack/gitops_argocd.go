@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/command/gitops"
 	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 func newArgoCommand(ui *console) *cobra.Command {
@@ -72,7 +73,7 @@ func completeParent(ctx context.Context, parent gitops.Parent, d deployment) (*g
 	}
 	// The user of an SSH address is not a secret, and is needed.
 	if !strings.HasPrefix(parent.RepoURL, "ssh://") {
-		parent.RepoURL = git.Redact(parent.RepoURL)
+		parent.RepoURL = web.WithoutCredentials(parent.RepoURL)
 	}
 	return &parent, nil
 }

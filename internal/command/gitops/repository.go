@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 // Repository is where the charts are published.
@@ -22,9 +22,9 @@ func ParseRepository(address string) (Repository, error) {
 	parsed, err := url.Parse(address)
 	switch {
 	case err != nil || parsed.Host == "" || !slices.Contains([]string{"oci", "https", "http"}, parsed.Scheme):
-		return Repository{}, fmt.Errorf("%q is not a chart repository; write oci://HOST/PATH or https://HOST/PATH", git.Redact(address))
+		return Repository{}, fmt.Errorf("%q is not a chart repository; write oci://HOST/PATH or https://HOST/PATH", web.RedactAddress(address))
 	case parsed.User != nil:
-		return Repository{}, fmt.Errorf("the address of %s contains a login, which would end up in git; give that to the controller in a Secret", git.Redact(address))
+		return Repository{}, fmt.Errorf("the address of %s contains a login, which would end up in git; give that to the controller in a Secret", web.WithoutCredentials(address))
 	}
 	return Repository{URL: strings.TrimRight(strings.TrimSuffix(parsed.String(), "/index.yaml"), "/")}, nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
-	"github.com/chartpack/chartpack/internal/remote/git"
+	"github.com/chartpack/chartpack/internal/remote/web"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -17,7 +17,7 @@ func (p *Project) dependencies(ctx context.Context, c *Chart) ([]chart.Dependenc
 	for i, declared := range c.Settings.Dependencies {
 		dependency := chart.Dependency{
 			// The address ends up in the package, so it must not hold a password.
-			Repository: git.Redact(declared.Repository),
+			Repository: web.WithoutCredentials(declared.Repository),
 			Alias:      declared.Alias, Condition: declared.Condition,
 			Disabled: declared.Enabled != nil && !*declared.Enabled,
 		}

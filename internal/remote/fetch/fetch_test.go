@@ -83,7 +83,7 @@ entries:
   - {version: 6.0.0, urls: ["http://hunter2@127.0.0.1:1/%%zz"]}
 `, strings.TrimPrefix(archive.Digest([]byte(data)), "sha256:"), elsewhere.URL)}
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, password, _ := r.BasicAuth(); password != "hunter2" {
+		if _, password, _ := r.BasicAuth(); password != "hunter2" && r.URL.RawQuery != "key=hunter2" {
 			w.WriteHeader(http.StatusUnauthorized)
 		} else if _, found := files[r.URL.Path]; !found {
 			w.WriteHeader(http.StatusNotFound)
@@ -103,6 +103,9 @@ entries:
 	wantError(t, web+"1.0.0", fetch.Options{}, "--ca-file")
 	wantError(t, web+"1.0.0", opts, "with no credentials")
 	wantError(t, strings.Replace(web, "//", "//me:hunter2@", 1)+"9.0.0", opts, "no such version")
+	if got, err := get(t, server.URL+"/charts?key=hunter2/web@1.0.0", opts); err != nil || string(got.Data) != data {
+		t.Errorf("a token in the query gave %+v, %v", got, err)
+	}
 	write("repositories.yaml", fmt.Appendf(nil, "repositories: [{url: %q, username: me, password: hunter2}]", server.URL+"/charts/"))
 	for _, version := range []string{"1.0.0", "2.0.0"} {
 		if got, err := get(t, web+version, opts); err != nil || string(got.Data) != data {

@@ -56,13 +56,14 @@ func fromRepository(ctx context.Context, chart Chart, opts Options) (*Package, e
 }
 
 func openRepository(address string, opts Options) (*repository, error) {
-	base, err := url.Parse(strings.TrimRight(address, "/") + "/")
+	base, err := url.Parse(strings.TrimRight(address, "/"))
 	if err != nil {
 		return nil, errors.New("the repository is not a valid URL")
 	}
 	user := base.User
 	base.User = nil
 	login := helmLogin(base.String())
+	base = base.JoinPath("/")
 	if opts.Username != "" {
 		login.Username, login.Password, login.origin = opts.Username, opts.Password, "the password given for --username "+opts.Username
 	} else if user != nil {
@@ -84,7 +85,7 @@ func helmLogin(address string) repositoryLogin {
 	}
 	if data, err := os.ReadFile(file); err == nil && yaml.Unmarshal(data, &known) == nil {
 		for _, login := range known.Repositories {
-			if strings.TrimRight(login.URL, "/")+"/" == address {
+			if strings.TrimRight(login.URL, "/") == address {
 				login.origin = "Helm's login in " + file
 				return login
 			}
@@ -125,6 +126,10 @@ func (r *repository) download(ctx context.Context, address string, opts Options)
 	location, err := r.base.Parse(address)
 	if err != nil {
 		return nil, fmt.Errorf("the index gives a bad URL: %w", err)
+	}
+	// Like Helm, pass the repository's query, which may be its token, on to a relative URL.
+	if location.RawQuery == "" && !strings.Contains(address, "//") {
+		location.RawQuery = r.base.RawQuery
 	}
 	data, err := r.get(ctx, location, archive.MaxSize)
 	if err != nil {

@@ -31,29 +31,3 @@ func ParseRemote(address string) Remote {
 	remote.Path = strings.Trim(strings.TrimSuffix(strings.TrimRight(remote.Path, "/"), ".git"), "/")
 	return remote
 }
-
-// Redact removes the user and password from every URL in text.
-func Redact(text string) string {
-	parts := strings.Split(text, "://")
-	for i := 1; i < len(parts); i++ {
-		if !strings.HasSuffix(parts[i-1], "file") {
-			parts[i] = parts[i][loginLength(parts[i]):]
-		}
-	}
-	return strings.Join(parts, "://")
-}
-
-// loginLength measures the "USER:PASSWORD@" that starts what follows a URL's scheme.
-func loginLength(rest string) int {
-	if end := strings.IndexAny(rest, " \n"); end >= 0 {
-		rest = rest[:end]
-	}
-	authority, _, _ := strings.Cut(rest, "/")
-	_, port, hasColon := strings.Cut(authority, ":")
-	isPort := port != "" && strings.Trim(port, "0123456789") == ""
-	// A password with an unescaped slash makes an invalid URL, which is just what error messages quote.
-	if hasColon && !isPort && !strings.ContainsAny(authority, "@[") {
-		authority = rest
-	}
-	return strings.LastIndex(authority, "@") + 1
-}
