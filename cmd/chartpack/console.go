@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 // console is the program's streams. Results go to stdout; progress, notes and warnings to stderr.
@@ -92,14 +94,14 @@ func (c *console) tell(level, text string) {
 	fmt.Fprintf(c.stderr, "%s: %s\n", level, printable(text))
 }
 
-// printable keeps names from the source from sending control codes to the terminal.
+// printable hides the credentials in URLs, and keeps names from the source from sending control codes to the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text)
+	}, textfmt.Redact(text))
 }
 
 // colour reports whether results go to a terminal that wants it.

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/project"
 )
 
@@ -78,11 +77,20 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		err = ui.writeErr
 	}
+	return report(ctx, ui, cmd, started, err)
+}
+
+// report prints the error of a run, if there is one, and returns the exit code.
+func report(ctx context.Context, ui *console, cmd *cobra.Command, started bool, err error) int {
+	bug, isBug := errors.AsType[*work.BugError](err)
 	_, matched := errors.AsType[matchedError](err)
 	_, misused := errors.AsType[project.UsageError](err)
 	switch {
 	case err == nil:
 		return exitOK
+	case isBug:
+		// What wraps it would blame the user's input.
+		ui.fail(strings.TrimSpace(bug.Error()))
 	case ctx.Err() != nil:
 		ui.fail("interrupted")
 	case matched:
@@ -99,10 +107,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // watchStart notes when a command's own work begins: any error before that is cobra's, about usage.
 func watchStart(cmd *cobra.Command, started *bool) {
-	if work := cmd.RunE; work != nil {
+	if runE := cmd.RunE; runE != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*started = true
-			return work(cmd, args)
+			return runE(cmd, args)
 		}
 	} else if cmd.HasParent() && cmd.HasSubCommands() {
 		// Cobra would answer an unknown subcommand with help and success.
@@ -113,17 +121,11 @@ func watchStart(cmd *cobra.Command, started *bool) {
 	}
 }
 
-func execute(ctx context.Context, root *cobra.Command) (cmd *cobra.Command, err error) {
-	defer func() {
-		cause := recover()
-		if cause == nil {
-			return
-		}
-		detail := "run again with CHARTPACK_DEBUG=1 and report the output"
-		if os.Getenv("CHARTPACK_DEBUG") != "" {
-			detail = "please report it\n" + string(debug.Stack())
-		}
-		cmd, err = root, fmt.Errorf("internal error: %v; this is a bug in chartpack: %s", cause, detail)
-	}()
-	return root.ExecuteContextC(ctx)
+func execute(ctx context.Context, root *cobra.Command) (*cobra.Command, error) {
+	cmd := root
+	err := work.ReportingBugs(func() (err error) {
+		cmd, err = root.ExecuteContextC(ctx)
+		return err
+	})
+	return cmd, err
 }

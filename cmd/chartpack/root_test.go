@@ -3,20 +3,45 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/chartpack/chartpack/internal/base/work"
 )
 
-func TestAPanicBecomesAMessage(t *testing.T) {
-	t.Setenv("CHARTPACK_DEBUG", "")
-	root := &cobra.Command{Run: func(*cobra.Command, []string) { panic("boom") }}
-	root.SetArgs([]string{})
-	if _, err := execute(t.Context(), root); err == nil || !strings.Contains(err.Error(), "internal error: boom") || strings.Contains(err.Error(), "goroutine") {
-		t.Errorf("got %v", err)
+func TestAPanicIsReportedAsABugWithItsStack(t *testing.T) {
+	for name, runE := range map[string]func(*cobra.Command, []string) error{
+		"in the command": func(*cobra.Command, []string) error { panic("boom") },
+		"in a goroutine": func(cmd *cobra.Command, _ []string) error {
+			return fmt.Errorf("%w; fix your input", work.InParallel(cmd.Context(), 1, func(int) error { panic("boom") }))
+		},
+	} {
+		root := &cobra.Command{RunE: runE, SilenceErrors: true, SilenceUsage: true}
+		root.SetArgs([]string{})
+		var stderr strings.Builder
+		cmd, err := execute(t.Context(), root)
+		code, got := report(t.Context(), newConsole(nil, io.Discard, &stderr), cmd, true, err), stderr.String()
+		if code != exitFailure || !strings.HasPrefix(got, "error: internal error: boom\nThis is a bug in chartpack.") ||
+			!strings.Contains(got, "root_test.go:") || strings.Contains(got, "your input") {
+			t.Errorf("%s: exit %d, stderr %s", name, code, got)
+		}
+	}
+}
+
+func TestMessagesHideCredentials(t *testing.T) {
+	const text = "see https://hunter2@example.com/a?token=hunter2"
+	var out strings.Builder
+	ui := newConsole(nil, &out, &out)
+	for _, write := range []func(string){ui.note, ui.warn, ui.fail, func(text string) { ui.sayf("%s", text) }} {
+		write(text)
+	}
+	if got := out.String(); strings.Count(got, "https://***@example.com/a?token=***\n") != 4 {
+		t.Errorf("got %s", got)
 	}
 }
 

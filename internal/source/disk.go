@@ -14,33 +14,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/base/work"
 )
-
-// role is the use that kustomize makes of a file.
-type role int
-
-const (
-	// asData is a generator's input, whose bytes must reach it unchanged.
-	asData role = iota
-	asKustomization
-	asObjects
-	// asSettings covers patches, replacements, configurations and schemas.
-	asSettings
-)
-
-// currentRole asks the call stack, since one file may serve as both a resource and a generator's input.
-func currentRole() role {
-	const api = "sigs.k8s.io/kustomize/api/"
-	switch stack := nearestCallers(); {
-	case stack.include(api + "kv."), stack.include(api + "internal/builtins.(*HelmChartInflationGeneratorPlugin)"):
-		return asData
-	case stack.include(api + "internal/target.LoadKustFile"):
-		return asKustomization
-	case stack.include(api + "resmap.(*Factory).FromFile"):
-		return asObjects
-	}
-	return asSettings
-}
 
 type reading struct {
 	*input
@@ -61,7 +36,9 @@ type buildDisk struct {
 	deprecated    map[string]bool
 	customSchema  bool
 	homes         chartHomes
-	generators    []generatorEntry
+	roles         roles
+	// resolved is the file that kustomize looked up last, which it reads next.
+	resolved resolvedPath
 	// refusal is the first error of chartpack's own, which kustomize would bury.
 	refusal     error
 	releaseMute func()
@@ -72,11 +49,36 @@ func newBuildDisk(ctx context.Context, p *kustomizeProject, components []string,
 		FileSystem: filesys.MakeFsOnDisk(), cancelled: ctx.Err,
 		project: p, components: components, alone: alone, deprecated: map[string]bool{},
 		folders: map[string]filesys.ConfirmedDir{}, homes: chartHomes{downloads: &p.downloads},
+		roles: roles{pending: map[string][]reference{}},
 	}
 }
 
+// reportingBugs keeps a panic in chartpack's own code from passing for one of kustomize's.
+func (d *buildDisk) reportingBugs(call func() error) error {
+	err := work.ReportingBugs(call)
+	if _, isBug := errors.AsType[*work.BugError](err); isBug {
+		d.refusal = err
+	}
+	return err
+}
+
 // CleanedAbs splits path into a folder and a file name.
-func (d *buildDisk) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+func (d *buildDisk) CleanedAbs(path string) (dir filesys.ConfirmedDir, name string, err error) {
+	err = d.reportingBugs(func() (err error) {
+		dir, name, err = d.split(path)
+		return err
+	})
+	switch {
+	case err != nil:
+	case name == "":
+		d.roles.opened = resolvedPath{path, dir.String()}
+	default:
+		d.resolved = resolvedPath{path, dir.Join(name)}
+	}
+	return dir, name, err
+}
+
+func (d *buildDisk) split(path string) (filesys.ConfirmedDir, string, error) {
 	if root := d.project.root; d.project.virtual != nil {
 		if path == root {
 			return filesys.ConfirmedDir(root), "", nil
@@ -103,12 +105,25 @@ func (d *buildDisk) CleanedAbs(path string) (filesys.ConfirmedDir, string, error
 	return d.folders[folder], filepath.Base(path), nil
 }
 
-// ReadFile returns the file in the form that its role calls for.
-func (d *buildDisk) ReadFile(path string) ([]byte, error) {
+// ReadFile returns the file's content, cleaned as its role calls for.
+func (d *buildDisk) ReadFile(path string) (data []byte, err error) {
+	asked := path
+	if path == d.resolved.real {
+		asked = d.resolved.asked
+	}
+	d.resolved = resolvedPath{}
+	err = d.reportingBugs(func() (err error) {
+		data, err = d.read(resolvedPath{asked, path})
+		return err
+	})
+	return data, err
+}
+
+func (d *buildDisk) read(file resolvedPath) ([]byte, error) {
 	if err := cmp.Or(d.refusal, d.cancelled()); err != nil {
 		return nil, err
 	}
-	path, _ = d.homes.downloaded(path)
+	path, _ := d.homes.downloaded(file.real)
 	in, err := d.project.input(path)
 	if err != nil {
 		if _, ours := errors.AsType[*textfile.Error](err); ours {
@@ -116,17 +131,18 @@ func (d *buildDisk) ReadFile(path string) ([]byte, error) {
 		}
 		return nil, err
 	}
-	use := currentRole()
+	use, named := d.roles.next(file.asked)
 	d.readings = append(d.readings, reading{in, use})
 	if use != asKustomization {
 		d.unmute()
 	}
-	data, err := d.content(in, use)
+	data, err := d.content(in, use, filepath.Dir(file.asked), named.inputs)
 	d.refusal = err
 	return data, err
 }
 
-func (d *buildDisk) content(in *input, use role) ([]byte, error) {
+// content takes the folder in which kustomize looked for the file, and the inputs of its reference.
+func (d *buildDisk) content(in *input, use role, dir string, inputs *position) ([]byte, error) {
 	if use == asData {
 		return in.raw, nil
 	}
@@ -135,11 +151,20 @@ func (d *buildDisk) content(in *input, use role) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case use == asKustomization && in.kustomization() != nil:
-		return d.readKustomization(in, cleaned.text)
+		text, err := d.readKustomization(in, cleaned.text)
+		if err == nil {
+			d.roles.addKustomization(dir, in.kustomization(), inputs)
+		}
+		return text, err
 	case use == asObjects:
 		d.noteImageTransformers(cleaned.docs)
-		if text, err := d.divertGeneratorFile(in.path, cleaned.docs); text != nil || err != nil {
-			return text, err
+		if inputs != nil {
+			d.roles.addPluginConfigs(cleaned.docs, *inputs)
+		}
+		if inputs != nil && inputs.stage == readGeneratorInputs && d.project.opts.EnableHelm {
+			if text, err := d.divertGenerators(inputs.root, cleaned.docs); text != nil || err != nil {
+				return text, err
+			}
 		}
 		return cleaned.objects, nil
 	}

@@ -20,6 +20,9 @@ func (d *buildDisk) explain(err error) error {
 		return d.refusal
 	}
 	message := err.Error()
+	if unwritable := checkTempDir(message); unwritable != nil {
+		return fmt.Errorf("kustomize cannot build %s: %w", displayPath(d.project.root), unwritable)
+	}
 	if strings.Contains(message, "already registered id") {
 		if twin := d.findTwin(message); twin != nil {
 			return twin
@@ -34,6 +37,18 @@ func (d *buildDisk) explain(err error) error {
 		}
 	}
 	return fmt.Errorf("kustomize cannot build %s: %s; %s", displayPath(d.project.root), d.tidy(message), remedyFor(message))
+}
+
+// checkTempDir looks at the temporary folder if kustomize failed to clone a base or run Helm there.
+func checkTempDir(message string) error {
+	if !containsAny(message, filepath.Join(os.TempDir(), "kustomize-"), "tmp dir", "stat "+os.TempDir()+":") {
+		return nil
+	}
+	dir, err := localfs.TempDir("chartpack-check-")
+	if err == nil {
+		_ = os.Remove(dir)
+	}
+	return err
 }
 
 func containsAny(text string, parts ...string) bool {

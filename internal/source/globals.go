@@ -137,7 +137,9 @@ func interceptLog() (release func()) {
 	})
 }
 
-// logFilter drops what kustomize logs, and passes on the rest of the program's lines.
+// logFilter drops what kustomize logs, and passes on the rest of the program's lines. The log
+// package tells a writer neither who logs nor that it will exit, so only the stack can say. The
+// filter looks for an import path and a function of the standard library, and for no name inside kustomize.
 type logFilter struct {
 	next io.Writer
 }

@@ -8,16 +8,12 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // This file finds each way in which a kustomization asks for a remote Helm chart, and points it at a stand-in home.
 
 const inflationGenerator = "HelmChartInflationGenerator"
-
-// generatorEntry is a file or folder under generators, in the kustomization in dir.
-type generatorEntry struct{ path, dir string }
 
 // divertCharts edits k, a shallow copy of the kustomization in dir, and reports whether it did.
 func (d *buildDisk) divertCharts(dir string, k *types.Kustomization) (edited bool, err error) {
@@ -34,7 +30,6 @@ func (d *buildDisk) divertCharts(dir string, k *types.Kustomization) (edited boo
 	}
 	k.Generators = slices.Clone(k.Generators)
 	for i, entry := range k.Generators {
-		d.generators = append(d.generators, generatorEntry{filepath.Join(dir, entry), dir})
 		docs, _ := splitDocuments(dir, []byte(entry))
 		text, err := d.divertGenerators(dir, docs)
 		if err != nil {
@@ -47,16 +42,7 @@ func (d *buildDisk) divertCharts(dir string, k *types.Kustomization) (edited boo
 	return edited, nil
 }
 
-// divertGeneratorFile returns the edited text of a file that configures generators, or nil if it stays as it is.
-func (d *buildDisk) divertGeneratorFile(path string, docs []document) ([]byte, error) {
-	for _, entry := range slices.Backward(d.generators) {
-		if _, listed := localfs.Below(entry.path, path); listed {
-			return d.divertGenerators(entry.dir, docs)
-		}
-	}
-	return nil, nil
-}
-
+// divertGenerators returns the edited text of generators' configurations, or nil if it stays as it is.
 func (d *buildDisk) divertGenerators(dir string, docs []document) ([]byte, error) {
 	var parts [][]byte
 	edited := false

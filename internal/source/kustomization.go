@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,7 +91,8 @@ func checkInlineYAML(in *input, k *types.Kustomization) error {
 			continue
 		}
 		if _, err := clean("inline YAML", []byte(text), &budget{}); err != nil {
-			return fmt.Errorf("%s: %w", displayPath(in.path), err)
+			first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+			return textfile.Errorf(displayPath(in.path), in.lineWith(first), "%v", err)
 		}
 	}
 	return nil

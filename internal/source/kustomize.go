@@ -82,7 +82,7 @@ func (p *kustomizeProject) firstBuild(ctx context.Context) (built, error) {
 	var warnings []string
 	checked := make(chan error, 1)
 	go func() {
-		checked <- work.Recovering(func() error {
+		checked <- work.ReportingBugs(func() error {
 			warnings = repeatedKeys(docs)
 			return nil
 		})
@@ -156,6 +156,7 @@ func (p *kustomizeProject) run(disk *buildDisk) (resources resmap.ResMap, err er
 	defer interceptLog()()
 	defer disk.unmute()
 	defer disk.homes.close()
+	// Kustomize panics on some malformed input, and logFilter turns its log.Fatal into a panic.
 	err = work.Recovering(func() (err error) {
 		resources, err = krusty.MakeKustomizer(options).Run(disk, p.root)
 		return err

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
@@ -89,7 +90,7 @@ func Load(ctx context.Context, path string, opts Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return work.Interruptibly(ctx, func() (*Set, error) {
+	return loading(ctx, func() (*Set, error) {
 		set := &Set{label: displayPath(path), opts: opts, filters: filters}
 		if err := set.read(ctx, path); err != nil {
 			return nil, err
@@ -99,6 +100,18 @@ func Load(ctx context.Context, path string, opts Options) (*Set, error) {
 		}
 		return set, nil
 	})
+}
+
+// loading runs load until ctx ends, and hides the credentials that kustomize and git repeat in their messages.
+func loading(ctx context.Context, load func() (*Set, error)) (*Set, error) {
+	set, err := work.Interruptibly(ctx, load)
+	if err != nil {
+		return nil, textfmt.RedactError(err)
+	}
+	for i, warning := range set.warnings {
+		set.warnings[i] = textfmt.Redact(warning)
+	}
+	return set, nil
 }
 
 func (s *Set) read(ctx context.Context, path string) (err error) {
@@ -147,7 +160,7 @@ func (s *Set) WithComponents(ctx context.Context, dirs []string) (*Set, error) {
 	if len(dirs) == 0 {
 		return s, nil
 	}
-	return work.Interruptibly(ctx, func() (*Set, error) {
+	return loading(ctx, func() (*Set, error) {
 		next := &Set{label: s.label, opts: s.opts, filters: s.filters, project: s.project, components: slices.Concat(s.components, dirs)}
 		next.opts.AllowUnmatched = true
 		if next.project == nil {

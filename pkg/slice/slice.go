@@ -10,6 +10,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/internal/source"
@@ -29,6 +30,13 @@ type Options struct {
 	// EnableHelm lets a kustomization inflate helmCharts with the helm program.
 	EnableHelm bool
 }
+
+// FileError is a problem at a place in a file. Use errors.As to find one in an error of Load,
+// or in an error of chart.Build that is about a file of the starter or of a feature.
+//
+// Its field File is the file's path as messages show it, or "standard input". Line counts
+// from 1, and is 0 where it is unknown. Problem says what is wrong, and how to fix it.
+type FileError = textfile.Error
 
 // Set is the objects of one source, as Load returns them. It is safe for concurrent use.
 type Set struct{ handle }

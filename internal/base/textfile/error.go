@@ -1,11 +1,18 @@
 package textfile
 
-import "fmt"
+import (
+	"fmt"
 
-// Error is a fault at a place in a file. Line is 0 where it is unknown.
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+)
+
+// Error is a problem at a place in a file. It is public as slice.FileError.
 type Error struct {
-	File    string
-	Line    int
+	// File is the file's path, as messages show it.
+	File string
+	// Line counts from 1. It is 0 where it is unknown.
+	Line int
+	// Problem says what is wrong, and how to fix it.
 	Problem string
 }
 
@@ -16,7 +23,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Problem)
 }
 
-// Errorf returns an Error.
+// Errorf returns an Error, with the credentials of any URL in it hidden.
 func Errorf(file string, line int, format string, args ...any) error {
-	return &Error{File: file, Line: line, Problem: fmt.Sprintf(format, args...)}
+	return &Error{File: file, Line: line, Problem: textfmt.Redact(fmt.Sprintf(format, args...))}
 }

@@ -4,7 +4,6 @@ package work
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -18,7 +17,7 @@ func Interruptibly[T any](ctx context.Context, work func() (*T, error)) (*T, err
 	var result *T
 	done := make(chan error, 1)
 	go func() {
-		done <- Recovering(func() (err error) {
+		done <- ReportingBugs(func() (err error) {
 			result, err = work()
 			return err
 		})
@@ -34,16 +33,6 @@ func Interruptibly[T any](ctx context.Context, work func() (*T, error)) (*T, err
 	}
 }
 
-// Recovering turns a panic into an error: kustomize panics on some malformed input.
-func Recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	return work()
-}
-
 // InParallel calls work for 0 to count-1 and returns the error of the lowest index that fails.
 func InParallel(ctx context.Context, count int, work func(i int) error) error {
 	errs := make([]error, count)
@@ -57,7 +46,7 @@ func InParallel(ctx context.Context, count int, work func(i int) error) error {
 				if i >= count {
 					return
 				}
-				if errs[i] = Recovering(func() error { return work(i) }); errs[i] != nil {
+				if errs[i] = ReportingBugs(func() error { return work(i) }); errs[i] != nil {
 					failed.Store(true)
 				}
 			}
