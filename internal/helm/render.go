@@ -53,6 +53,10 @@ type Document struct {
 
 // Render runs Helm's engine, offline unless RenderOn calls it.
 func (c *Chart) Render(opts RenderOptions) (*Rendered, error) {
+	return interruptibly(func() (*Rendered, error) { return c.render(opts) })
+}
+
+func (c *Chart) render(opts RenderOptions) (*Rendered, error) {
 	resolved, values, err := c.resolve(opts)
 	if err != nil {
 		return nil, err
