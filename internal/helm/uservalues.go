@@ -37,6 +37,9 @@ func (u UserValues) Read() (values map[string]any, namespace string, err error) 
 			return nil, "", err
 		}
 		text := textfile.Decode(data)
+		if err := textfile.CheckKeySpaces(name, text); err != nil {
+			return nil, "", err
+		}
 		if merged, err = overlayFile(merged, name, text); err != nil {
 			return nil, "", err
 		}
@@ -82,7 +85,7 @@ func overlayFile(values *tree.Node, name string, text []byte) (*tree.Node, error
 		case document.Is(tree.Map):
 			values = tree.Overlay(values, document)
 		case !document.Is(tree.Null):
-			return nil, fmt.Errorf("%s holds a YAML %s; write a map of KEY: VALUE lines", name, document.Kind)
+			return nil, fmt.Errorf("%s contains a YAML %s; write a map of KEY: VALUE lines", name, document.Kind)
 		}
 	}
 }

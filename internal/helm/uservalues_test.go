@@ -46,13 +46,43 @@ func TestNumbersHaveTheTypesThatHelmGivesThem(t *testing.T) {
 
 func TestBadUserValuesNameTheirPlace(t *testing.T) {
 	for want, values := range map[string]UserValues{
-		"values.yaml:2":                  {Files: []string{valuesFile(t, "a: 1\nb: c: d\n")}},
-		"values.yaml holds a YAML array": {Files: []string{valuesFile(t, "- a")}},
-		"absent.yaml":                    {Files: []string{filepath.Join(t.TempDir(), "absent.yaml")}},
-		"--set takes KEY=VALUE":          {Set: []string{"replicas"}},
+		"values.yaml:2":                     {Files: []string{valuesFile(t, "a: 1\nb: c: d\n")}},
+		"values.yaml contains a YAML array": {Files: []string{valuesFile(t, "- a")}},
+		"absent.yaml":                       {Files: []string{filepath.Join(t.TempDir(), "absent.yaml")}},
+		"--set takes KEY=VALUE":             {Set: []string{"replicas"}},
 	} {
 		if _, _, err := values.Read(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// In these texts, _ is a no-break space.
+func TestANoBreakSpaceAtAKeyIsNamed(t *testing.T) {
+	for text, line := range map[string]string{
+		"a:_1\n":                    "1",
+		"a:\n  b:_1\n":              "2",
+		"a:\n  b:_1\n  c: 2\n":      "2",
+		"a:_\n  b: 1\n":             "1",
+		"a:_\n#\n#\n\n#\n  b: 1\n":  "1",
+		"a: 1\nb:_2\n":              "2",
+		"a: 1\nb_: 2\n":             "2",
+		"a:\n  b_:_2\n":             "2",
+		"a: _1\n":                   "1",
+		"a:\n__b: 1\n":              "2",
+		"a:\n- name:_x\n":           "2",
+		"a:\n  -_x\n":               "2",
+		"a: {b:_1}\n":               "1",
+		"a: 1\n---\nb:\n  c:_d e\n": "4",
+	} {
+		_, _, err := UserValues{Files: []string{valuesFile(t, strings.ReplaceAll(text, "_", "\u00a0"))}}.Read()
+		if err == nil || !strings.Contains(err.Error(), "values.yaml:"+line+":") || !strings.Contains(err.Error(), "no-break space") {
+			t.Errorf("%q: got %v, want a no-break space at line %s", text, err, line)
+		}
+	}
+	for _, text := range []string{"a: 10_km\n", "a: Note:_b\n", "a: |\n  b:_c\n", "'a_': \"_b\"\n", "a: 1 # b:_c\n", "a:\n- see this:_b\n"} {
+		if _, _, err := (UserValues{Files: []string{valuesFile(t, strings.ReplaceAll(text, "_", "\u00a0"))}}).Read(); err != nil {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 }

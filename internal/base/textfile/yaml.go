@@ -44,7 +44,9 @@ func YAMLError(file string, text []byte, firstLine int, err error) error {
 
 // findSlip looks, around the line where parsing failed, for what pasting and merging leave behind.
 func findSlip(text []byte, failed int) (line int, advice string) {
-	const reach = 2
+	const reach, plainSpaces = 2, "replace the no-break spaces with plain ones"
+	// The parser notices such a key only at the next line with content, however far that is.
+	misspacedKey := 0
 	for content := range strings.Lines(string(text)) {
 		line++
 		near := line >= failed-reach && line <= failed+reach
@@ -55,9 +57,16 @@ func findSlip(text []byte, failed int) (line int, advice string) {
 			return line, "remove the Markdown fence"
 		case near && strings.HasPrefix(trimmed, "//"):
 			return line, "remove the // comment, which neither YAML nor JSON has"
-		case near && (strings.HasPrefix(trimmed, "\u00a0") || strings.Contains(content, ":\u00a0")):
-			return line, "replace the no-break spaces with plain ones"
+		case near && (strings.HasPrefix(trimmed, noBreakSpace) || strings.Contains(content, ":"+noBreakSpace)):
+			return line, plainSpaces
+		case line < failed && startsWithMisspacedKey(trimmed):
+			misspacedKey = line
+		case line < failed && strings.TrimSpace(trimmed) != "" && trimmed[0] != '#':
+			misspacedKey = 0
 		}
+	}
+	if misspacedKey > 0 {
+		return misspacedKey, plainSpaces
 	}
 	return 0, ""
 }
