@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
@@ -19,18 +20,46 @@ func parseFilters(include, exclude []string) (parsed filters, err error) {
 	return parsed, err
 }
 
-func parseTargets(role string, texts []string) ([]object.Target, error) {
+func parseTargets(option string, texts []string) ([]object.Target, error) {
 	targets := make([]object.Target, len(texts))
 	for i, text := range texts {
 		var err error
 		if targets[i], err = object.ParseTarget(text); err != nil {
-			return nil, fmt.Errorf("%s: %w", role, err)
+			return nil, fmt.Errorf("%s: %w", option, err)
 		}
 	}
 	return targets, nil
 }
 
-// keep holds for what any include matches, or everything if there is none, less what any exclude matches.
+func (f filters) in(scope object.Scope) filters {
+	scoped := func(targets []object.Target) []object.Target {
+		targets = slices.Clone(targets)
+		for i, target := range targets {
+			targets[i] = target.In(scope)
+		}
+		return targets
+	}
+	return filters{scoped(f.include), scoped(f.exclude)}
+}
+
+// chooseHome infers the home namespace from the objects that the filters keep without knowing it,
+// so that a namespace that is filtered out does not become the home.
+func (s *Set) chooseHome() (namespace.Home, error) {
+	clues := s.filters.kept(s.all)
+	if len(clues) == 0 {
+		clues = s.all
+	}
+	return namespace.Choose(s.opts.HomeNamespace, s.kustomization.Namespace, clues)
+}
+
+// Home returns the home namespace, in which the filters look for the objects that name none. Components do not change it.
+func (s *Set) Home() namespace.Home { return s.home }
+
+func (f filters) kept(all []*object.Object) []*object.Object {
+	return slices.DeleteFunc(slices.Clone(all), func(o *object.Object) bool { return !f.keep(o) })
+}
+
+// keep is true for what any include matches, or everything if there is none, less what any exclude matches.
 func (f filters) keep(names ...*object.Object) bool {
 	matches := func(target object.Target) bool { return slices.ContainsFunc(names, target.Matches) }
 	return !slices.ContainsFunc(f.exclude, matches) && (len(f.include) == 0 || slices.ContainsFunc(f.include, matches))
@@ -39,16 +68,16 @@ func (f filters) keep(names ...*object.Object) bool {
 // apply returns the objects to keep, and an error for each target that matches none of all.
 func (f filters) apply(all []*object.Object) (kept []*object.Object, unmatched map[string]error) {
 	unmatched = map[string]error{}
-	check := func(role string, targets []object.Target) {
+	check := func(option string, targets []object.Target) {
 		for _, target := range targets {
 			if _, err := target.Select(all); err != nil {
-				unmatched[target.String()] = fmt.Errorf("%s: %w", role, err)
+				unmatched[target.String()] = fmt.Errorf("%s: %w", option, err)
 			}
 		}
 	}
 	check("include", f.include)
 	check("exclude", f.exclude)
-	return slices.DeleteFunc(slices.Clone(all), func(o *object.Object) bool { return !f.keep(o) }), unmatched
+	return f.kept(all), unmatched
 }
 
 // Unfiltered returns all that the source builds.

@@ -18,6 +18,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
@@ -28,6 +29,8 @@ const Stdin = "-"
 type Options struct {
 	Stdin            io.Reader
 	Include, Exclude []string
+	// HomeNamespace overrides the one that the source suggests; see Set.Home.
+	HomeNamespace string
 	// AllowUnmatched accepts a filter that matches nothing; see Set.UnmatchedFilters.
 	AllowUnmatched bool
 	// Unrestricted lets a kustomization load files from outside its folder.
@@ -54,6 +57,7 @@ type Set struct {
 	label      string
 	opts       Options
 	filters    filters
+	home       namespace.Home
 	project    *kustomizeProject
 	components []string
 }
@@ -93,6 +97,10 @@ func Load(ctx context.Context, path string, opts Options) (*Set, error) {
 	return loading(ctx, func() (*Set, error) {
 		set := &Set{label: displayPath(path), opts: opts, filters: filters}
 		if err := set.read(ctx, path); err != nil {
+			return nil, err
+		}
+		var err error
+		if set.home, err = set.chooseHome(); err != nil {
 			return nil, err
 		}
 		if err := set.finish(); err != nil {
@@ -140,6 +148,7 @@ func (s *Set) finish() error {
 		return fmt.Errorf("%s holds no Kubernetes objects; name a kustomize folder, or YAML or JSON manifests", s.label)
 	}
 	sortObjects(s.all)
+	s.filters = s.filters.in(namespace.Scope(s.home.Name, s.all))
 	s.objects, s.unmatched = s.filters.apply(s.all)
 	if !s.opts.AllowUnmatched {
 		for _, text := range slices.Concat(s.opts.Include, s.opts.Exclude) {
@@ -161,7 +170,7 @@ func (s *Set) WithComponents(ctx context.Context, dirs []string) (*Set, error) {
 		return s, nil
 	}
 	return loading(ctx, func() (*Set, error) {
-		next := &Set{label: s.label, opts: s.opts, filters: s.filters, project: s.project, components: slices.Concat(s.components, dirs)}
+		next := &Set{label: s.label, opts: s.opts, filters: s.filters, home: s.home, project: s.project, components: slices.Concat(s.components, dirs)}
 		next.opts.AllowUnmatched = true
 		if next.project == nil {
 			next.project = projectOfObjects(s.all, dirs[0], s.opts)

@@ -24,6 +24,9 @@ type Options struct {
 	// [NAMESPACE/]Kind[.group]/name, with * and ? as wildcards. One that matches nothing is an error.
 	Include []string
 	Exclude []string
+	// HomeNamespace is the namespace in which filters find the namespaced objects that name none. By default it is the
+	// kustomization's, or the one that the objects suggest. Set it if you set chart.Options.HomeNamespace.
+	HomeNamespace string
 	// Unrestricted lets a kustomization load files from outside its folder,
 	// as kustomize's --load-restrictor LoadRestrictionsNone does.
 	Unrestricted bool
@@ -47,7 +50,7 @@ type handle = source.Handle
 // It returns as soon as ctx ends.
 func Load(ctx context.Context, path string, opts Options) (*Set, error) {
 	set, err := source.Load(ctx, path, source.Options{
-		Stdin: opts.Stdin, Include: opts.Include, Exclude: opts.Exclude,
+		Stdin: opts.Stdin, Include: opts.Include, Exclude: opts.Exclude, HomeNamespace: opts.HomeNamespace,
 		Unrestricted: opts.Unrestricted, EnableHelm: opts.EnableHelm,
 	})
 	if err != nil {

@@ -118,7 +118,7 @@ func (p *Project) load(ctx context.Context, settings config.Chart) ([]*source.Se
 		return nil, nil
 	}
 	opts := source.Options{
-		Stdin: p.opts.Stdin, Include: settings.Include, Exclude: settings.Exclude, AllowUnmatched: true,
+		Stdin: p.opts.Stdin, Include: settings.Include, Exclude: settings.Exclude, AllowUnmatched: true, HomeNamespace: settings.HomeNamespace,
 		Unrestricted: settings.LoadRestrictor == config.Unrestricted, EnableHelm: settings.EnableHelm,
 	}
 	if settings.Starter != "" {
@@ -145,6 +145,8 @@ func (p *Project) load(ctx context.Context, settings config.Chart) ([]*source.Se
 			}
 			return nil, err
 		}
+		// Filters go by the source's names, in overlays too.
+		opts.HomeNamespace = sets[0].Home().Name
 	}
 	return sets, checkFilters(ctx, sets, settings.Features)
 }

@@ -14,6 +14,29 @@ import (
 type Target struct {
 	text                  string
 	namespace, kind, name *regexp.Regexp
+	scope                 Scope
+}
+
+// Scope says which namespace an object is in when it names none. In the zero Scope, it is in none.
+type Scope struct {
+	// Home is the home namespace.
+	Home string
+	// IsNamespaced reports whether objects of that kind live in a namespace.
+	IsNamespaced func(ID) bool
+}
+
+// NamespaceOf returns the namespace that targets are matched against. It is empty for a cluster-scoped object.
+func (s Scope) NamespaceOf(id ID) string {
+	if id.Namespace == "" && s.Home != "" && s.IsNamespaced(id) {
+		return s.Home
+	}
+	return id.Namespace
+}
+
+// In returns the target as it applies in scope.
+func (t Target) In(scope Scope) Target {
+	t.scope = scope
+	return t
 }
 
 // ParseTarget reads a target.
@@ -43,7 +66,7 @@ func (t Target) String() string { return t.text }
 func (t Target) Matches(o *Object) bool {
 	return (t.name.MatchString(o.Name) || t.name.MatchString(o.BaseName)) &&
 		(t.kind.MatchString(strings.ToLower(o.Kind)) || t.kind.MatchString(strings.ToLower(o.GroupKind()))) &&
-		t.namespace.MatchString(o.Namespace)
+		t.namespace.MatchString(t.scope.NamespaceOf(o.ID))
 }
 
 // Select returns the objects that the target matches. No match is an error that lists near misses.
@@ -67,5 +90,9 @@ func (t Target) Select(objects []*Object) ([]*Object, error) {
 	if len(near) == 0 {
 		near = all
 	}
-	return nil, fmt.Errorf("%s matches no object; use the names that the source builds, such as %s", t, textfmt.Brief(near, 8))
+	home := ""
+	if t.scope.Home != "" && !t.namespace.MatchString(t.scope.Home) {
+		home = " (the home namespace is " + t.scope.Home + ")"
+	}
+	return nil, fmt.Errorf("%s matches no object; use the names that the source builds, such as %s%s", t, textfmt.Brief(near, 8), home)
 }
