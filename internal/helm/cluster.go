@@ -11,7 +11,7 @@ import (
 // Cluster is what templates can learn of a real cluster.
 type Cluster struct {
 	Version version.Info
-	// APIVersions holds each GROUP/VERSION and GROUP/VERSION/KIND that it serves.
+	// APIVersions lists each GROUP/VERSION and GROUP/VERSION/KIND that it serves.
 	APIVersions []string
 	// Config serves the lookup function. If it is nil, lookup finds nothing.
 	Config *rest.Config

@@ -18,7 +18,7 @@ import (
 // Record is one revision of a release, as Helm stores it.
 type Record = release.Release
 
-// RecordOptions is what a Record holds besides the chart and its output.
+// RecordOptions is what a Record contains besides the chart and its output.
 type RecordOptions struct {
 	Release, Namespace string
 	Revision           int

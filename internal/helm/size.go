@@ -12,7 +12,7 @@ import (
 	"helm.sh/helm/v3/pkg/release"
 )
 
-// releaseLimit is how many bytes the Secret that stores a release can hold.
+// releaseLimit is how many bytes the Secret that stores a release can take.
 const releaseLimit = 1 << 20
 
 // Times, a release's name and the user's values take a little of it.
@@ -51,7 +51,7 @@ func (r *Rendered) Overflow() (int, error) {
 	return size, nil
 }
 
-// writeRecord writes the release's JSON, near enough, a document at a time so that no copy of the whole is held.
+// writeRecord writes the release's JSON, near enough, a document at a time so that no copy of the whole is kept.
 func (r *Rendered) writeRecord(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	if err := encoder.Encode(release.Release{Chart: r.chart, Info: &release.Info{Notes: r.Notes}}); err != nil {

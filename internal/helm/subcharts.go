@@ -26,7 +26,7 @@ func (c *Chart) Subcharts() map[string]*Chart {
 	return subcharts
 }
 
-// EnabledSubcharts returns the keys that lead to each embedded chart that values leave on, after those of its own members.
+// EnabledSubcharts returns the keys that lead to each embedded chart that values leave on, after those of its own subcharts.
 func (c *Chart) EnabledSubcharts(values map[string]any) ([][]string, error) {
 	resolved, err := c.withoutDisabled(values)
 	if err != nil {

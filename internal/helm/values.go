@@ -33,7 +33,7 @@ func MergeValues(under, over map[string]any) map[string]any {
 	return merged
 }
 
-// WithStandIns lays values over StandIns, so that the chart renders whatever they lack.
+// WithStandIns merges values into StandIns, so that the chart renders whatever they lack.
 func (c *Chart) WithStandIns(values map[string]any) map[string]any {
 	return MergeValues(AsValues(c.StandIns()), values)
 }

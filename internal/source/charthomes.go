@@ -18,7 +18,7 @@ import (
 
 // chartHomes gives one build temporary folders to download Helm charts into, as kustomize would write them to the source.
 type chartHomes struct {
-	// downloads holds an fs.FS for each chart that a build of the project has fetched, by the path that it would have had.
+	// downloads has an fs.FS for each chart that a build of the project has fetched, by the path that it would have had.
 	downloads *sync.Map
 
 	scratch string
@@ -27,11 +27,11 @@ type chartHomes struct {
 	awaited []chartHome
 }
 
-// chartHome pairs a folder of the source with the one that stands in for it.
-type chartHome struct{ own, standIn string }
+// chartHome pairs a folder of the source with the temporary one that replaces it.
+type chartHome struct{ own, temporary string }
 
-// standIn returns a home with those of the charts that are at hand, or "" if none needs a download.
-func (h *chartHomes) standIn(dir, configured string, charts []types.HelmChart) (string, error) {
+// temporaryHome returns a home with those of the charts that are at hand, or "" if none needs a download.
+func (h *chartHomes) temporaryHome(dir, configured string, charts []types.HelmChart) (string, error) {
 	own := homeOf(dir, configured)
 	if !slices.ContainsFunc(charts, func(c types.HelmChart) bool {
 		return c.Repo != "" && !localfs.IsDir(filepath.Join(own, placeOf(c)))
@@ -41,13 +41,13 @@ func (h *chartHomes) standIn(dir, configured string, charts []types.HelmChart) (
 	home, err := h.open(own)
 	for _, chart := range charts {
 		if place := placeOf(chart); err == nil {
-			err = h.provide(chartHome{filepath.Join(own, place), filepath.Join(home.standIn, place)})
+			err = h.provide(chartHome{filepath.Join(own, place), filepath.Join(home.temporary, place)})
 		}
 	}
 	if err != nil {
 		return "", fmt.Errorf("preparing to download Helm charts: %w", err)
 	}
-	return home.standIn, nil
+	return home.temporary, nil
 }
 
 func (h *chartHomes) open(own string) (home chartHome, err error) {
@@ -61,33 +61,33 @@ func (h *chartHomes) open(own string) (home chartHome, err error) {
 	}
 	home = chartHome{own, filepath.Join(localfs.RealPath(h.scratch), fmt.Sprint(len(h.homes)), filepath.Base(own))}
 	h.homes = append(h.homes, home)
-	return home, os.MkdirAll(home.standIn, 0o700)
+	return home, os.MkdirAll(home.temporary, 0o700)
 }
 
 func (h *chartHomes) provide(chart chartHome) error {
 	// A name such as ../../x could lead out of the temporary folder.
-	if _, inside := localfs.Below(h.scratch, filepath.Dir(chart.standIn)); !inside || localfs.IsDir(chart.standIn) {
+	if _, inside := localfs.Below(h.scratch, filepath.Dir(chart.temporary)); !inside || localfs.IsDir(chart.temporary) {
 		return nil
 	}
 	if localfs.IsDir(chart.own) {
 		// A link keeps the chart's own links whole, but Windows may refuse it.
-		if os.MkdirAll(filepath.Dir(chart.standIn), 0o700) == nil && os.Symlink(chart.own, chart.standIn) == nil {
+		if os.MkdirAll(filepath.Dir(chart.temporary), 0o700) == nil && os.Symlink(chart.own, chart.temporary) == nil {
 			return nil
 		}
-		return os.CopyFS(chart.standIn, os.DirFS(chart.own))
+		return os.CopyFS(chart.temporary, os.DirFS(chart.own))
 	}
 	stored, _ := h.downloads.Load(chart.own)
 	if files, fetched := stored.(fs.FS); fetched {
-		return os.CopyFS(chart.standIn, files)
+		return os.CopyFS(chart.temporary, files)
 	}
 	h.awaited = append(h.awaited, chart)
 	return nil
 }
 
-// inSource returns the path that a file of a stand-in has in kustomize's eyes. Other paths stay.
+// inSource returns the path that a file of a temporary home has in kustomize's eyes. Other paths stay.
 func (h *chartHomes) inSource(path string) string {
 	for _, home := range h.homes {
-		if rel, err := filepath.Rel(home.standIn, path); err == nil && filepath.IsLocal(rel) {
+		if rel, err := filepath.Rel(home.temporary, path); err == nil && filepath.IsLocal(rel) {
 			return filepath.Join(home.own, rel)
 		}
 	}
@@ -97,8 +97,8 @@ func (h *chartHomes) inSource(path string) string {
 // downloaded returns where a file really is that the source lacks and a downloaded chart has.
 func (h *chartHomes) downloaded(path string) (string, bool) {
 	for _, home := range h.homes {
-		if rel, inside := localfs.Below(home.own, path); inside && !exists(path) && exists(filepath.Join(home.standIn, rel)) {
-			return filepath.Join(home.standIn, rel), true
+		if rel, inside := localfs.Below(home.own, path); inside && !exists(path) && exists(filepath.Join(home.temporary, rel)) {
+			return filepath.Join(home.temporary, rel), true
 		}
 	}
 	return path, false
@@ -114,7 +114,7 @@ func (h *chartHomes) close() {
 	for _, chart := range h.awaited {
 		var packed bytes.Buffer
 		writer := zip.NewWriter(&packed)
-		if errors.Join(writer.AddFS(os.DirFS(chart.standIn)), writer.Close()) != nil {
+		if errors.Join(writer.AddFS(os.DirFS(chart.temporary)), writer.Close()) != nil {
 			continue
 		}
 		if files, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len())); err == nil {

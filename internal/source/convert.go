@@ -21,7 +21,7 @@ const (
 
 const appearsTwice = "appears twice in one map"
 
-// nodeError is a fault in one node, whose file the caller knows.
+// nodeError is a problem in one node, whose file the caller knows.
 type nodeError struct {
 	node    *yaml.Node
 	problem string
@@ -29,7 +29,7 @@ type nodeError struct {
 
 func (e *nodeError) Error() string { return e.problem }
 
-func faultAt(n *yaml.Node, format string, args ...any) error {
+func nodeErrorf(n *yaml.Node, format string, args ...any) error {
 	return &nodeError{n, fmt.Sprintf(format, args...)}
 }
 
@@ -47,7 +47,7 @@ type converter struct {
 // convert needs flow, whether n is within brackets or braces, as scalars print differently there.
 func (c *converter) convert(n *yaml.Node, depth int, flow bool) (*tree.Node, error) {
 	if depth > maxDepth {
-		return nil, faultAt(n, "nesting passes the limit of %d levels; flatten the data", maxDepth)
+		return nil, nodeErrorf(n, "nesting passes the limit of %d levels; flatten the data", maxDepth)
 	}
 	switch n = unalias(n); n.Kind {
 	case yaml.MappingNode:
@@ -83,7 +83,7 @@ func (c *converter) mapping(n *yaml.Node, depth int, flow bool) (*tree.Node, err
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		if key := n.Content[i]; key.Tag == mergeTag {
 			if merge != nil {
-				return nil, faultAt(key, "the key << %s; write <<: [*first, *second]", appearsTwice)
+				return nil, nodeErrorf(key, "the key << %s; write <<: [*first, *second]", appearsTwice)
 			}
 			merge = n.Content[i+1]
 			continue
@@ -113,7 +113,7 @@ func (c *converter) mapping(n *yaml.Node, depth int, flow bool) (*tree.Node, err
 // key spells a number or boolean as text, as kubectl does. Kustomize alone cannot print such a key.
 func (c *converter) key(n *yaml.Node) (string, error) {
 	if n = unalias(n); n.Kind != yaml.ScalarNode {
-		return "", faultAt(n, "a key must be text, not a map or list; quote any value that starts with {{")
+		return "", nodeErrorf(n, "a key must be text, not a map or list; quote any value that starts with {{")
 	}
 	if n.Tag == strTag && !strings.Contains(n.Value, nextLine) || n.Tag == timestampTag {
 		return n.Value, nil
@@ -123,7 +123,7 @@ func (c *converter) key(n *yaml.Node) (string, error) {
 		return "", err
 	}
 	if key.Is(tree.Null) {
-		return "", faultAt(n, "a key must be text, not null; quote it")
+		return "", nodeErrorf(n, "a key must be text, not null; quote it")
 	}
 	return key.Text, nil
 }
@@ -137,9 +137,9 @@ func (c *converter) duplicateKey(n *yaml.Node, key string) error {
 		}
 	}
 	if key == "apiVersion" || key == "kind" {
-		return faultAt(at, "the key %q %s; put a line with --- between objects", key, appearsTwice)
+		return nodeErrorf(at, "the key %q %s; put a line with --- between objects", key, appearsTwice)
 	}
-	return faultAt(at, "the key %q %s; remove one", key, appearsTwice)
+	return nodeErrorf(at, "the key %q %s; remove one", key, appearsTwice)
 }
 
 // merged adds what own lacks from the value of its << key. Of several maps, the first wins.
@@ -156,7 +156,7 @@ func (c *converter) merged(own *tree.Node, merge *yaml.Node, depth int) (*tree.N
 	seen := map[string]bool{}
 	for _, from := range maps {
 		if !from.Is(tree.Map) {
-			return nil, faultAt(merge, `<< merges a map or a list of maps; write "<<" for a key of that name`)
+			return nil, nodeErrorf(merge, `<< merges a map or a list of maps; write "<<" for a key of that name`)
 		}
 		for _, field := range from.Fields {
 			if !seen[field.Key] {
@@ -184,7 +184,7 @@ func (c *converter) scalar(n *yaml.Node, flow bool) (*tree.Node, error) {
 	}
 	var value any
 	if err := bare.Decode(&value); err != nil {
-		return nil, faultAt(n, "%s; mend the value or its tag", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, nodeErrorf(n, "%s; fix the value or its tag", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	switch typed := value.(type) {
 	case time.Time:
@@ -198,7 +198,7 @@ func (c *converter) scalar(n *yaml.Node, flow bool) (*tree.Node, error) {
 	}
 	result, err := tree.FromValue(value)
 	if err != nil {
-		return nil, faultAt(n, "%v", err)
+		return nil, nodeErrorf(n, "%v", err)
 	}
 	return result, nil
 }

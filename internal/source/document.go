@@ -24,7 +24,7 @@ func (d document) errorAt(n *yaml.Node, format string, args ...any) error {
 	return textfile.Errorf(d.file, d.lineOf(n), format, args...)
 }
 
-// splitDocuments cuts clean text at its markers and drops documents that hold only comments.
+// splitDocuments cuts clean text at its markers and drops documents that contain only comments.
 // plain is false if kustomize, which knows only a bare "---", would cut it elsewhere.
 func splitDocuments(file string, text []byte) (docs []document, plain bool) {
 	plain = true

@@ -50,7 +50,7 @@ func TestBadManifestsNameThePlaceAndRemedy(t *testing.T) {
 		"deep JSON":          {strings.Repeat(`{"a":`, 50_000), "in.yaml:1:", "nesting"},
 		"many objects":       {strings.Repeat(first, maxObjects+1), "in.yaml:", "50,000 objects"},
 		"many list items":    {"kind: List\nitems:\n" + strings.Repeat("- kind: A\n", maxObjects+1), "in.yaml:", "50,000 objects"},
-		"no objects":         {"# nothing\n---\n", "", "holds no Kubernetes objects"},
+		"no objects":         {"# nothing\n---\n", "", "contains no Kubernetes objects"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachReader(t, c.text, func(t *testing.T, path string) {

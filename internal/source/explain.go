@@ -28,11 +28,11 @@ func (d *buildDisk) explain(err error) error {
 			return twin
 		}
 	}
-	if found := cmp.Or(d.faultInLastFile(message), d.faultInEntries(message), d.strayPatch(message)); found != nil {
+	if found := cmp.Or(d.errorInLastFile(message), d.errorInEntries(message), d.strayPatch(message)); found != nil {
 		return found
 	}
 	if containsAny(message, "already defined", "unsupported value", "map merge") {
-		if found := d.faultInObjects(func(error) bool { return true }); found != nil {
+		if found := d.errorInObjects(func(error) bool { return true }); found != nil {
 			return found
 		}
 	}
@@ -66,10 +66,10 @@ func remedyFor(message string) string {
 	case containsAny(message, "no matches for Id", "no resource matches"):
 		return "give the patch the kind, name and namespace of an object in the resources"
 	}
-	return `mend the kustomization so that "kustomize build" accepts it`
+	return `fix the kustomization so that "kustomize build" accepts it`
 }
 
-// tidy drops the attempts to read a folder as a file, which kustomize reports for each level above a fault.
+// tidy drops the attempts to read a folder as a file, which kustomize reports for each level above an error.
 func (d *buildDisk) tidy(message string) string {
 	const lastLevel = "recursed accumulation of path "
 	if at := strings.LastIndex(message, lastLevel); at >= 0 {
@@ -81,8 +81,8 @@ func (d *buildDisk) tidy(message string) string {
 	return strings.TrimRight(message, ". \n")
 }
 
-// faultInLastFile checks the file that kustomize read last, as it parses each one at once.
-func (d *buildDisk) faultInLastFile(message string) error {
+// errorInLastFile checks the file that kustomize read last, as it parses each one at once.
+func (d *buildDisk) errorInLastFile(message string) error {
 	if len(d.readings) == 0 {
 		return nil
 	}
@@ -116,11 +116,11 @@ func (d *buildDisk) faultInLastFile(message string) error {
 	_, problem, _ := strings.Cut(message, "invalid Kustomization: ")
 	_, field, _ := strings.Cut(problem, "Kustomization.")
 	field, _, _ = strings.Cut(strings.ReplaceAll(field, ".", " "), " ")
-	return textfile.Errorf(file, last.lineWith(field+":"), "this is not a valid kustomization: %s; mend that field", cmp.Or(problem, message))
+	return textfile.Errorf(file, last.lineWith(field+":"), "this is not a valid kustomization: %s; fix that field", cmp.Or(problem, message))
 }
 
-// faultInEntries finds a resource or component that does not exist, or that kustomize may not load.
-func (d *buildDisk) faultInEntries(message string) error {
+// errorInEntries finds a resource or component that does not exist, or that kustomize may not load.
+func (d *buildDisk) errorInEntries(message string) error {
 	for _, r := range slices.Backward(d.readings) {
 		if r.role != asKustomization || r.kustomization() == nil {
 			continue
@@ -133,7 +133,7 @@ func (d *buildDisk) faultInEntries(message string) error {
 			path := filepath.Join(filepath.Dir(r.path), entry)
 			remote := containsAny(entry, ":", "?", "github.com/")
 			if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) && !remote && d.project.virtual[path] == nil && strings.Contains(message, filepath.Base(path)) {
-				return textfile.Errorf(displayPath(r.path), r.lineWith(entry), "%s does not exist; mend the path, or remove the entry", entry)
+				return textfile.Errorf(displayPath(r.path), r.lineWith(entry), "%s does not exist; fix the path, or remove the entry", entry)
 			}
 		}
 	}
@@ -196,7 +196,7 @@ func (d *buildDisk) findTwin(message string) error {
 	return findTwins(named)
 }
 
-func (d *buildDisk) faultInObjects(fits func(error) bool) error {
+func (d *buildDisk) errorInObjects(fits func(error) bool) error {
 	for _, doc := range d.objectDocuments() {
 		if _, err := doc.manifests(&budget{}); err != nil && fits(err) {
 			return err
@@ -205,15 +205,15 @@ func (d *buildDisk) faultInObjects(fits func(error) bool) error {
 	return nil
 }
 
-// locate traces a fault in kustomize's output back to the file that has it, if one does.
+// locate traces an error in kustomize's output back to the file that has it, if one does.
 func (d *buildDisk) locate(err error) error {
-	fault, ok := errors.AsType[*outputError](err)
+	invalid, ok := errors.AsType[*outputError](err)
 	if !ok {
 		return err
 	}
 	// The object's name may have changed on the way, so it is left out of the comparison.
-	before, after, _ := strings.Cut(fault.problem, fault.object)
-	return cmp.Or(d.faultInObjects(func(found error) bool {
+	before, after, _ := strings.Cut(invalid.problem, invalid.object)
+	return cmp.Or(d.errorInObjects(func(found error) bool {
 		return strings.Contains(found.Error(), before) && strings.HasSuffix(found.Error(), after)
 	}), err)
 }

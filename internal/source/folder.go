@@ -26,7 +26,7 @@ func manifestFiles(ctx context.Context, path string, skip []string) ([]string, e
 }
 
 type walker struct {
-	// seen holds real paths, so that links lead nowhere twice.
+	// seen has real paths, so that links lead nowhere twice.
 	seen  map[string]bool
 	files []string
 	bytes int64

@@ -85,23 +85,23 @@ var warmUp = sync.OnceValue(func() error {
 	return err
 })
 
-// override is a change to global state that lasts while anyone holds it.
+// override is a change to global state that lasts while anyone needs it.
 type override struct {
-	mutex   sync.Mutex
-	holders int
-	undo    func()
+	mutex sync.Mutex
+	users int
+	undo  func()
 }
 
-func (o *override) hold(apply func() (undo func())) (release func()) {
+func (o *override) acquire(apply func() (undo func())) (release func()) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.holders++; o.holders == 1 {
+	if o.users++; o.users == 1 {
 		o.undo = apply()
 	}
 	return func() {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()
-		if o.holders--; o.holders == 0 {
+		if o.users--; o.users == 0 {
 			o.undo()
 		}
 	}
@@ -111,7 +111,7 @@ var logOverride, stderrOverride override
 
 // muteStderr hides the deprecation messages that kustomize prints with no way to turn them off.
 func muteStderr() (release func()) {
-	return stderrOverride.hold(func() func() {
+	return stderrOverride.acquire(func() func() {
 		null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
 		if err != nil {
 			return func() {}
@@ -126,7 +126,7 @@ func muteStderr() (release func()) {
 }
 
 func interceptLog() (release func()) {
-	return logOverride.hold(func() func() {
+	return logOverride.acquire(func() func() {
 		filter := &logFilter{log.Writer()}
 		log.SetOutput(filter)
 		return func() {
@@ -156,7 +156,7 @@ func (f *logFilter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// callers holds the full names of the nearest functions on the stack.
+// callers lists the full names of the nearest functions on the stack.
 type callers []string
 
 func nearestCallers() (names callers) {

@@ -1,27 +1,27 @@
 package source
 
-// Handle holds a Set for a public type that embeds it, and adds nothing to that type's API.
+// Handle stores a Set for a public type that embeds it, and adds nothing to that type's API.
 type Handle struct{ set *Set }
 
-func (h *Handle) held() **Set { return &h.set }
+func (h *Handle) slot() **Set { return &h.set }
 
-// holder is a pointer to a type that embeds a Handle.
-type holder interface {
+// wrapper is a pointer to a type that embeds a Handle.
+type wrapper interface {
 	comparable
-	held() **Set
+	slot() **Set
 }
 
-// Wrap puts set in an empty holder, and returns that.
-func Wrap[H holder](empty H, set *Set) H {
-	*empty.held() = set
+// Wrap puts set in an empty wrapper, and returns that.
+func Wrap[H wrapper](empty H, set *Set) H {
+	*empty.slot() = set
 	return empty
 }
 
-// Unwrap returns the Set in a holder. A nil holder gives nil.
-func Unwrap[H holder](h H) *Set {
+// Unwrap returns the Set in a wrapper. A nil wrapper gives nil.
+func Unwrap[H wrapper](h H) *Set {
 	var none H
 	if h == none {
 		return nil
 	}
-	return *h.held()
+	return *h.slot()
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// This file finds each way in which a kustomization asks for a remote Helm chart, and points it at a stand-in home.
+// This file finds each way in which a kustomization asks for a remote Helm chart, and points it at a temporary home.
 
 const inflationGenerator = "HelmChartInflationGenerator"
 
@@ -21,12 +21,12 @@ func (d *buildDisk) divertCharts(dir string, k *types.Kustomization) (edited boo
 	if k.HelmGlobals != nil {
 		globals = *k.HelmGlobals
 	}
-	standIn, err := d.homes.standIn(dir, globals.ChartHome, slices.Concat(k.HelmCharts, oldCharts))
+	temporary, err := d.homes.temporaryHome(dir, globals.ChartHome, slices.Concat(k.HelmCharts, oldCharts))
 	if err != nil {
 		return false, err
 	}
-	if edited = standIn != ""; edited {
-		globals.ChartHome, k.HelmGlobals = standIn, &globals
+	if edited = temporary != ""; edited {
+		globals.ChartHome, k.HelmGlobals = temporary, &globals
 	}
 	k.Generators = slices.Clone(k.Generators)
 	for i, entry := range k.Generators {
@@ -55,12 +55,12 @@ func (d *buildDisk) divertGenerators(dir string, docs []document) ([]byte, error
 		}
 		config := manifests[0].Tree
 		chart := types.HelmChart{Name: config.Str("name"), Version: config.Str("version"), Repo: config.Str("repo")}
-		standIn, err := d.homes.standIn(dir, config.Str("chartHome"), []types.HelmChart{chart})
+		temporary, err := d.homes.temporaryHome(dir, config.Str("chartHome"), []types.HelmChart{chart})
 		if err != nil {
 			return nil, err
 		}
-		if standIn != "" {
-			config, edited = config.With(tree.NewString(standIn), "chartHome"), true
+		if temporary != "" {
+			config, edited = config.With(tree.NewString(temporary), "chartHome"), true
 		}
 		parts = append(parts, []byte(tree.YAML(config)))
 	}

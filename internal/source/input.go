@@ -53,7 +53,7 @@ func (p *kustomizeProject) input(path string) (*input, error) {
 	return in, nil
 }
 
-// clean mends what kustomize would refuse or silently cut short, and refuses what would
+// clean fixes what kustomize would refuse or silently cut short, and refuses what would
 // exhaust it. It parses only the documents that call for it.
 func clean(file string, raw []byte, limits *budget) (cleanYAML, error) {
 	if err := textfile.CheckEncoding(file, raw); err != nil {

@@ -77,7 +77,7 @@ func (d *buildDisk) checkComponents(top *input) error {
 	return nil
 }
 
-// checkInlineYAML applies the limit on aliases to the YAML that a kustomization holds as text.
+// checkInlineYAML applies the limit on aliases to the YAML that a kustomization contains as text.
 func checkInlineYAML(in *input, k *types.Kustomization) error {
 	texts := slices.Concat(k.Transformers, k.Generators, k.Validators)
 	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // Sources still use these.

@@ -58,7 +58,7 @@ type kustomizeProject struct {
 	root   string
 	opts   Options
 	limits budget
-	// virtual holds the files of a root that exists only in memory.
+	// virtual has the files of a root that exists only in memory.
 	virtual map[string][]byte
 
 	// downloads is what chartHomes keeps between builds.

@@ -180,8 +180,8 @@ func (d document) manifests(limits *budget) ([]manifest, error) {
 
 func (d document) convert(c *converter, node *yaml.Node) (*tree.Node, error) {
 	root, err := c.convert(node, 0, false)
-	if fault, ok := errors.AsType[*nodeError](err); ok {
-		return nil, d.errorAt(fault.node, "%s", fault.problem)
+	if invalid, ok := errors.AsType[*nodeError](err); ok {
+		return nil, d.errorAt(invalid.node, "%s", invalid.problem)
 	}
 	return root, err
 }

@@ -58,7 +58,7 @@ func printedTree(res *resource.Resource) (*tree.Node, error) {
 	return root, nil
 }
 
-// outputError is a fault in an object that kustomize built.
+// outputError is a problem in an object that kustomize built.
 type outputError struct {
 	object, problem string
 }

@@ -44,7 +44,7 @@ type Options struct {
 type Kustomization struct {
 	// Namespace, NamePrefix and NameSuffix are those of the top kustomization.
 	Namespace, NamePrefix, NameSuffix string
-	// Images holds the entries of every kustomization and ImageTagTransformer that was read, outermost first.
+	// Images lists the entries of every kustomization and ImageTagTransformer that was read, outermost first.
 	Images []image.Edit
 }
 
@@ -145,7 +145,7 @@ func (s *Set) read(ctx context.Context, path string) (err error) {
 
 func (s *Set) finish() error {
 	if len(s.all) == 0 {
-		return fmt.Errorf("%s holds no Kubernetes objects; name a kustomize folder, or YAML or JSON manifests", s.label)
+		return fmt.Errorf("%s contains no Kubernetes objects; name a kustomize folder, or YAML or JSON manifests", s.label)
 	}
 	sortObjects(s.all)
 	s.filters = s.filters.in(namespace.Scope(s.home.Name, s.all))

@@ -12,7 +12,7 @@ import (
 )
 
 // survey returns the documents of the local resources. It refuses a source beyond the limits before
-// kustomize starts, whose time grows with the square of the objects, and leaves other faults to the build.
+// kustomize starts, whose time grows with the square of the objects, and leaves other errors to the build.
 func (p *kustomizeProject) survey() ([]document, error) {
 	var docs []document
 	if err := p.gather(p.root, map[string]bool{}, &docs); err != nil {
@@ -96,8 +96,8 @@ func repeatedKeys(docs []document) (warnings []string) {
 		roots, _ := doc.parse(&budget{})
 		for _, root := range roots {
 			_, err := new(converter).convert(root, 0, false)
-			if fault, ok := errors.AsType[*nodeError](err); ok && strings.Contains(fault.problem, appearsTwice) {
-				warnings = append(warnings, doc.errorAt(fault.node, "%s", fault.problem).Error())
+			if invalid, ok := errors.AsType[*nodeError](err); ok && strings.Contains(invalid.problem, appearsTwice) {
+				warnings = append(warnings, doc.errorAt(invalid.node, "%s", invalid.problem).Error())
 			}
 		}
 	}

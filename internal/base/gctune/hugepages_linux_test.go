@@ -34,5 +34,5 @@ func TestNewMemoryIsMarkedForHugePages(t *testing.T) {
 			return
 		}
 	}
-	t.Fatalf("no mapping holds %#x", address)
+	t.Fatalf("no mapping contains %#x", address)
 }

@@ -16,6 +16,6 @@ func TestAFailedSwapIsUndone(t *testing.T) {
 	}
 	entries, _ := os.ReadDir(dir)
 	if data, _ := os.ReadFile(filepath.Join(dir, "a")); string(data) != "old" || len(entries) != 1 {
-		t.Errorf("a holds %q, beside %v", data, entries)
+		t.Errorf("a contains %q, beside %v", data, entries)
 	}
 }

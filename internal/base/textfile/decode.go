@@ -19,7 +19,7 @@ func Decode(data []byte) []byte {
 	for bytes.HasPrefix(text, []byte(bom)) {
 		text = text[len(bom):]
 	}
-	// A DOS end-of-file mark is no part of the text.
+	// A DOS end-of-file mark is not part of the text.
 	text = bytes.TrimSuffix(text, []byte("\x1a"))
 	// Joining files leaves their marks at the start of lines, and converting twice doubles a CR.
 	for _, pair := range [][2]string{{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}, {"\n" + bom, "\n"}} {
@@ -44,7 +44,7 @@ func CheckEncoding(file string, data []byte) error {
 	return Errorf(file, lineAt(text, at), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[at])
 }
 
-// lineAt returns the line, counted from 1, that holds the byte at offset.
+// lineAt returns the line, counted from 1, that contains the byte at offset.
 func lineAt(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
 }

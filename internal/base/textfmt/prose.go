@@ -39,7 +39,7 @@ func CodeSpan(text string) string {
 	return fence + text + fence
 }
 
-// Fence returns a run of backticks that text does not hold.
+// Fence returns a run of backticks that text does not contain.
 func Fence(text, shortest string) string {
 	for strings.Contains(text, shortest) {
 		shortest += "`"

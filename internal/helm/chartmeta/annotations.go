@@ -1,4 +1,4 @@
-// Package chartmeta holds the names, annotations and limits that building and publishing agree on.
+// Package chartmeta defines the names, annotations and limits that building and publishing agree on.
 package chartmeta
 
 // The Chart.yaml annotations by which chartpack knows its own charts.
@@ -12,13 +12,13 @@ const (
 	HomeNamespace = "chartpack/home-namespace"
 	// CRDs is the CRD layout: templates, chart or dir. It is absent without CRDs.
 	CRDs = "chartpack/crds"
-	// CRDChart names the companion chart, of the same version, that must be installed first.
+	// CRDChart names the CRD chart, of the same version, that must be installed first.
 	CRDChart = "chartpack/crd-chart"
-	// CRDChartOf, on a companion, names the chart that it serves.
+	// CRDChartOf, on a CRD chart, names the chart that it serves.
 	CRDChartOf = "chartpack/crd-chart-of"
 	// UnruledSecrets lists, with commas, the Secrets whose data nobody chose to ship.
 	UnruledSecrets = "chartpack/unruled-secrets"
-	// RequiredValues is a JSON object of stand-ins for the values that have no default.
-	// Laid under the user's values, it lets a tool render the chart.
+	// RequiredValues is a JSON object of placeholders for the values that have no default.
+	// With the user's values merged into it, it lets a tool render the chart.
 	RequiredValues = "chartpack/required-values"
 )

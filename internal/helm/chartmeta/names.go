@@ -19,7 +19,7 @@ func Slug(text string) string {
 	return strings.TrimRight(name[:min(len(name), longestSlug)], "-")
 }
 
-// ReleaseName is the release that commands suggest for a chart. Helm accepts it, and a companion's stays distinct.
+// ReleaseName is the release that commands suggest for a chart. Helm accepts it, and a CRD chart's stays distinct.
 func ReleaseName(chartName string) string {
 	base, isCRDChart := strings.CutSuffix(chartName, crdChartSuffix)
 	name := cmp.Or(Slug(base), "chart")

@@ -13,7 +13,7 @@ func ProfileHeader(name, namespace string) string {
 	return profileStart + name + profileMiddle + namespace + ".\n"
 }
 
-// ProfileNamespace returns the namespace that a values file was made for, or "" if it is no profile's.
+// ProfileNamespace returns the namespace that a values file was made for, or "" if it is not a profile's.
 func ProfileNamespace(file string) string {
 	for line := range strings.Lines(file) {
 		line = strings.TrimSpace(line)

@@ -10,12 +10,12 @@ import (
 type CRDChart struct {
 	Chart  *helm.Chart
 	Values map[string]any
-	// Serves is the chart whose CRDs it holds. The outermost chart has an empty key.
+	// Serves is the chart whose CRDs it contains. The outermost chart has an empty key.
 	Serves Subchart
 }
 
-// CRDCharts returns the CRD charts of the members that are switched on and then the chart's own, and the
-// values that are left for the chart. It asks find for each one's companion, which may be nil.
+// CRDCharts returns the CRD charts of the subcharts that are switched on and then the chart's own, and the
+// values that are left for the chart. It asks find for each one's CRD chart, which may be nil.
 func CRDCharts(chart *helm.Chart, given map[string]any, find func(Subchart) (*helm.Chart, error)) ([]CRDChart, map[string]any, error) {
 	subcharts, err := Subcharts(chart, given)
 	if err != nil {
@@ -40,7 +40,7 @@ func CRDCharts(chart *helm.Chart, given map[string]any, find func(Subchart) (*he
 	return all, given, nil
 }
 
-// shareOf picks crds, and whatever else the companion has too, such as a feature.
+// shareOf picks crds, and whatever else the CRD chart has too, such as a feature.
 func shareOf(crdChart *helm.Chart, all map[string]any) map[string]any {
 	picked := map[string]any{}
 	for name, group := range all {

@@ -50,7 +50,7 @@ func TestSubchartsFollowHelmsConditionsAndTags(t *testing.T) {
 
 func TestAVariableThatIsAMapIsOneValue(t *testing.T) {
 	chart := chartOf(t, map[string]string{
-		"Chart.yaml":       `{apiVersion: v2, name: top, version: 1.0.0, annotations: {chartpack/required-values: '{"variables":{"A":{"stand-in":"1"},"B":1}}'}}`,
+		"Chart.yaml":       `{apiVersion: v2, name: top, version: 1.0.0, annotations: {chartpack/required-values: '{"variables":{"A":{"placeholder":"1"},"B":1}}'}}`,
 		"values.yaml":      "variables: {}",
 		"templates/a.yaml": `{{ required "A" .Values.variables.A }}{{ required "B" .Values.variables.B }}`,
 	})

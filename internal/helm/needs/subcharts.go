@@ -13,16 +13,16 @@ type Subchart struct {
 	*helm.Chart
 	// Key is where its values are in those of the outermost chart.
 	Key helm.ValueKey
-	// Preset holds the values that the charts around it set for it.
+	// Preset has the values that the charts around it set for it.
 	Preset map[string]any
 	// Repository is where it came from, if the chart around it says so.
 	Repository string
 }
 
-// CRDChart names the companion that must be installed before the member, or is empty.
+// CRDChart names the CRD chart that must be installed before the subchart, or is empty.
 func (m Subchart) CRDChart() string { return m.Metadata().Annotations[chartmeta.CRDChart] }
 
-// Subcharts returns the embedded charts that are switched on, each after its own members.
+// Subcharts returns the embedded charts that are switched on, each after its own subcharts.
 func Subcharts(chart *helm.Chart, given map[string]any) ([]Subchart, error) {
 	keys, err := chart.EnabledSubcharts(given)
 	var subcharts []Subchart

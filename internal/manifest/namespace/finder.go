@@ -10,7 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// isNameLabel holds for the label that has every namespace's own name, and for Cilium's forms of it.
+// isNameLabel is true for the label that has every namespace's own name, and for Cilium's spellings of it.
 func isNameLabel(key string) bool {
 	return strings.HasSuffix(key, "kubernetes.io/metadata.name") || strings.HasSuffix(key, "io.kubernetes.pod.namespace")
 }
@@ -18,7 +18,7 @@ func isNameLabel(key string) bool {
 // Finder finds references to the home namespace.
 type Finder struct {
 	home string
-	// own holds the names of the source's objects at home, by kind, and all of them under "".
+	// own has the names of the source's objects at home, by kind, and all of them under "".
 	own map[[2]string]bool
 }
 
@@ -50,7 +50,7 @@ func (f *Finder) stays(o *object.Object) bool {
 		o.Tree.Str("roleRef", "kind") == "Role" && !f.ours(kinds.Role, o.Tree.Str("roleRef", "name"))
 }
 
-// readsClusterConfig holds for a Role that is about nothing but the ConfigMap from which API extensions learn whom to trust.
+// readsClusterConfig is true for a Role that is about nothing but the ConfigMap from which API extensions learn whom to trust.
 func (f *Finder) readsClusterConfig(o *object.Object) bool {
 	rules := o.Tree.List("rules")
 	return isSystem(f.home) && o.GroupKind() == kinds.Role && len(rules) > 0 && !slices.ContainsFunc(rules, func(rule *tree.Node) bool {
@@ -72,7 +72,7 @@ func (p place) up(levels int) *tree.Node {
 
 func (p place) inList() bool { return p.path[len(p.path)-1].InList }
 
-// field returns the key that holds the string, or the list that it is in.
+// field returns the key that has the string, or the list that it is in.
 func (p place) field() string {
 	if p.inList() {
 		return p.path.KeyAt(1)
@@ -90,8 +90,8 @@ func (p place) flag() string {
 	return ""
 }
 
-// holder returns the name of the env variable, flag or field that the string belongs to.
-func (p place) holder() string {
+// owner returns the name of the env variable, flag or field that the string belongs to.
+func (p place) owner() string {
 	if p.field() == "value" {
 		return p.up(1).Str("name")
 	}
@@ -127,7 +127,7 @@ func (f *Finder) Find(o *object.Object, path tree.Path, text string) (offsets []
 		case f.inText(p, before, after):
 			offsets = append(offsets, start)
 		default:
-			likely = likely || f.seemsReference(before, after) || namesNamespaces(p.holder()) && f.spares(p.holder())
+			likely = likely || f.seemsReference(before, after) || namesNamespaces(p.owner()) && f.spares(p.owner())
 		}
 	}
 }
@@ -137,7 +137,7 @@ func isCRDReference(path tree.Path) bool {
 	return path[0].Key == "metadata" || len(path) > 1 && path[1].Key == "conversion"
 }
 
-// isIdentity holds for names, images, groups and labels, which stay even where they equal the namespace.
+// isIdentity is true for names, images, groups and labels, which stay even where they equal the namespace.
 func (p place) isIdentity() bool {
 	switch p.field() {
 	case "image", "apiVersion", "apiGroup", "apiGroups", "group":
@@ -156,7 +156,7 @@ func (p place) inNamespaceSelector() bool {
 	return slices.ContainsFunc(p.path, func(step tree.Step) bool { return step.Key == "namespaceSelector" })
 }
 
-// wholeField decides on a field that holds nothing but the namespace's name.
+// wholeField decides on a field that contains nothing but the namespace's name.
 func (f *Finder) wholeField(p place) (follows, likely bool) {
 	switch field := p.field(); {
 	case len(p.path) == 2 && p.path[0].Key == "metadata":
@@ -175,16 +175,16 @@ func (f *Finder) wholeField(p place) (follows, likely bool) {
 		return len(p.path) > 2, false
 	case field == "resourceNames":
 		return slices.ContainsFunc(p.up(2).List("resources"), func(r *tree.Node) bool { return r.Text == "namespaces" }), false
-	case f.holdsNamespaces(p):
+	case f.isForNamespaces(p):
 		return true, false
 	}
-	return false, namesNamespaces(p.holder()) || !isShared(f.home) && (slices.Contains([]string{"value", "args", "exportTo"}, p.field()) || p.path[0].Key == "data")
+	return false, namesNamespaces(p.owner()) || !isShared(f.home) && (slices.Contains([]string{"value", "args", "exportTo"}, p.field()) || p.path[0].Key == "data")
 }
 
-// holdsNamespaces reports whether the field, env variable or flag that the string belongs to is named for namespaces.
-func (f *Finder) holdsNamespaces(p place) bool {
-	holder := p.holder()
-	return (holder == "-n" || namesNamespaces(holder)) && !f.spares(holder)
+// isForNamespaces reports whether the field, env variable or flag that the string belongs to is named for namespaces.
+func (f *Finder) isForNamespaces(p place) bool {
+	owner := p.owner()
+	return (owner == "-n" || namesNamespaces(owner)) && !f.spares(owner)
 }
 
 // spares reports whether name is that of a list of namespaces to leave alone. There, kube-system means the cluster's own.
@@ -194,7 +194,7 @@ func (f *Finder) spares(name string) bool {
 		func(stem string) bool { return strings.Contains(name, stem) })
 }
 
-// namesNamespaces holds for namespace, WATCH_NAMESPACES, leaderElectionNamespace and the like.
+// namesNamespaces is true for namespace, WATCH_NAMESPACES, leaderElectionNamespace and the like.
 func namesNamespaces(name string) bool {
 	name = strings.ToLower(name)
 	return strings.HasSuffix(strings.TrimSuffix(name, "s"), "namespace") ||

@@ -51,7 +51,7 @@ func (f *Finder) inText(p place, before, after string) bool {
 	// The name may be one of a list with commas.
 	lead := strings.TrimSuffix(before, lastWord(before, ","))
 	if lead == "" {
-		return strings.Trim(after, nameCharacters+",") == "" && f.holdsNamespaces(p)
+		return strings.Trim(after, nameCharacters+",") == "" && f.isForNamespaces(p)
 	}
 	lead = strings.TrimRight(lead, `"'`)
 	if flag := lastWord(strings.TrimRight(lead, "= "), "."); strings.HasSuffix(lead, "=") || strings.HasSuffix(lead, " ") {
@@ -88,20 +88,20 @@ var kindHints = [][]string{
 }
 
 // inQualifiedName decides on NAMESPACE/NAME, as CA injection and flags such as --publish-service take it.
-// Paths, images and repositories look the same, so what holds it must name the kind of one of the source's objects.
+// Paths, images and repositories look the same, so its field or flag must name the kind of one of the source's objects.
 func (f *Finder) inQualifiedName(p place, before, after string) bool {
-	holder, name := p.holder(), firstWord(after, "./:@")
+	owner, name := p.owner(), firstWord(after, "./:@")
 	switch word := lastWord(strings.TrimRight(before, `= "'`), ""); {
 	case strings.HasSuffix(strings.TrimRight(before, `"'`), "="), strings.HasPrefix(word, "--"):
-		holder = word
+		owner = word
 	case before != "":
 		return false
-	case strings.Contains(holder, "/inject-ca-from"):
+	case strings.Contains(owner, "/inject-ca-from"):
 		return true
 	}
-	holder = strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(holder))
-	return !strings.Contains(holder, "image") && !strings.Contains(holder, "path") && slices.ContainsFunc(kindHints, func(hint []string) bool {
-		return strings.Contains(holder, hint[0]) && slices.ContainsFunc(hint[1:], func(kind string) bool { return f.own[[2]string{kind, name}] })
+	owner = strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(owner))
+	return !strings.Contains(owner, "image") && !strings.Contains(owner, "path") && slices.ContainsFunc(kindHints, func(hint []string) bool {
+		return strings.Contains(owner, hint[0]) && slices.ContainsFunc(hint[1:], func(kind string) bool { return f.own[[2]string{kind, name}] })
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package object identifies and selects Kubernetes objects that are held as trees.
+// Package object identifies and selects Kubernetes objects that are stored as trees.
 package object
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// ID names an object. The API version is no part of it.
+// ID names an object. The API version is not part of it.
 type ID struct {
 	Group, Kind, Namespace, Name string
 }

@@ -130,6 +130,6 @@ func (n *Node) JSON() string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(n.Value()) // Value holds only what JSON can encode.
+	_ = encoder.Encode(n.Value()) // Value returns only what JSON can encode.
 	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -177,7 +177,7 @@ func (e *Encoder) Line(indent int, raw string) {
 	e.openBlock = false
 }
 
-// Control writes a line that is no YAML, such as a template's condition.
+// Control writes a line that is not YAML, such as a template's condition.
 func (e *Encoder) Control(indent int, raw string) {
 	if e.dashes > 0 {
 		e.dashes--

@@ -1,6 +1,6 @@
 package tree
 
-// Overlay lays one tree over another, as Helm does values: maps merge, and all else is replaced.
+// Overlay merges one tree into another, as Helm does with values: maps merge, and all else is replaced.
 func Overlay(under, over *Node) *Node {
 	if over == nil {
 		return under

@@ -1,4 +1,4 @@
-// Package tree holds YAML data as typed trees whose map keys are in one
+// Package tree stores YAML data as typed trees whose map keys are in one
 // canonical order, so that equal data always gives equal text.
 //
 // Trees are immutable once built: edits return a copy that shares the rest.
@@ -161,7 +161,7 @@ func (n *Node) With(value *Node, keys ...string) *Node {
 	return &Node{Kind: Map, Fields: fields}
 }
 
-// Any reports whether match holds for n or a node below it.
+// Any reports whether match is true for n or a node below it.
 func (n *Node) Any(match func(*Node) bool) bool {
 	if n == nil {
 		return false

@@ -69,7 +69,7 @@ func isOneLine(s string) bool {
 	return true
 }
 
-// fitsBlock reports whether s is several lines that a literal block holds exactly.
+// fitsBlock reports whether s is several lines that a literal block keeps exactly.
 func fitsBlock(s string) bool {
 	if !strings.Contains(s, "\n") || strings.TrimSpace(s) == "" || strings.Contains(s, noValue) {
 		return false

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestEveryFormOfAFileGivesTheSameObjects(t *testing.T) {
+func TestEverySpellingOfAFileGivesTheSameObjects(t *testing.T) {
 	const (
 		a     = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  text: |\n    é/😀\n    ---\n"
 		b     = "apiVersion: v1\nkind: Service\nmetadata:\n  name: b\nspec:\n  port: 80\n"
@@ -52,7 +52,7 @@ func TestEveryFormOfAFileGivesTheSameObjects(t *testing.T) {
 	}
 }
 
-func TestKustomizationsAndPatchesMayBeInAnyForm(t *testing.T) {
+func TestKustomizationsAndPatchesMayBeSpelledInAnyWay(t *testing.T) {
 	wide := func(text string) string {
 		return inUTF16("\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"), binary.LittleEndian)
 	}
