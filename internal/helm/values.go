@@ -33,19 +33,19 @@ func MergeValues(under, over map[string]any) map[string]any {
 	return merged
 }
 
-// WithStandIns merges values into StandIns, so that the chart renders whatever they lack.
-func (c *Chart) WithStandIns(values map[string]any) map[string]any {
-	return MergeValues(AsValues(c.StandIns()), values)
+// WithPlaceholderValues merges values into PlaceholderValues, so that the chart renders whatever they lack.
+func (c *Chart) WithPlaceholderValues(values map[string]any) map[string]any {
+	return MergeValues(AsValues(c.PlaceholderValues()), values)
 }
 
-// StandIns returns placeholders for the values that a chart of chartpack's requires, or an empty map.
-func (c *Chart) StandIns() *tree.Node {
+// PlaceholderValues returns placeholders for the values that a chart of chartpack's requires, or an empty map.
+func (c *Chart) PlaceholderValues() *tree.Node {
 	var values map[string]any
 	if json.Unmarshal([]byte(c.Metadata().Annotations[chartmeta.RequiredValues]), &values) != nil {
 		return tree.NewMap()
 	}
-	standIns, _ := tree.FromValue(values) // Decoded JSON always converts.
-	return standIns
+	placeholders, _ := tree.FromValue(values) // Decoded JSON always converts.
+	return placeholders
 }
 
 // Defaults returns the chart's default values, with each dependency's under its name or alias.

@@ -84,7 +84,7 @@ func (p *part) embedMembers() ([]*helm.Dependency, error) {
 		dependencies = append(dependencies, &helm.Dependency{
 			Name: metadata.Name, Version: metadata.Version, Repository: m.Repository, Alias: m.Alias, Condition: m.Condition,
 		})
-		if standIns := m.chart.StandIns(); len(standIns.Fields) > 0 {
+		if standIns := m.chart.PlaceholderValues(); len(standIns.Fields) > 0 {
 			p.standIns[m.key()] = standIns.Value()
 		}
 		if err := p.declareCondition(m); err != nil {

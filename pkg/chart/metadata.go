@@ -86,7 +86,7 @@ func (p *part) ownAnnotations() map[string]string {
 		annotations[chartmeta.CRDChart] = p.companionName()
 	}
 	if !p.companion {
-		annotations[chartmeta.UnruledSecrets] = strings.Join(p.unruledSecrets(), ",")
+		annotations[chartmeta.SecretsWithoutMode] = strings.Join(p.unruledSecrets(), ",")
 	}
 	if standIns, _ := tree.FromValue(p.standIns); len(standIns.Entries()) > 0 {
 		annotations[chartmeta.RequiredValues] = standIns.JSON()

@@ -41,7 +41,7 @@ func (p *publisher) prepare(given []Package) error {
 
 func checkSecrets(pkg *archive.Package) error {
 	for _, chart := range pkg.Charts() {
-		if withoutMode := chart.Annotations[chartmeta.UnruledSecrets]; withoutMode != "" {
+		if withoutMode := chart.Annotations[chartmeta.SecretsWithoutMode]; withoutMode != "" {
 			return fmt.Errorf("%s contains Secret data that nobody chose to publish (%s): build with --secret Secret/NAME=MODE, or set `secrets` in "+
 				"chartpack.yaml; the mode is keep (publish the data), value (ask for it at install) or omit", pkg, withoutMode)
 		}

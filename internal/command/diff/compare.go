@@ -141,7 +141,7 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 func (u *upgrade) newlyRequired(scenarios []scenario) []string {
 	var paths []string
 	for _, v := range scenarios {
-		opts := helm.RenderOptions{Release: u.opts.Release, Namespace: u.namespace, Values: u.old.Chart.WithStandIns(v.new)}
+		opts := helm.RenderOptions{Release: u.opts.Release, Namespace: u.namespace, Values: u.old.Chart.WithPlaceholderValues(v.new)}
 		for _, key := range needs.Missing(u.new.Chart, opts) {
 			paths = append(paths, key.String())
 		}
@@ -176,7 +176,7 @@ func (u *upgrade) checkValues(c *Comparison) error {
 	check := func(pair chartref.Pair) error {
 		parts, err := pair.Parts(u.opts.Values)
 		for _, part := range parts {
-			err = cmp.Or(err, part.Chart.CheckValues(part.Chart.WithStandIns(part.Values)))
+			err = cmp.Or(err, part.Chart.CheckValues(part.Chart.WithPlaceholderValues(part.Values)))
 		}
 		return err
 	}

@@ -78,7 +78,7 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 
 func renderChart(chart *helm.Chart, release, namespace string, values map[string]any) ([]helm.Resource, error) {
 	rendered, err := chart.Render(helm.RenderOptions{
-		Release: release, Namespace: namespace, Values: chart.WithStandIns(values), SkipSchema: true,
+		Release: release, Namespace: namespace, Values: chart.WithPlaceholderValues(values), SkipSchema: true,
 	})
 	if err != nil {
 		return nil, err

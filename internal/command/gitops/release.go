@@ -109,7 +109,7 @@ func (r *Release) fill(chart *helm.Chart, values map[string]any) (err error) {
 	if r.Values, err = tree.FromValue(values); err != nil {
 		return fmt.Errorf("reading values: %w", err)
 	}
-	rendered, err := chart.Render(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: chart.WithStandIns(values)})
+	rendered, err := chart.Render(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: chart.WithPlaceholderValues(values)})
 	if err == nil {
 		r.resources, err = rendered.Resources()
 	}

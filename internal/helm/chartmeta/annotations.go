@@ -16,8 +16,8 @@ const (
 	CRDChart = "chartpack/crd-chart"
 	// CRDChartOf, on a CRD chart, names the chart that it serves.
 	CRDChartOf = "chartpack/crd-chart-of"
-	// UnruledSecrets lists, with commas, the Secrets whose data nobody chose to ship.
-	UnruledSecrets = "chartpack/unruled-secrets"
+	// SecretsWithoutMode lists, with commas, the Secrets whose data nobody chose to ship.
+	SecretsWithoutMode = "chartpack/unruled-secrets"
 	// RequiredValues is a JSON object of placeholders for the values that have no default.
 	// With the user's values merged into it, it lets a tool render the chart.
 	RequiredValues = "chartpack/required-values"

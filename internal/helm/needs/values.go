@@ -28,7 +28,7 @@ func requiredBelow(above helm.ValueKey, placeholders *tree.Node) []helm.ValueKey
 // those that only something needs that is switched off: a subchart, a feature or a Secret.
 // It blames none for a chart that fails to render even with them all.
 func Missing(chart *helm.Chart, opts helm.RenderOptions) []helm.ValueKey {
-	given, placeholders := opts.Values, chart.StandIns()
+	given, placeholders := opts.Values, chart.PlaceholderValues()
 	rendersWith := func(placeholders *tree.Node) bool {
 		opts.Values, opts.SkipSchema = helm.MergeValues(helm.AsValues(placeholders), given), true
 		_, err := chart.Render(opts)
