@@ -67,6 +67,8 @@ func TestAdopt(t *testing.T) {
 		"created":        adoptsWhatKubectlCreated,
 		"scaled":         warnsOfAControllersField,
 		"blockers":       stopsBeforeTheFirstWrite,
+		"secrets":        neverChangesLiveSecretData,
+		"owned":          warnsOfOtherControllers,
 		"hooks":          leavesHooksAlone,
 		"crds":           handlesCRDsThatAreNewOrNotOwned,
 		"repeats":        adoptsARepeatedEnvName,
@@ -122,12 +124,12 @@ func plansJustWhatItDoes(t *testing.T, env *testenv.Env, namespace string) {
 	env.Run("kubectl", "patch", "secret/db", "-n", namespace, `--patch={"stringData": {"extra": "by-hand"}}`)
 
 	chart := func(image string) string {
-		return chartOf(t, webDeployment("app: web", `image: "`+image+`", livenessProbe: {tcpSocket: {port: 80}}`), secret("word: second-word"), settings)
+		return chartOf(t, webDeployment("app: web", `image: "`+image+`", livenessProbe: {tcpSocket: {port: 80}}`), secret("word: first-word, added: second-word"), settings)
 	}
 	plan := env.Run("chartpack", "adopt", "ops", chart("web:2"), "-n", namespace).Stdout
 	const container = "spec.template.spec.containers[name=web]."
 	expectText(t, plan, "- "+container+"env[name=OLD]", "- "+container+"livenessProbe.httpGet", "+ "+container+"livenessProbe.tcpSocket",
-		"~ data.word: (hidden) → (hidden)", "+ drift/ConfigMap/settings", "Pods that restart\n  drift/Deployment/web", "BY_HAND")
+		"+ data.added: (hidden)", "+ drift/ConfigMap/settings", "Pods that restart\n  drift/Deployment/web", "BY_HAND")
 	for _, unwanted := range []string{"-word", "LXdvcm", "imagePullPolicy", "].image", "Blockers", "Warnings"} {
 		if strings.Contains(plan, unwanted) {
 			t.Errorf("%q is in the plan:\n%s", unwanted, plan)
@@ -138,7 +140,7 @@ func plansJustWhatItDoes(t *testing.T, env *testenv.Env, namespace string) {
 	live := webContainer(env, namespace)
 	expectData(t, []any{live["env"], live["imagePullPolicy"], live.Get("livenessProbe", "httpGet")}, "[[{name: BY_HAND, value: b}], Always, null]")
 	stored := env.Get("secret/db", "-n", namespace)[0]
-	expectData(t, []any{stored["data"], len(stored.Map("metadata", "annotations"))}, "[{word: c2Vjb25kLXdvcmQ=, extra: YnktaGFuZA==}, 2]")
+	expectData(t, []any{stored["data"], len(stored.Map("metadata", "annotations"))}, "[{word: Zmlyc3Qtd29yZA==, added: c2Vjb25kLXdvcmQ=, extra: YnktaGFuZA==}, 2]")
 	for i, u := range []upgrader{helm4ServerSide, helm3ClientSide, helm4ServerSide} {
 		image := fmt.Sprint("web:", 3+i)
 		u.upgrade(env, "ops", chart(image), "-n", namespace)

@@ -16,6 +16,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // An object is tried again for this long while controllers write to it, or while its new CRD takes effect.
@@ -75,32 +76,42 @@ func (p *Plan) applyPatiently(ctx context.Context, s *Step) error {
 }
 
 // apply goes by the object as it is now, not as it was planned, so that it can resume at any point.
-func (d *desired) apply(ctx context.Context) error {
-	live, err := d.get(ctx)
+func (s *Step) apply(ctx context.Context) error {
+	live, err := s.get(ctx)
 	switch {
 	case err != nil:
 		return err
 	case live == nil:
-		_, err = d.create(ctx, nil)
+		_, err = s.create(ctx, nil)
 		return err
-	case d.Role == helm.CRDFile:
+	case s.Role == helm.CRDFile:
 		return nil
-	case d.otherOwner(live) != "":
-		return fmt.Errorf("it now belongs to %s", d.otherOwner(live))
+	case s.otherOwner(live) != "":
+		return fmt.Errorf("it now belongs to %s", s.otherOwner(live))
 	}
-	if err := d.setManagers(ctx, live, func(all managers) managers { return all.handedOver(live) }); err != nil {
+	if err := s.checkSecretUnchanged(live); err != nil {
 		return err
 	}
-	body := []byte(d.Tree.JSON())
+	version, err := s.setManagers(ctx, live, func(all managers) managers { return all.handedOver(live) })
+	if err != nil {
+		return err
+	}
+	root := s.Tree
+	if s.isSecret() {
+		// A write that came after the check above is then a conflict, and the next try checks again.
+		root = root.With(tree.NewString(version), "metadata", "resourceVersion")
+	}
+	body := []byte(root.JSON())
 	options := metav1.PatchOptions{FieldManager: helmManager, Force: new(true)}
-	applied, err := d.client.Patch(ctx, d.Name, types.ApplyPatchType, body, options)
+	applied, err := s.client.Patch(ctx, s.Name, types.ApplyPatchType, body, options)
 	if repeatsKeys(err) {
-		applied, err = d.client.Patch(ctx, d.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
+		applied, err = s.client.Patch(ctx, s.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
 	}
 	if err != nil {
 		return err
 	}
-	return d.setManagers(ctx, applied, func(all managers) managers { return all.leftToHelm(d.Kind) })
+	_, err = s.setManagers(ctx, applied, func(all managers) managers { return all.leftToHelm(s.Kind) })
+	return err
 }
 
 // create makes a missing object, and reports whether that took a client-side write.
@@ -116,15 +127,16 @@ func (d *desired) create(ctx context.Context, dryRun []string) (clientSide bool,
 }
 
 // setManagers rewrites who owns the object's fields, and drops kubectl's record, unless someone wrote in between.
-func (d *desired) setManagers(ctx context.Context, live *unstructured.Unstructured, rewrite func(managers) managers) error {
+// It returns the resource version that results.
+func (d *desired) setManagers(ctx context.Context, live *unstructured.Unstructured, rewrite func(managers) managers) (string, error) {
 	before, err := readManagers(live)
 	if err != nil {
-		return err
+		return "", err
 	}
 	after := rewrite(before)
 	_, recorded := live.GetAnnotations()[chartmeta.LastApplied]
 	if after.equal(before) && !recorded {
-		return nil
+		return live.GetResourceVersion(), nil
 	}
 	var patch struct {
 		Metadata struct {
@@ -135,12 +147,15 @@ func (d *desired) setManagers(ctx context.Context, live *unstructured.Unstructur
 	}
 	patch.Metadata.ResourceVersion, patch.Metadata.Annotations = live.GetResourceVersion(), map[string]*string{chartmeta.LastApplied: nil}
 	if patch.Metadata.ManagedFields, err = after.entries(); err != nil {
-		return err
+		return "", err
 	}
 	body, err := json.Marshal(patch)
 	if err != nil {
-		return err
+		return "", err
 	}
-	_, err = d.client.Patch(ctx, d.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
-	return err
+	written, err := d.client.Patch(ctx, d.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: helmManager})
+	if err != nil {
+		return "", err
+	}
+	return written.GetResourceVersion(), nil
 }

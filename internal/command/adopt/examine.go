@@ -24,6 +24,8 @@ type outcome struct {
 	before, after *tree.Node
 	otherRelease  string
 	claims        []claim
+	// managedBy names the live object's field managers.
+	managedBy []string
 	// refusal is the server's answer if it was no.
 	refusal error
 	// clientSide says that server-side apply cannot take the object.
@@ -56,7 +58,7 @@ func (p *Plan) examine(ctx context.Context, steps []*Step) error {
 		p.describe(s)
 		p.judge(s)
 	}
-	p.warnOfReconcilers(steps)
+	p.warnOfControllers(steps)
 	return nil
 }
 
@@ -72,6 +74,9 @@ func (s *Step) try(ctx context.Context, schemas *schemas) error {
 		return s.keepRefusal(err)
 	}
 	s.Action, s.before = TakeOver, content(live)
+	for _, entry := range live.GetManagedFields() {
+		s.managedBy = append(s.managedBy, entry.Manager)
+	}
 	if s.Role == helm.CRDFile {
 		s.Action = Leave
 	} else if s.otherRelease = s.otherOwner(live); s.otherRelease != "" {
@@ -115,5 +120,8 @@ func (s *Step) estimate(live *unstructured.Unstructured, schemas *schemas) error
 		}
 	}
 	s.after = withoutServerFields(s.after).With(nil, "metadata", "annotations", chartmeta.LastApplied)
+	if s.isSecret() {
+		s.after = withStringDataStored(s.after)
+	}
 	return nil
 }

@@ -22,7 +22,11 @@ func (p *Plan) describe(s *Step) {
 	s.Restarts = change.RollsPods(s.desired.Object) && !tree.Equal(s.before.Get("spec", "template"), s.after.Get("spec", "template"))
 	for _, c := range s.claims {
 		if slices.Contains([]string{"kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-label", "kubectl-annotate"}, c.Manager) {
-			s.Stays = append(s.Stays, leafPaths(c.kept)...)
+			// The chart sets a Secret's data through stringData too, without becoming its manager.
+			s.Stays = append(s.Stays, slices.DeleteFunc(leafPaths(c.kept), func(path string) bool {
+				key, isData := strings.CutPrefix(path, "data.")
+				return isData && s.isSecret() && s.Tree.Get("stringData", key) != nil
+			})...)
 		}
 		if lost := leafPaths(c.lost); len(lost) > 0 && !c.isCommand() {
 			p.warn(s.Object, "the chart would overwrite what "+c.Manager+" set: "+textfmt.Brief(lost, pathsShown),
@@ -59,6 +63,7 @@ func (p *Plan) judge(s *Step) {
 			"Switch the object off in the values. If that release is gone, remove the object's meta.helm.sh annotations.")
 	case s.before.Get("metadata", "deletionTimestamp") != nil:
 		p.block(s.Object, "is being deleted", "Wait until it is gone, then run this again.")
+	case p.blockSecretChanges(s):
 	case s.refusal != nil:
 		p.judgeRefusal(s)
 	case s.clientSide:
@@ -109,18 +114,4 @@ func explain(err error) string {
 		reasons = append(reasons, strings.TrimPrefix(cause.Field+": "+message, ": "))
 	}
 	return strings.Join(reasons, "; ")
-}
-
-// warnOfReconcilers points out a GitOps tool that would undo the adoption, or prune what it no longer finds in git.
-func (p *Plan) warnOfReconcilers(steps []*Step) {
-	for _, mark := range []struct{ tool, section, key string }{
-		{"Flux", "labels", "kustomize.toolkit.fluxcd.io/name"},
-		{"Argo CD", "annotations", "argocd.argoproj.io/tracking-id"},
-	} {
-		marked := slices.IndexFunc(steps, func(s *Step) bool { return s.before.Get("metadata", mark.section, mark.key) != nil })
-		if marked >= 0 {
-			p.warn(steps[marked].Object, "was applied by "+mark.tool+", which may change it back or prune it",
-				"First stop "+mark.tool+" from syncing and pruning these objects.")
-		}
-	}
 }

@@ -110,6 +110,17 @@ func TestTheDefaultAccountDoesNotHideAWrongNamespace(t *testing.T) {
 	}
 }
 
+func TestASecretThatChangedAfterThePlanIsNotWritten(t *testing.T) {
+	s := step(t, TakeOver, "{apiVersion: v1, kind: Secret, metadata: {name: db}}")
+	s.before, s.after = treetest.Parse(t, "data: {a: YQ==}"), treetest.Parse(t, "data: {a: YQ==, b: Yg==}")
+	for data, refused := range map[string]bool{"{a: YQ==}": false, "{a: YQ==, b: Yg==}": false, "{a: Yg==}": true, "{a: YQ==, b: YQ==}": true} {
+		live, _ := liveObject(t, "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: "+data+"}")
+		if err := s.checkSecretUnchanged(live); (err != nil) != refused {
+			t.Errorf("%s: got %v", data, err)
+		}
+	}
+}
+
 func TestLossesAreWarnedOf(t *testing.T) {
 	const kept = "metadata: {annotations: {helm.sh/resource-policy: keep}}"
 	for _, c := range []struct{ before, after, want string }{
