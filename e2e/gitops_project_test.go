@@ -24,7 +24,7 @@ func TestGitopsForSeveralCharts(t *testing.T) {
 	expectData(t, sources, `
 - {repoURL: "https://127.0.0.1:1/platform.git", path: gitops, targetRevision: HEAD}
 - {repoURL: "127.0.0.1:1/charts", chart: store, targetRevision: 1.4.0, helm: {releaseName: store}}
-- {repoURL: "127.0.0.1:1/charts", chart: web-operator-crds, targetRevision: 1.4.0, helm: {releaseName: web-operator-crds, valuesObject: {crds: {labels: {team: web}}}}}
+- {repoURL: "127.0.0.1:1/charts", chart: web-operator-crds, targetRevision: 1.4.0, helm: {releaseName: web-operator-crds, valuesObject: {crds: {labels: {team: web}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}}}}
 - repoURL: 127.0.0.1:1/charts
   chart: platform
   targetRevision: 1.4.0

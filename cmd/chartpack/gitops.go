@@ -122,6 +122,9 @@ func (f *gitopsFlags) choicesFor(b *project.Built, charts []*project.Built) (cho
 }
 
 func (f *gitopsFlags) print(out *gitops.Output) error {
+	for _, note := range out.Notes {
+		f.ui.note(note)
+	}
 	for _, warning := range out.Warnings {
 		f.ui.warn(warning)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -42,7 +41,13 @@ func ArgoCD(releases []*Release, repo Repository, opts ArgoOptions) (*Output, er
 	}
 	for _, r := range releases {
 		out.Objects = append(out.Objects, opts.application(r, repo))
-		out.Warnings = slices.Concat(out.Warnings, r.warnings(), opts.warnings(r))
+		out.Warnings = append(out.Warnings, r.warnings()...)
+		// Without automatic pruning, it takes a person's sync to lose an object.
+		if opts.Prune && !r.OnlyCRDs {
+			out.Warnings = append(out.Warnings, r.pruneRisks()...)
+		} else {
+			out.Notes = append(out.Notes, r.pruneRisks()...)
+		}
 	}
 	return out, nil
 }
@@ -87,17 +92,4 @@ func (o ArgoOptions) manifest(name string, annotations, source fields, server, n
 
 func (o ArgoOptions) automated(prune bool) *tree.Node {
 	return when(o.AutoSync || o.Prune || o.SelfHeal, fields{"prune": flag(prune), "selfHeal": flag(o.SelfHeal)}.node())
-}
-
-func (o ArgoOptions) warnings(r *Release) []string {
-	var warnings []string
-	// Argo CD honours Helm's keep policy when an application is deleted, but not when it prunes.
-	prunable := func(resource helm.Resource) bool {
-		return resource.IsCRD() && !strings.Contains(resource.Tree.Str("metadata", "annotations", syncOptionsKey), "Prune=")
-	}
-	if o.Prune && !r.OnlyCRDs && r.has(prunable) {
-		warnings = append(warnings, fmt.Sprintf("with --prune, Argo CD deletes a CRD that a later version of %s drops; "+
-			`build with --crds chart, or set the value crds.annotations to {%s: Prune=false}`, r.Chart, syncOptionsKey))
-	}
-	return warnings
 }

@@ -8,8 +8,8 @@ import (
 
 // Output is a YAML stream, and what to know before applying it.
 type Output struct {
-	Objects  []*tree.Node
-	Warnings []string
+	Objects         []*tree.Node
+	Warnings, Notes []string
 }
 
 // YAML returns the objects as one stream.

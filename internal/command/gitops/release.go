@@ -23,7 +23,7 @@ const largeObject = 200 << 10
 type Release struct {
 	Name, Namespace string
 	Chart, Version  string
-	// Values are only those that the user gave.
+	// Values are those that the user gave, and any that GuardAgainstPruning adds.
 	Values *tree.Node
 	// After names the releases of CRD charts that must be ready first.
 	After []string
@@ -32,6 +32,7 @@ type Release struct {
 	// Built is the project's chart that the release installs, or whose CRDs it does.
 	Built *project.Built
 
+	chart     *helm.Chart
 	resources []helm.Resource
 	// unset lists the required values that were not given.
 	unset []string
@@ -109,17 +110,22 @@ func (r *Release) fill(chart *helm.Chart, values map[string]any) (err error) {
 	if r.Values, err = tree.FromValue(values); err != nil {
 		return fmt.Errorf("reading values: %w", err)
 	}
-	rendered, err := chart.Render(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: chart.WithPlaceholderValues(values)})
-	if err == nil {
-		r.resources, err = rendered.Resources()
-	}
-	if err != nil {
+	r.chart = chart
+	if r.resources, err = r.render(values); err != nil {
 		return fmt.Errorf("%s does not render with the given values: %s", r.Chart, strings.TrimSpace(err.Error()))
 	}
 	for _, key := range needs.Missing(chart, helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: values}) {
 		r.unset = append(r.unset, key.String())
 	}
 	return nil
+}
+
+func (r *Release) render(values map[string]any) ([]helm.Resource, error) {
+	rendered, err := r.chart.Render(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: r.chart.WithPlaceholderValues(values)})
+	if err != nil {
+		return nil, err
+	}
+	return rendered.Resources()
 }
 
 func (r *Release) has(match func(helm.Resource) bool) bool {
