@@ -14,7 +14,7 @@ import (
 func TestDiffJudgesSchemasAsTheServerDoes(t *testing.T) {
 	t.Parallel()
 	env := testenv.New(t).WithCluster(testenv.StartCluster(t))
-	cases := testenv.ParseMap(t, testenv.ReadFile(t, testenv.Root("internal", "diff", "testdata", "limits.yaml"))).Maps("cases")
+	cases := testenv.ParseMap(t, testenv.ReadFile(t, testenv.Root("internal", "command", "diff", "testdata", "limits.yaml"))).Maps("cases")
 	cases = slices.DeleteFunc(cases, func(c testenv.Object) bool { return c["undecided"] != nil })
 	// Each case is a field of one CRD.
 	field := func(i int) string { return fmt.Sprintf("f%02d", i) }

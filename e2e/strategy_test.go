@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/testenv"
@@ -50,5 +51,14 @@ func TestLiveStrategySwitch(t *testing.T) {
 
 		env.Run("helm", append(upgrade, "--set=workloads.store.strategy.type=OnDelete")...)
 		expectData(t, spec("statefulset/store")["updateStrategy"], "{type: OnDelete}")
+
+		t.Log("The command that diff gives lets a hand-written chart make the same change")
+		old := chartOf(t, workloadManifest("StatefulSet", "queue", ""))
+		current := chartOf(t, workloadManifest("StatefulSet", "queue", "updateStrategy: {type: OnDelete}"))
+		env.Run("helm", "install", "queue", old, "--namespace=default")
+		_, remedy, _ := strings.Cut(env.Run("chartpack", "diff", old, current).Stdout, "First run `")
+		remedy, _, _ = strings.Cut(remedy, "`")
+		env.Shell(strings.Replace(remedy, "NAME", "queue --namespace=default", 1))
+		env.Run("helm", "upgrade", "queue", current, "--namespace=default")
 	})
 }

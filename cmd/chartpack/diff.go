@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	kubeversion "k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/chartpack/chartpack/internal/command/diff"
 	"github.com/chartpack/chartpack/internal/command/project"
@@ -42,6 +43,8 @@ or https://HOST/PATH/NAME@VERSION. NEW defaults to the work tree.`,
 	flags.StringVar(&f.source, "source", "", "build git:REV and the work tree from this `PATH` (default: as build finds it)")
 	flags.StringVarP(&f.compare.Namespace, "namespace", "n", "", "the release's `NAMESPACE` (default: that of a profile given with -f, else the chart's home namespace)")
 	flags.StringVar(&f.compare.Release, "release", "", "the release's `NAME` (default: the old chart's name)")
+	flags.StringSliceVarP(&f.compare.APIVersions, "api-versions", "a", nil, "add these `VERSIONS` to .Capabilities.APIVersions, as Helm does (repeatable)")
+	flags.StringVar(&f.compare.KubeVersion, "kube-version", "", "render for this Kubernetes `VERSION`, as Helm does")
 	completeWith(cmd, "fail-on", "any", "breaking")
 	_ = flags.MarkHidden("output") // It fails only for a flag that does not exist.
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return f.run(args[0], firstArg(args[1:])) }
@@ -67,6 +70,9 @@ func (f *diffFlags) run(old, current string) (err error) {
 		return usagef("OLD is empty; name a revision such as git:v1.2.3, a chart or a source")
 	case old == "-" && current == "-":
 		return usagef("only one side can be standard input")
+	}
+	if _, err := kubeversion.ParseGeneric(f.compare.KubeVersion); err != nil && f.compare.KubeVersion != "" {
+		return usagef("--kube-version cannot be %q; write a version such as 1.34 or v1.34.2", f.compare.KubeVersion)
 	}
 	if f.compare.Values, f.compare.DefaultNamespace, err = f.ui.readValues(*f.values, f.compare.Namespace); err != nil {
 		return err

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/chartpack/chartpack/internal/command/change"
 	"github.com/chartpack/chartpack/internal/command/chartref"
-	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/helm/needs"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -33,6 +35,9 @@ type Options struct {
 	Namespace, DefaultNamespace string
 	// Values are the user's, for both sides.
 	Values map[string]any
+	// KubeVersion and APIVersions describe the cluster, as for `helm template`. Both may be empty.
+	KubeVersion string
+	APIVersions []string
 }
 
 // Compare pairs the sides' charts by name, or as they are if each side has one, and compares them.
@@ -109,6 +114,9 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 		return nil, err
 	}
 	c.OldVersion, c.NewVersion = old.Version, current.Version
+	if err := u.checkKubeVersion(c); err != nil {
+		return nil, err
+	}
 	c.noteNamespace(c.Name, old.Annotations[chartmeta.HomeNamespace], current.Annotations[chartmeta.HomeNamespace])
 	if err := u.checkValues(c); err != nil {
 		return nil, err
@@ -141,7 +149,7 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 func (u *upgrade) newlyRequired(scenarios []scenario) []string {
 	var paths []string
 	for _, v := range scenarios {
-		opts := helm.RenderOptions{Release: u.opts.Release, Namespace: u.namespace, Values: u.old.Chart.WithPlaceholderValues(v.new)}
+		opts := u.renderOptions(u.opts.Release, u.namespace, u.old.Chart.WithPlaceholderValues(v.new))
 		for _, key := range needs.Missing(u.new.Chart, opts) {
 			paths = append(paths, key.String())
 		}
@@ -166,6 +174,30 @@ func (u *upgrade) oneSided() *Comparison {
 	c := newComparison(u.old.Name())
 	c.OldVersion, c.Breaking = u.old.Chart.Metadata().Version, []Finding{chartRemoved.about(c.Name, "")}
 	return c
+}
+
+// checkKubeVersion applies each chart's kubeVersion to the version that the user named.
+func (u *upgrade) checkKubeVersion(c *Comparison) error {
+	if u.opts.KubeVersion == "" {
+		return nil
+	}
+	parsed, err := version.ParseGeneric(u.opts.KubeVersion)
+	if err != nil {
+		return err
+	}
+	cluster := semver.New(uint64(parsed.Major()), uint64(parsed.Minor()), uint64(parsed.Patch()), "", "")
+	fits := func(wanted string) bool {
+		constraint, err := semver.NewConstraint(wanted)
+		return wanted == "" || (err == nil && constraint.Check(cluster))
+	}
+	switch wanted := u.new.Chart.Metadata().KubeVersion; {
+	case fits(wanted):
+	case fits(u.old.Chart.Metadata().KubeVersion):
+		c.add(kubeVersionDropped.about(c.Name, wanted))
+	default:
+		return fmt.Errorf("neither side installs on Kubernetes %s; the new chart needs %s, so check --kube-version", u.opts.KubeVersion, wanted)
+	}
+	return nil
 }
 
 // checkValues tells values that the upgrade breaks from values that were never right.

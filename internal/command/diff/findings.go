@@ -30,6 +30,24 @@ var (
 		Rule: "immutable-field", Summary: "immutable field changed",
 		Consequence: "The API server refuses the upgrade until someone deletes the object.",
 	}
+	strategyStuck = Finding{
+		Rule: "strategy-change", Summary: "Helm 4 cannot make this change server-side",
+		Consequence: "Server-side apply cannot remove the default rollingUpdate, so the upgrade fails. Pass --server-side=false to that upgrade.",
+	}
+	strategyRefused = Finding{
+		Rule: "strategy-change", Summary: "Helm cannot make this change",
+		Consequence: "Neither Helm 3 nor Helm 4 removes the default rollingUpdate, so the upgrade fails. First run " +
+			"`kubectl patch statefulset NAME --type=merge -p '{\"spec\":{\"updateStrategy\":{\"type\":\"OnDelete\",\"rollingUpdate\":null}}}'`, " +
+			"or have the chart render `rollingUpdate: null` and pass --server-side=false.",
+	}
+	itemRepeated = Finding{
+		Rule: "repeated-item", Summary: "Helm 4 cannot apply a repeated list item server-side",
+		Consequence: "The upgrade fails. Remove the repeat, or pass --server-side=false.",
+	}
+	kubeVersionDropped = Finding{
+		Rule: "kube-version", Summary: "the chart needs another Kubernetes version",
+		Consequence: "Helm refuses the upgrade on a cluster of the version that --kube-version names.",
+	}
 	crdDeleted = Finding{
 		Rule: "crd-removed", Summary: "CRD removed",
 		Consequence: "Helm deletes it, and Kubernetes then deletes every object of its kind.",
@@ -130,6 +148,10 @@ var (
 
 // What may break, by facts that are in no chart.
 var (
+	assignedFieldSet = Finding{
+		Rule: "assigned-field-set", Summary: "now sets a field that the cluster may have filled in", undecided: true,
+		Consequence: "The field is immutable once set, so the API server refuses the upgrade if the live object has another value.",
+	}
 	ruleChanged = Finding{
 		Rule: "crd-rule-changed", Summary: "validation rule changed", undecided: true,
 		Consequence: "If it is stricter than the rule that it replaces, manifests that were valid are refused.",

@@ -1,10 +1,11 @@
 package diff
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -13,7 +14,7 @@ import (
 // immutableRule names a field that the API server will not let change.
 type immutableRule struct {
 	kind, path string
-	// only, if set, must be true too. It is given the two objects.
+	// only, if set, must be true too. It is given the two objects as the server stores them.
 	only func(old, current *tree.Node) bool
 }
 
@@ -26,47 +27,56 @@ var immutableRules = []immutableRule{
 	{kind: "StatefulSet.apps", path: "spec.podManagementPolicy"},
 	{kind: "StatefulSet.apps", path: "spec.volumeClaimTemplates"},
 	{kind: "Job.batch", path: "spec.selector"},
-	{kind: "Job.batch", path: "spec.template"},
+	{kind: "Job.batch", path: "spec.template", only: beyondScheduling},
 	{kind: "Job.batch", path: "spec.completions", only: notElastic},
 	{kind: "Job.batch", path: "spec.completionMode"},
 	{kind: "Job.batch", path: "spec.podFailurePolicy"},
 	{kind: "Job.batch", path: "spec.successPolicy"},
 	{kind: "Job.batch", path: "spec.backoffLimitPerIndex"},
 	{kind: "Job.batch", path: "spec.managedBy"},
-	{kind: "Pod", path: "spec", only: beyondImages},
+	{kind: "Pod", path: "spec", only: beyondPodUpdates},
 	{kind: "RoleBinding.rbac.authorization.k8s.io", path: "roleRef"},
 	{kind: "ClusterRoleBinding.rbac.authorization.k8s.io", path: "roleRef"},
 	{kind: "Service", path: "spec.clusterIP", only: setsAddress},
 	{kind: "Service", path: "spec.loadBalancerClass", only: staysLoadBalancer},
+	{kind: "Service", path: "spec.clusterIPs", only: changesFirst("clusterIPs")},
+	{kind: "Service", path: "spec.ipFamilies", only: changesFirst("ipFamilies")},
+	{kind: "Service", path: "spec.healthCheckNodePort", only: movesHealthCheck},
+	{kind: "ServiceCIDR.networking.k8s.io", path: "spec.cidrs", only: beyondSecondRange},
 	{kind: "EndpointSlice.discovery.k8s.io", path: "addressType"},
 	{kind: "ResourceQuota", path: "spec.scopes", only: otherScopes},
 	{kind: "Secret", path: "type"},
 	{kind: "Secret", path: "immutable", only: wasImmutable},
-	{kind: "Secret", path: "data", only: wasImmutable},
-	{kind: "Secret", path: "stringData", only: wasImmutable},
+	{kind: "Secret", path: "data", only: changesLockedData},
+	{kind: "Secret", path: "stringData", only: changesLockedData},
 	{kind: "ConfigMap", path: "immutable", only: wasImmutable},
 	{kind: "ConfigMap", path: "data", only: wasImmutable},
 	{kind: "ConfigMap", path: "binaryData", only: wasImmutable},
 	{kind: "PersistentVolumeClaim", path: "spec.accessModes"},
-	{kind: "PersistentVolumeClaim", path: "spec.storageClassName"},
+	{kind: "PersistentVolumeClaim", path: "spec.storageClassName", only: wasSet("spec", "storageClassName")},
 	{kind: "PersistentVolumeClaim", path: "spec.volumeMode"},
-	{kind: "PersistentVolumeClaim", path: "spec.volumeName"},
+	{kind: "PersistentVolumeClaim", path: "spec.volumeName", only: wasSet("spec", "volumeName")},
 	{kind: "PersistentVolumeClaim", path: "spec.selector"},
 	{kind: "PersistentVolumeClaim", path: "spec.dataSource"},
 	{kind: "PersistentVolumeClaim", path: "spec.dataSourceRef"},
 	{kind: "PersistentVolumeClaim", path: "spec.resources.requests.storage", only: shrinks},
-	{kind: "PersistentVolume", path: "spec.csi"},
-	{kind: "PersistentVolume", path: "spec.hostPath"},
-	{kind: "PersistentVolume", path: "spec.local"},
-	{kind: "PersistentVolume", path: "spec.nfs"},
+	{kind: "PersistentVolumeClaim", path: "spec.resources.requests", only: beyondStorage},
+	{kind: "PersistentVolumeClaim", path: "spec.resources.limits"},
 	{kind: "PersistentVolume", path: "spec.volumeMode"},
-	{kind: "PersistentVolume", path: "spec.nodeAffinity", only: wasPinned},
+	{kind: "PersistentVolume", path: "spec.nodeAffinity", only: wasSet("spec", "nodeAffinity")},
+	{kind: "PersistentVolume", path: "spec.volumeAttributesClassName", only: unsetsAttributesClass},
 	{kind: "StorageClass.storage.k8s.io", path: "provisioner"},
 	{kind: "StorageClass.storage.k8s.io", path: "parameters"},
 	{kind: "StorageClass.storage.k8s.io", path: "reclaimPolicy"},
 	{kind: "StorageClass.storage.k8s.io", path: "volumeBindingMode"},
 	{kind: "CSIDriver.storage.k8s.io", path: "spec.attachRequired"},
 	{kind: "CSIDriver.storage.k8s.io", path: "spec.volumeLifecycleModes"},
+	{kind: "CSIStorageCapacity.storage.k8s.io", path: "nodeTopology"},
+	{kind: "CSIStorageCapacity.storage.k8s.io", path: "storageClassName"},
+	{kind: "VolumeAttributesClass.storage.k8s.io", path: "driverName"},
+	{kind: "VolumeAttributesClass.storage.k8s.io", path: "parameters"},
+	{kind: "ResourceClaim.resource.k8s.io", path: "spec"},
+	{kind: "ResourceClaimTemplate.resource.k8s.io", path: "spec"},
 	{kind: "PriorityClass.scheduling.k8s.io", path: "value"},
 	{kind: "PriorityClass.scheduling.k8s.io", path: "preemptionPolicy"},
 	{kind: "IngressClass.networking.k8s.io", path: "spec.controller"},
@@ -75,113 +85,47 @@ var immutableRules = []immutableRule{
 	{kind: "CustomResourceDefinition.apiextensions.k8s.io", path: "spec.names.kind"},
 }
 
-// serverDefaults gives, by key and as JSON, what the server fills in within those fields. To write one out changes nothing.
-var serverDefaults = map[string]string{
-	"podManagementPolicy": `"OrderedReady"`, "completionMode": `"NonIndexed"`, "type": `"Opaque"`,
-	"volumeMode": `"Filesystem"`, "reclaimPolicy": `"Delete"`, "volumeBindingMode": `"Immediate"`,
-	"attachRequired": `true`, "volumeLifecycleModes": `["Persistent"]`, "preemptionPolicy": `"PreemptLowerPriority"`,
-	"apiGroup": `"rbac.authorization.k8s.io"`, "apiVersion": `"v1"`, "kind": `"PersistentVolumeClaim"`,
-	"protocol": `"TCP"`, "dnsPolicy": `"ClusterFirst"`, "schedulerName": `"default-scheduler"`,
-	"terminationGracePeriodSeconds": `30`, "terminationMessagePolicy": `"File"`, "terminationMessagePath": `"/dev/termination-log"`,
-}
-
-// usersKeys are the maps whose keys mean nothing to the server, so that none has a default.
-var usersKeys = []string{"data", "stringData", "binaryData", "parameters", "labels", "annotations", "matchLabels", "nodeSelector"}
-
 // immutableChanges lists the paths at which the server would refuse the change.
 func immutableChanges(old, current *object.Object, schemas map[string]*tree.Node) []string {
 	var paths []string
-	kind := current.GroupKind()
-	for _, rule := range immutableRules {
-		if rule.kind != kind {
-			continue
-		}
+	before, after := stored(apiType(old), old.Tree), stored(apiType(current), current.Tree)
+	for _, rule := range rulesFor(current.GroupKind()) {
 		keys := strings.Split(rule.path, ".")
-		key := keys[len(keys)-1]
-		if !tree.Equal(stored(key, old.Tree.Get(keys...)), stored(key, current.Tree.Get(keys...))) &&
-			(rule.only == nil || rule.only(old.Tree, current.Tree)) {
+		if !tree.Equal(before.Get(keys...), after.Get(keys...)) && (rule.only == nil || rule.only(before, after)) {
 			paths = append(paths, rule.path)
 		}
 	}
 	return append(paths, immutableBySchema(nil, schemas[current.Tree.Str("apiVersion")+" "+current.Kind], old.Tree, current.Tree)...)
 }
 
-// stored reduces the field called key to what makes a difference to the server: no nulls, empty collections or defaults.
-func stored(key string, n *tree.Node) *tree.Node {
-	if n == nil || n.Kind == tree.Null || (serverDefaults[key] != "" && serverDefaults[key] == n.JSON()) {
-		return nil
-	}
-	if n.Kind < tree.Map {
-		if amount, err := resource.ParseQuantity(n.Text); err == nil && slices.Contains([]string{"storage", "cpu", "memory"}, key) {
-			return tree.NewInt(amount.MilliValue())
-		}
-		return n
-	}
-	if len(n.Fields) > 0 && slices.Contains(usersKeys, key) {
-		return n
-	}
-	reduced := &tree.Node{Kind: n.Kind}
-	for _, field := range n.Fields {
-		if value := stored(field.Key, field.Value); value != nil {
-			reduced.Fields = append(reduced.Fields, tree.Field{Key: field.Key, Value: value})
+func rulesFor(kind string) []immutableRule {
+	rules := slices.DeleteFunc(slices.Clone(immutableRules), func(rule immutableRule) bool { return rule.kind != kind })
+	if kind == "PersistentVolume" {
+		for source := range reflect.TypeFor[corev1.PersistentVolumeSource]().Fields() {
+			name, _, _ := strings.Cut(source.Tag.Get("json"), ",")
+			rule := immutableRule{kind: kind, path: "spec." + name}
+			if name == "csi" {
+				rule.only = beyondExpandSecret
+			}
+			rules = append(rules, rule)
 		}
 	}
-	for _, element := range n.Items {
-		reduced.Items = append(reduced.Items, stored("", element))
-	}
-	if len(reduced.Fields)+len(reduced.Items) == 0 {
-		return nil
-	}
-	return reduced
+	return rules
 }
 
-// notElastic is false for an Indexed Job whose completions move with its parallelism, and for the default written out.
-func notElastic(old, current *tree.Node) bool {
-	completions := func(job *tree.Node) *tree.Node {
-		if job.Get("spec", "completions") == nil && job.Get("spec", "parallelism") == nil {
-			return tree.NewInt(1)
+// assignedFields are, by kind, the fields of spec that the cluster fills in if a manifest does not, and that then cannot change.
+var assignedFields = map[string][]string{
+	"PersistentVolumeClaim": {"storageClassName", "volumeName"},
+	"Service":               {"clusterIPs", "ipFamilies", "healthCheckNodePort"},
+}
+
+// newlySetFields lists the assigned fields that only the new object sets. Whether that is a change depends on the cluster.
+func newlySetFields(old, current *object.Object) []string {
+	var paths []string
+	for _, key := range assignedFields[current.GroupKind()] {
+		if stored(apiType(old), old.Tree).Get("spec", key) == nil && stored(apiType(current), current.Tree).Get("spec", key) != nil {
+			paths = append(paths, "spec."+key)
 		}
-		return job.Get("spec", "completions")
 	}
-	elastic := current.Str("spec", "completionMode") == "Indexed" && tree.Equal(completions(current), current.Get("spec", "parallelism"))
-	return !elastic && !tree.Equal(completions(old), completions(current))
-}
-
-// beyondImages reports a change to more than the few fields of a Pod that may change.
-func beyondImages(old, current *tree.Node) bool {
-	mutable := []string{"image", "tolerations", "activeDeadlineSeconds", "schedulingGates"}
-	return slices.ContainsFunc(tree.Diff(stored("", old.Get("spec")), stored("", current.Get("spec"))), func(c tree.Change) bool {
-		return !slices.ContainsFunc(c.Path, func(step tree.Step) bool { return slices.Contains(mutable, step.Key) })
-	})
-}
-
-// setsAddress is false where the new Service names no address, as the server then keeps the one it has.
-func setsAddress(old, current *tree.Node) bool {
-	return current.Str("spec", "clusterIP") != "" && old.Str("spec", "type") != "ExternalName"
-}
-
-func staysLoadBalancer(old, current *tree.Node) bool {
-	return old.Str("spec", "type") == "LoadBalancer" && current.Str("spec", "type") == "LoadBalancer"
-}
-
-func wasImmutable(old, _ *tree.Node) bool {
-	return tree.Equal(old.Get("immutable"), tree.NewBool(true))
-}
-
-func wasPinned(old, _ *tree.Node) bool { return old.Get("spec", "nodeAffinity") != nil }
-
-// otherScopes is false for the same scopes in another order.
-func otherScopes(old, current *tree.Node) bool {
-	scopes := func(quota *tree.Node) []string {
-		return slices.Sorted(slices.Values(texts(quota.Get("spec"), "scopes")))
-	}
-	return !slices.Equal(scopes(old), scopes(current))
-}
-
-func shrinks(old, current *tree.Node) bool {
-	size := func(claim *tree.Node) int64 {
-		bytes, _ := stored("storage", claim.Get("spec", "resources", "requests", "storage")).Value().(int64)
-		return bytes
-	}
-	return size(current) < size(old)
+	return paths
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/helm"
@@ -24,11 +25,18 @@ func TestImmutableRulesAgreeWithTheirCases(t *testing.T) {
 	for _, group := range cases.List("objects") {
 		for _, c := range group.List("changes") {
 			old := object.New(tree.Overlay(group.Get("object"), c.Get("from")))
-			var want []string
-			if field := c.Str("refused"); field != "" {
-				want, covered[old.GroupKind()+" "+field] = []string{field}, true
+			var want, got []string
+			for field := range strings.FieldsFuncSeq(c.Str("refused"), func(r rune) bool { return r == ',' }) {
+				want, covered[old.GroupKind()+" "+field] = append(want, field), true
 			}
-			if got := immutableChanges(old, old.WithTree(tree.Overlay(old.Tree, c.Get("to"))), nil); !slices.Equal(got, want) {
+			current, comparison := old.WithTree(tree.Overlay(old.Tree, c.Get("to"))), newComparison("web")
+			m := match{old: &item{Resource: helm.Resource{Object: old}}, new: &item{Resource: helm.Resource{Object: current}}}
+			comparison.judgeChange(m, nil)
+			comparison.judgeServerSide(m.old, m.new)
+			for _, finding := range comparison.Breaking {
+				got = append(got, finding.Detail)
+			}
+			if !slices.Equal(got, want) {
 				t.Errorf("%s to %s: refused %v, want %v", old.Kind, tree.Flow(c.Get("to")), got, want)
 			}
 		}
@@ -45,6 +53,15 @@ func TestAClaimMayGrow(t *testing.T) {
 		return manifests("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {resources: {requests: {storage: " + size + "}}}}")
 	}
 	expectFindings(t, upgradeOf(t, claim("900Mi"), claim("1Gi")).Charts[0].Breaking)
+}
+
+func TestAClaimThatGainsAClassMayBreak(t *testing.T) {
+	claim := func(spec string) files {
+		return manifests("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {" + spec + "}}")
+	}
+	c := upgradeOf(t, claim(""), claim("storageClassName: fast")).Charts[0]
+	expectFindings(t, c.Breaking)
+	expectFindings(t, c.Undecided, "PersistentVolumeClaim/data: now sets a field that the cluster may have filled in: spec.storageClassName")
 }
 
 func TestAFieldThatItsCRDFreezes(t *testing.T) {

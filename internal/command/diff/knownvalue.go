@@ -112,14 +112,3 @@ func (s *knownValue) retypedIn(current *knownValue) bool {
 		return !slices.Contains(allowed, name) && (!whole || (!slices.Contains(allowed, "number") && !slices.Contains(allowed, "integer")))
 	})
 }
-
-// likeness is 1 for equal defaults, and for maps the share of their content that is the same.
-func (s *knownValue) likeness(other *knownValue) float64 {
-	if len(s.children) > 0 && s.value != nil && other.value != nil {
-		return likeness(fingerprint(s.value), fingerprint(other.value))
-	}
-	if tree.Equal(s.value, other.value) {
-		return 1
-	}
-	return 0
-}

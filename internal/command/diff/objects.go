@@ -16,6 +16,7 @@ func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random ma
 		case m.old == nil:
 			c.Objects = append(c.Objects, ObjectChange{Action: Added, Object: m.new.label(), Fields: u.content(m.new)})
 			c.noteUnappliedCRD(m.new)
+			c.judgeServerSide(nil, m.new)
 		case m.new == nil:
 			c.Objects = append(c.Objects, ObjectChange{Action: Removed, Object: m.old.label()})
 			c.judgeRemoval(m.old)
@@ -23,6 +24,7 @@ func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random ma
 		default:
 			u.listChanges(c, m, random[m.new])
 			c.judgeChange(m, schemas)
+			c.judgeServerSide(m.old, m.new)
 		}
 		c.Access = append(c.Access, widerAccess(m, c.Namespace)...)
 	}
@@ -120,6 +122,9 @@ func (c *Comparison) judgeChange(m match, schemas map[string]*tree.Node) {
 	default:
 		for _, path := range immutableChanges(m.old.Object, m.new.Object, schemas) {
 			c.Breaking = append(c.Breaking, immutableChanged.about(subject, path))
+		}
+		for _, path := range newlySetFields(m.old.Object, m.new.Object) {
+			c.add(assignedFieldSet.about(subject, path))
 		}
 		if m.new.IsCRD() {
 			c.judgeLayout(m)

@@ -2,8 +2,11 @@ package diff
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -23,7 +26,7 @@ func widerAccess(m match, namespace string) []Finding {
 		findings = append(findings, roleWider.about(subject, grant))
 	}
 	for _, selector := range current.List("aggregationRule", "clusterRoleSelectors") {
-		if !contains(old.List("aggregationRule", "clusterRoleSelectors"), selector) {
+		if !slices.ContainsFunc(old.List("aggregationRule", "clusterRoleSelectors"), func(former *tree.Node) bool { return sameSelector(former, selector) }) {
 			findings = append(findings, roleAggregates.about(subject, tree.Flow(selector)))
 		}
 	}
@@ -39,6 +42,20 @@ func widerAccess(m match, namespace string) []Finding {
 		}
 	}
 	return findings
+}
+
+// sameSelector compares two label selectors as Kubernetes reads them, in which order does not count.
+func sameSelector(a, b *tree.Node) bool {
+	canonical := func(n *tree.Node) string {
+		var written metav1.LabelSelector
+		if json.Unmarshal([]byte(n.JSON()), &written) == nil {
+			if selector, err := metav1.LabelSelectorAsSelector(&written); err == nil {
+				return selector.String()
+			}
+		}
+		return n.JSON()
+	}
+	return canonical(a) == canonical(b)
 }
 
 func bindings(binding *tree.Node, namespace string) []string {

@@ -61,9 +61,9 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 	}
 	var items []*item
 	for _, part := range parts {
-		resources, err := renderChart(part.Chart, part.Release(u.opts.Release, chartmeta.CRDChartName(u.opts.Release)), namespace, part.Values)
+		resources, err := u.renderChart(part.Chart, part.Release(u.opts.Release, chartmeta.CRDChartName(u.opts.Release)), namespace, part.Values)
 		if err != nil {
-			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w\nIf it needs values, give them with -f or --set",
+			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w\nIf it needs values, give them with -f or --set; if it checks the cluster, pass --api-versions or --kube-version",
 				side, part.Chart.Metadata().Name, part.Chart.Metadata().Version, err)
 		}
 		for _, resource := range resources {
@@ -76,10 +76,16 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 	return items, nil
 }
 
-func renderChart(chart *helm.Chart, release, namespace string, values map[string]any) ([]helm.Resource, error) {
-	rendered, err := chart.Render(helm.RenderOptions{
-		Release: release, Namespace: namespace, Values: chart.WithPlaceholderValues(values), SkipSchema: true,
-	})
+func (u *upgrade) renderOptions(release, namespace string, values map[string]any) helm.RenderOptions {
+	return helm.RenderOptions{
+		Release: release, Namespace: namespace, Values: values, KubeVersion: u.opts.KubeVersion, APIVersions: u.opts.APIVersions,
+	}
+}
+
+func (u *upgrade) renderChart(chart *helm.Chart, release, namespace string, values map[string]any) ([]helm.Resource, error) {
+	opts := u.renderOptions(release, namespace, chart.WithPlaceholderValues(values))
+	opts.SkipSchema = true
+	rendered, err := chart.Render(opts)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/command/chartref"
@@ -74,8 +73,9 @@ type valuesWalk struct {
 func brokenValues(old, current chartValues) []Finding {
 	var w valuesWalk
 	w.compare(nil, old.root, current.root)
+	moves := moveFinder{oldDefaults: old.defaults, newDefaults: current.defaults, gone: w.gone, fresh: w.fresh}
 	for _, gone := range w.gone {
-		if to := w.takeMoved(gone); to != nil {
+		if to := moves.newPath(gone); to != nil {
 			w.findings = append(w.findings, valueMoved.about(gone.path.String(), to.String()))
 		} else {
 			w.findings = append(w.findings, valueRemoved.about(gone.path.String(), ""))
@@ -111,34 +111,4 @@ func (w *valuesWalk) addFresh(path tree.Path, s *knownValue) {
 	for _, key := range s.keys() {
 		w.addFresh(path.Key(key), s.children[key])
 	}
-}
-
-// takeMoved finds where a value went: to the likeliest new one that has its name or its neighbours.
-func (w *valuesWalk) takeMoved(gone placed) tree.Path {
-	best, bestScore, last := -1, 0.0, len(gone.path)-1
-	for i, fresh := range w.fresh {
-		sameName := fresh.path[len(fresh.path)-1].Key == gone.path[last].Key
-		sameParent := fresh.path[:len(fresh.path)-1].String() == gone.path[:last].String()
-		if !sameName && !sameParent {
-			continue
-		}
-		// Booleans and empty values are too often equal by chance.
-		alike := gone.likeness(fresh.knownValue)
-		if alike < renameLikeness || (!sameName && len(gone.children) == 0 && !isDistinct(gone.value)) {
-			continue
-		}
-		if score := alike + nameLikeness(gone.path.String(), fresh.path.String()); score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	if best < 0 {
-		return nil
-	}
-	to := w.fresh[best].path
-	w.fresh = slices.Delete(w.fresh, best, best+1)
-	return to
-}
-
-func isDistinct(n *tree.Node) bool {
-	return n != nil && n.Kind > tree.Bool && (n.Text != "" || len(n.Items) > 0)
 }

@@ -2,7 +2,9 @@
 # and the end-to-end tests that a real API server refuses just those.
 #
 # A change merges `from` into the object to give the old state, and `to` into that to give the new.
-# `refused` is the immutable field. NAME stands for a name of the change's own.
+# `refused` is the immutable field. NAME stands for a name of the change's own,
+# and 77 becomes a digit that differs for each Helm, as addresses and node ports must.
+# With `serverSide`, only server-side apply refuses the change, and `refused` is the finding's detail.
 
 pod: &pod
   metadata: {labels: {app: web, tier: front}}
@@ -20,11 +22,22 @@ objects:
   - {refused: spec.selector, to: *newSelector}
   - {to: *newImage}
   - {to: {spec: {replicas: 3}}}
+  - {refused: &recreated "spec.strategy.type: RollingUpdate → Recreate", serverSide: true, to: &recreate {spec: {strategy: {type: Recreate}}}}
+  - {refused: *recreated, serverSide: true, from: {spec: {strategy: {type: RollingUpdate}}}, to: *recreate}
+  - {from: *recreate, to: {spec: {strategy: {type: RollingUpdate}}}}
+  - refused: spec.template.spec.containers[name=web].env[name=A]
+    serverSide: true
+    to: {spec: {template: {spec: {containers: [{name: web, image: "web:1", env: [{name: A, value: a}, {name: A, value: b}]}]}}}}
+  - refused: spec.template.spec.containers[name=web].ports[1]
+    serverSide: true
+    to: {spec: {template: {spec: {containers: [{name: web, image: "web:1", ports: [{containerPort: 53}, {containerPort: 53, protocol: TCP, name: dns}]}]}}}}
+  - {to: {spec: {template: {spec: {containers: [{name: web, image: "web:1", ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]}]}}}}}
 - object: {apiVersion: apps/v1, kind: ReplicaSet, spec: *workload}
   changes:
   - {refused: spec.selector, to: *newSelector}
 - object: {apiVersion: apps/v1, kind: DaemonSet, spec: *workload}
   changes:
+  - {to: &onDelete {spec: {updateStrategy: {type: OnDelete}}}}
   - {refused: spec.selector, to: *newSelector}
   - {to: *newImage}
 - object:
@@ -33,6 +46,9 @@ objects:
     spec: {selector: {matchLabels: {app: web}}, template: *pod, serviceName: web, volumeClaimTemplates: [{metadata: {name: data}, spec: *claim}]}
   changes:
   - {refused: spec.selector, to: *newSelector}
+  - {refused: &stuck "spec.updateStrategy.type: RollingUpdate → OnDelete", to: *onDelete}
+  - {refused: *stuck, serverSide: true, to: {spec: {updateStrategy: {type: OnDelete, rollingUpdate: null}}}}
+  - {from: {spec: {updateStrategy: {type: RollingUpdate}}}, to: *onDelete}
   - {refused: spec.serviceName, to: {spec: {serviceName: other}}}
   - {refused: spec.podManagementPolicy, to: {spec: {podManagementPolicy: Parallel}}}
   - refused: spec.volumeClaimTemplates
@@ -88,12 +104,23 @@ objects:
   - {refused: spec.loadBalancerClass, from: {spec: {type: LoadBalancer}}, to: {spec: {loadBalancerClass: example.com/fast}}}
   - {to: {spec: {type: LoadBalancer, loadBalancerClass: example.com/fast}}}
   - {to: {spec: {selector: {app: other}}}}
+  - refused: spec.clusterIP,spec.clusterIPs
+    from: {spec: {clusterIP: 10.0.0.477, clusterIPs: [10.0.0.477]}}
+    to: {spec: {clusterIP: 10.0.0.577, clusterIPs: [10.0.0.577]}}
+  - {refused: spec.ipFamilies, from: {spec: {ipFamilies: [IPv4]}}, to: {spec: {ipFamilies: [IPv6]}}}
+  - refused: spec.healthCheckNodePort
+    from: {spec: {type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 300477}}
+    to: {spec: {healthCheckNodePort: 300577}}
+- object: {apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, spec: {cidrs: [10.7.0.0/24]}}
+  changes:
+  - {refused: spec.cidrs, to: {spec: {cidrs: [10.6.0.0/24]}}}
 - object: {apiVersion: v1, kind: Secret, data: {a: YQ==}}
   changes:
   - {refused: type, to: {type: example.com/other}}
   - {refused: immutable, from: &immutable {immutable: true}, to: {immutable: false}}
   - {refused: data, from: *immutable, to: {data: {a: Yg==}}}
   - {refused: stringData, from: *immutable, to: {stringData: {b: b}}}
+  - {from: *immutable, to: {stringData: {a: a}}}
   - {to: {type: Opaque, immutable: true, data: {a: Yg==}}}
 - object: {apiVersion: v1, kind: ConfigMap, data: {a: a}}
   changes:
@@ -113,6 +140,8 @@ objects:
   - {refused: spec.dataSourceRef, to: {spec: {dataSourceRef: {apiGroup: example.com, kind: Backup, name: other}}}}
   - {refused: spec.resources.requests.storage, to: {spec: {resources: {requests: {storage: 1Gi}}}}}
   - {to: {spec: {resources: {requests: {storage: 2048Mi}}}}}
+  - {refused: spec.resources.requests, to: {spec: {resources: {requests: {example.com/iops: 5}}}}}
+  - {refused: spec.resources.limits, to: {spec: {resources: {limits: {storage: 9Gi}}}}}
 - object: {apiVersion: v1, kind: PersistentVolume, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}}
   changes:
   - {refused: spec.csi, from: {spec: {csi: {driver: example.com, volumeHandle: one}}}, to: {spec: {csi: {volumeHandle: two}}}}
@@ -126,6 +155,10 @@ objects:
     from: {spec: {hostPath: {path: /one}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: disk, operator: Exists}]}]}}}}
     to: &pinned {spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: Exists}]}]}}}}
   - {from: *host, to: *pinned}
+  - {refused: spec.iscsi, from: {spec: {iscsi: {targetPortal: 192.0.2.1, iqn: "iqn.2001-04.com.example:a", lun: 1}}}, to: {spec: {iscsi: {lun: 2}}}}
+  - refused: spec.volumeAttributesClassName
+    from: {spec: {csi: {driver: example.com, volumeHandle: one}, volumeAttributesClassName: fast}}
+    to: {spec: {volumeAttributesClassName: null}}
   - {from: *host, to: {spec: {capacity: {storage: 2Gi}}}}
 - object: {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4, endpoints: []}
   changes:
@@ -146,6 +179,20 @@ objects:
   - {refused: spec.attachRequired, to: {spec: {attachRequired: false}}}
   - {refused: spec.volumeLifecycleModes, to: {spec: {volumeLifecycleModes: [Ephemeral]}}}
   - {to: {spec: {attachRequired: true, volumeLifecycleModes: [Persistent], podInfoOnMount: true}}}
+- object: {apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, storageClassName: fast}
+  changes:
+  - {refused: storageClassName, to: {storageClassName: slow}}
+  - {refused: nodeTopology, to: {nodeTopology: {matchLabels: {zone: a}}}}
+- object: {apiVersion: storage.k8s.io/v1, kind: VolumeAttributesClass, driverName: example.com, parameters: {speed: high}}
+  changes:
+  - {refused: driverName, to: {driverName: other.example.com}}
+  - {refused: parameters, to: {parameters: {speed: low}}}
+- object: {apiVersion: resource.k8s.io/v1, kind: ResourceClaim, spec: &gpu {devices: {requests: [{name: gpu, exactly: {deviceClassName: small}}]}}}
+  changes:
+  - {refused: spec, to: {spec: &largeGPU {devices: {requests: [{name: gpu, exactly: {deviceClassName: large}}]}}}}
+- object: {apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, spec: {spec: *gpu}}
+  changes:
+  - {refused: spec, to: {spec: {spec: *largeGPU}}}
 - object: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 10}
   changes:
   - {refused: value, to: {value: 20}}
