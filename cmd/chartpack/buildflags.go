@@ -44,7 +44,7 @@ func addSettingFlags(cmd *cobra.Command, ui *console) *buildFlags {
 	flags.StringVar(&o.Name, "name", "", "the chart's `NAME` (default: the namePrefix, else the repository's or folder's name)")
 	flags.StringVar(&o.Description, "description", "", "the chart's description, as `TEXT`")
 	flags.StringVar(&o.HomeNamespace, "home-namespace", "", "the source's `NAMESPACE` that follows the release (default: detected)")
-	flags.StringArrayVar(&o.Images, "image", nil, "replace an image, as `NAME=REF`; REF may hold {appVersion} (repeatable)")
+	flags.StringArrayVar(&o.Images, "image", nil, "replace an image, as `NAME=REF`; REF may contain {appVersion} (repeatable)")
 	flags.StringVar(&o.Starter, "starter", "", "start from the Helm starter in `DIR`")
 	flags.StringVar(&o.CRDs, "crds", "", "the CRD `LAYOUT`: auto, templates, chart or dir (default auto)")
 	flags.StringArrayVar(&o.Include, "include", nil, "keep only objects that match `TARGET`, [NAMESPACE/]Kind[.group]/name (repeatable)")

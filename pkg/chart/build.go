@@ -4,83 +4,43 @@ package chart
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/chartpack/chartpack/internal/base/work"
-	"github.com/chartpack/chartpack/internal/generate/chartdir"
+	"github.com/chartpack/chartpack/internal/generate"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/slice"
 )
 
-// Build makes the chart of a source, in memory; Write puts it on disk. It
-// fails unless Helm's engine renders the source's objects from the chart, by
+// Build makes the chart of a source, in memory; Write puts it on disk. It fails with a
+// *ProofError unless Helm's engine renders the source's objects from the chart, by
 // default and with each feature and profile. A nil source gives a bundle: a
 // chart of nothing but its dependencies and its starter. Build returns as soon as ctx ends.
 func Build(ctx context.Context, set *slice.Set, opts Options) (*Result, error) {
-	return work.Interruptibly(ctx, func() (*Result, error) { return build(ctx, source.Unwrap(set), opts) })
-}
-
-func build(ctx context.Context, set *source.Set, opts Options) (*Result, error) {
-	b, err := newBuilder(ctx, set, opts)
+	converted, err := opts.convert()
 	if err != nil {
 		return nil, err
 	}
-	b.step(ctx, "writing templates")
-	parts, err := b.layOut(ctx)
+	built, err := work.Interruptibly(ctx, func() (*generate.Result, error) { return generate.Build(ctx, source.Unwrap(set), converted) })
+	if failed, ok := errors.AsType[*generate.ProofError](err); ok {
+		return nil, (*ProofError)(failed)
+	}
 	if err != nil {
 		return nil, err
 	}
-	b.step(ctx, "verifying")
-	for _, p := range parts {
-		built, err := p.prove(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if p.companion {
-			b.result.CRDChart = built
-		} else {
-			b.result.Chart = built
-		}
-	}
-	b.report(parts)
-	return b.result, nil
+	return resultOf(built), nil
 }
 
-// builder holds what the charts of one build share.
-type builder struct {
-	opts    Options
-	set     *source.Set
-	starter *chartdir.Starter
-	members []member
-	model
-	result *Result
+// ProofError says that the chart does not render what its source builds. Test for it with errors.As.
+type ProofError struct {
+	// Features and Profile are what was switched on, if anything.
+	Features []string
+	Profile  string
+	// Err names the object and the field.
+	Err error
 }
 
-func newBuilder(ctx context.Context, set *source.Set, opts Options) (*builder, error) {
-	if err := opts.check(set != nil); err != nil {
-		return nil, err
-	}
-	b := &builder{opts: opts, set: set, result: &Result{}}
-	var err error
-	if b.starter, err = chartdir.LoadStarter(opts.Starter, opts.Name); err != nil {
-		return nil, err
-	}
-	if err := b.loadMembers(); err != nil {
-		return nil, err
-	}
-	return b, b.readSource(ctx)
-}
+func (e *ProofError) Error() string { return e.Err.Error() }
 
-func (b *builder) step(ctx context.Context, name string) {
-	if b.opts.Progress != nil && ctx.Err() == nil {
-		b.opts.Progress(name)
-	}
-}
-
-func (b *builder) notef(format string, arguments ...any) {
-	b.result.Notes = append(b.result.Notes, fmt.Sprintf(format, arguments...))
-}
-
-func (b *builder) warnf(format string, arguments ...any) {
-	b.result.Warnings = append(b.result.Warnings, fmt.Sprintf(format, arguments...))
-}
+// Unwrap returns Err.
+func (e *ProofError) Unwrap() error { return e.Err }

@@ -15,22 +15,22 @@ import (
 func TestBadOptionsNameTheRemedy(t *testing.T) {
 	set := load(t, "-", app)
 	for fragment, opts := range map[string]chart.Options{
-		`"Web App" is no chart name; use`:             {Name: "Web App"},
-		`"1.2" is no chart version; use`:              {Version: "1.2"},
-		`"inline" is no CRD layout; use`:              {CRDs: "inline"},
+		`"Web App" is not a valid chart name; use`:    {Name: "Web App"},
+		`"1.2" is not a valid chart version; use`:     {Version: "1.2"},
+		`"inline" is not a CRD layout; use`:           {CRDs: "inline"},
 		`"Home" is not valid; use`:                    {HomeNamespace: "Home"},
 		"host:5000/acme/web\n  postgres":              {Images: []chart.Image{{Name: "nginx", Reference: "x:1"}}},
-		`"a b", is no reference`:                      {Images: []chart.Image{{Name: "postgres", Reference: "a b"}}},
+		`"a b", is not an image reference`:            {Images: []chart.Image{{Name: "postgres", Reference: "a b"}}},
 		"Job/x matches no object":                     {Annotations: []chart.Annotation{{Target: "Job/x"}}},
 		"Helm would never create it":                  {Annotations: []chart.Annotation{{Target: "*/web", Set: fields{"helm.sh/hook": "crd-install"}}}},
-		"which is no Secret":                          {Secrets: []chart.SecretRule{{Target: "*/web", Mode: "keep"}}},
+		"which is not a Secret":                       {Secrets: []chart.SecretRule{{Target: "*/web", Mode: "keep"}}},
 		"use keep, value or omit":                     {Secrets: []chart.SecretRule{{Target: "*/web", Mode: "hide"}}},
 		"name just one":                               {Keys: fields{"*/web": "x"}},
 		"has no values of its own":                    {Keys: fields{"ClusterRole/reader": "x"}},
 		"variables.X matches no ${...} placeholder":   {Variables: map[string]chart.Variable{"X": {}}},
 		"the value workloads.web.replicas is taken":   {Expose: []chart.Expose{{Value: "workloads.web.replicas", Target: "ConfigMap/config", Path: "data.a"}}},
 		"helm lint refuses Chart.yaml: invalid email": {Metadata: chart.Metadata{Maintainers: []chart.Maintainer{{Name: "a", Email: "b"}}}},
-		"is no folder":                                {Starter: "no-such-folder"},
+		"is not a folder":                             {Starter: "no-such-folder"},
 	} {
 		_, err := tryBuild(t, set, opts)
 		wantError(t, err, fragment)

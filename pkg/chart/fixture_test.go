@@ -194,7 +194,7 @@ func wantError(t *testing.T, err error, fragments ...string) {
 	wantText(t, err.Error(), fragments...)
 }
 
-// wantText checks that text holds the fragments, in that order.
+// wantText checks that text contains the fragments, in that order.
 func wantText(t *testing.T, text string, fragments ...string) {
 	t.Helper()
 	rest := text

@@ -5,12 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -19,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite the golden chart")
 const golden = "../../testdata/golden/web-operator"
 
 // The golden chart puts each change to generated text in front of a reviewer.
-// It leaves out the helpers, which are those of starter/helpers.
+// It is whole, so Helm can render it.
 func TestTheExampleGivesTheGoldenChart(t *testing.T) {
 	const config = "../../examples/web-operator/config/"
 	b := buildSet(t, load(t, config+"default", ""), chart.Options{
@@ -32,9 +30,7 @@ func TestTheExampleGivesTheGoldenChart(t *testing.T) {
 	})
 	got := map[string]string{}
 	for _, file := range b.Chart.Files {
-		if !strings.HasPrefix(file.Path, chartdir.HelpersDir+"_") {
-			got[file.Path] = string(file.Data)
-		}
+		got[file.Path] = string(file.Data)
 	}
 	if *update {
 		if os.RemoveAll(golden) != nil || os.CopyFS(golden, os.DirFS(folder(t, got))) != nil {

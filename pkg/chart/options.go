@@ -25,7 +25,7 @@ type Options struct {
 	Images      []Image
 	CRDs        CRDLayout
 	Annotations []Annotation
-	// Secrets rules on Secrets that hold data. Of several rules for one Secret, the last wins.
+	// Secrets gives modes to Secrets that contain data. Of several rules for one Secret, the last wins.
 	Secrets []SecretRule
 	// Keys pins the values key of the one object that each target matches.
 	Keys   map[string]string
@@ -40,9 +40,15 @@ type Options struct {
 	Time time.Time
 	// Progress, if set, is told each step as it starts, from one goroutine at a time.
 	Progress func(step string)
+	// ProfileSecrets gives, by a profile's name, modes to the Secrets whose data its overlay adds or changes.
+	ProfileSecrets map[string][]SecretRule
+	// Jobs says what an upgrade does with Jobs. Of several rules for one Job, the last wins.
+	Jobs []JobRule
+	// Accept silences findings.
+	Accept []Acceptance
 }
 
-// Metadata holds the Chart.yaml fields that a maintainer chooses.
+// Metadata has the Chart.yaml fields that a maintainer chooses.
 type Metadata struct {
 	Description string            `json:"description,omitempty" yaml:"description,omitempty"`
 	KubeVersion string            `json:"kubeVersion,omitempty" yaml:"kubeVersion,omitempty"`
@@ -77,7 +83,7 @@ const (
 	CRDsAuto CRDLayout = "auto"
 	// CRDsTemplates renders CRDs with the chart, so they upgrade, and keeps them on uninstall.
 	CRDsTemplates CRDLayout = "templates"
-	// CRDsChart puts CRDs in a companion chart, NAME-crds.
+	// CRDsChart puts CRDs in a chart of their own, NAME-crds.
 	CRDsChart CRDLayout = "chart"
 	// CRDsDir puts CRDs in a crds/ folder, which Helm installs but never upgrades.
 	CRDsDir CRDLayout = "dir"
@@ -106,6 +112,29 @@ const (
 type SecretRule struct {
 	Target string
 	Mode   SecretMode
+}
+
+// JobMode says what an upgrade does with a Job, whose pod Kubernetes does not let change.
+type JobMode string
+
+// The Job modes.
+const (
+	// JobRerun runs the Job again, under a new name, whenever its pod changes.
+	JobRerun JobMode = "rerun"
+	// JobOnce runs the Job only at install.
+	JobOnce JobMode = "once"
+)
+
+// JobRule applies Mode to the Jobs that Target matches.
+type JobRule struct {
+	Target string
+	Mode   JobMode
+}
+
+// Acceptance silences the findings with Code, of the objects that Target matches. An empty Target means all.
+type Acceptance struct {
+	Code   string
+	Target string
 }
 
 // Expose turns the field at Path, in the one object that Target matches, into the value at the dotted key Value.

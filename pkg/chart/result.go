@@ -6,7 +6,7 @@ import "github.com/chartpack/chartpack/internal/helm/chartmeta"
 type Result struct {
 	// Chart is the chart itself.
 	Chart *Chart
-	// CRDChart is the companion to install first. It is nil unless CRDs is CRDsChart.
+	// CRDChart is the chart of CRDs to install first. It is nil unless CRDs is CRDsChart.
 	CRDChart *Chart
 
 	// Objects counts the source's objects that the charts render by default.
@@ -21,7 +21,7 @@ type Result struct {
 	ClashingKeys map[string]string
 	// LikelyReferences lists, as "Kind/name path", the fields that seem to name the home namespace but do not follow the release.
 	LikelyReferences []string
-	// UnruledSecrets lists the Secrets whose data is in the chart though no rule said so.
+	// UnruledSecrets lists the Secrets whose data is in the chart though they have no mode.
 	UnruledSecrets []string
 
 	// Notes are worth knowing; Warnings are worth acting on.

@@ -32,10 +32,10 @@ func Write(dir string, charts ...*Chart) error {
 		}
 		entries = append(entries, localfs.Entry{Name: c.Name, Files: files}, localfs.Entry{Name: c.PackageName(), Data: c.Package})
 	}
-	// A companion from a build with another CRD layout would be taken for part of this one.
+	// A CRD chart from a build with another CRD layout would be taken for part of this one.
 	for _, c := range charts {
-		if companion := chartmeta.CRDChartName(c.Name); !written[strings.ToLower(companion)] {
-			for _, name := range []string{companion, chartmeta.PackageName(companion, c.Version)} {
+		if crdChart := chartmeta.CRDChartName(c.Name); !written[strings.ToLower(crdChart)] {
+			for _, name := range []string{crdChart, chartmeta.PackageName(crdChart, c.Version)} {
 				if chartmeta.OnDisk(filepath.Join(dir, name))[chartmeta.CRDChartOf] == c.Name {
 					entries = append(entries, localfs.Entry{Name: name, Remove: true})
 				}

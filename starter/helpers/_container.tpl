@@ -112,7 +112,7 @@ Appends VARIABLE to ORDER's env, after the new variables that it refers to: (lis
 {{- end }}
 
 {{/*
-(list WORKLOAD CONTAINER MOUNTS). Each entry holds the fields of a mount and those of a volume source.
+(list WORKLOAD CONTAINER MOUNTS). Each entry has the fields of a mount and those of a volume source.
 */}}
 {{- define "<CHARTNAME>.chartpack.mounts" }}
   {{- $workload := first . }}

@@ -3,7 +3,7 @@ Renders one object. From weakest to strongest: its template, commonLabels and
 commonAnnotations, its own values, patches. The argument is a map of:
 
   root       the chart's context
-  template   the definition that holds the manifest
+  template   the definition that contains the manifest
   id         NAMESPACE/Kind.group/name in the source, for patches to aim at
   texts      maps of strings to lay over the manifest, by path
   overrides  other values to lay over it, by path; null and {} change nothing

@@ -17,7 +17,7 @@ const (
 )
 
 // Besides yaml, fields have these tags: required; enum, the allowed values of the text in the
-// field; and is, which says that the text is a path or a target, or that the map's keys are targets.
+// field; and is, which says that the text is a path or a target, or that the innermost map's keys are targets.
 
 // Config is a chartpack.yaml. Its paths are relative to the working folder, or absolute.
 type Config struct {
@@ -31,26 +31,29 @@ type Config struct {
 
 // Chart describes one chart.
 type Chart struct {
-	Name           string              `yaml:"name"`
-	Source         string              `yaml:"source" is:"path"`
-	HomeNamespace  string              `yaml:"homeNamespace"`
-	Starter        string              `yaml:"starter" is:"path"`
-	TagPrefix      string              `yaml:"tagPrefix"`
-	LoadRestrictor string              `yaml:"loadRestrictor" enum:"LoadRestrictionsRootOnly LoadRestrictionsNone"`
-	EnableHelm     bool                `yaml:"enableHelm"`
-	Metadata       Metadata            `yaml:"metadata"`
-	Images         Ordered[string]     `yaml:"images"`
-	CRDs           string              `yaml:"crds" enum:"auto templates chart dir"`
-	Include        []string            `yaml:"include" is:"target"`
-	Exclude        []string            `yaml:"exclude" is:"target"`
-	Annotations    []Annotation        `yaml:"annotations"`
-	Secrets        Ordered[string]     `yaml:"secrets" is:"by target" enum:"keep value omit"`
-	Keys           map[string]string   `yaml:"keys" is:"by target"`
-	Expose         []Expose            `yaml:"expose"`
-	Variables      map[string]Variable `yaml:"variables"`
-	Features       Ordered[Feature]    `yaml:"features"`
-	Profiles       Ordered[string]     `yaml:"profiles" is:"path"`
-	Dependencies   []Dependency        `yaml:"dependencies"`
+	Name           string                   `yaml:"name"`
+	Source         string                   `yaml:"source" is:"path"`
+	HomeNamespace  string                   `yaml:"homeNamespace"`
+	Starter        string                   `yaml:"starter" is:"path"`
+	TagPrefix      string                   `yaml:"tagPrefix"`
+	LoadRestrictor string                   `yaml:"loadRestrictor" enum:"LoadRestrictionsRootOnly LoadRestrictionsNone"`
+	EnableHelm     bool                     `yaml:"enableHelm"`
+	Metadata       Metadata                 `yaml:"metadata"`
+	Images         Ordered[string]          `yaml:"images"`
+	CRDs           string                   `yaml:"crds" enum:"auto templates chart dir"`
+	Include        []string                 `yaml:"include" is:"target"`
+	Exclude        []string                 `yaml:"exclude" is:"target"`
+	Annotations    []Annotation             `yaml:"annotations"`
+	Secrets        Ordered[string]          `yaml:"secrets" is:"by target" enum:"keep value omit"`
+	ProfileSecrets Ordered[Ordered[string]] `yaml:"profileSecrets" is:"by target" enum:"keep value omit"`
+	Jobs           Ordered[string]          `yaml:"jobs" is:"by target" enum:"rerun once"`
+	Accept         []Acceptance             `yaml:"accept"`
+	Keys           map[string]string        `yaml:"keys" is:"by target"`
+	Expose         []Expose                 `yaml:"expose"`
+	Variables      map[string]Variable      `yaml:"variables"`
+	Features       Ordered[Feature]         `yaml:"features"`
+	Profiles       Ordered[string]          `yaml:"profiles" is:"path"`
+	Dependencies   []Dependency             `yaml:"dependencies"`
 
 	Line int `yaml:"-"`
 }
@@ -58,7 +61,7 @@ type Chart struct {
 // IsBundle reports whether the chart only gathers others.
 func (c Chart) IsBundle() bool { return c.Source == "" && len(c.Dependencies) > 0 }
 
-// Metadata holds Chart.yaml fields. A Version here takes the place of git's.
+// Metadata has Chart.yaml fields. A Version here takes the place of git's.
 type Metadata struct {
 	APIVersion     string `yaml:"apiVersion" enum:"v2"`
 	Type           string `yaml:"type" enum:"application"`
@@ -84,6 +87,12 @@ func (Ordered[T]) ordered() {}
 type Annotation struct {
 	Target string            `yaml:"target" required:"true" is:"target"`
 	Set    map[string]string `yaml:"set" required:"true"`
+}
+
+// Acceptance silences the findings with Code, of the objects that Target matches or else of all.
+type Acceptance struct {
+	Code   string `yaml:"code" required:"true"`
+	Target string `yaml:"target" is:"target"`
 }
 
 // Expose turns one field of one object into a value.

@@ -31,6 +31,9 @@ charts:
     annotations:
       - {target: Job/migrate, set: {helm.sh/hook-weight: -5}}
     secrets: {Secret/*: omit, Secret/db: value}
+    profileSecrets: {production: {Secret/db: keep}}
+    jobs: {Job/migrate: rerun}
+    accept: [{code: job-blocks-upgrade, target: Job/seed}]
     keys: {Deployment/web: manager}
     expose:
       - {value: a.b, target: Widget/w, path: "spec.x[name=y].z", description: Z.}
@@ -56,8 +59,11 @@ func TestEveryKeyInEveryEncoding(t *testing.T) {
 			Metadata: Metadata{AppVersion: "1.10", Metadata: chart.Metadata{
 				Description: "Café", Keywords: []string{"web"}, Maintainers: []chart.Maintainer{{Name: "Web team"}},
 			}},
-			Images: Ordered[string]{{Key: "controller", Value: "example.com/web:{appVersion}"}},
-			CRDs:   "chart", Include: []string{"*/*"}, Exclude: []string{"Secret/dev-*"},
+			Images:         Ordered[string]{{Key: "controller", Value: "example.com/web:{appVersion}"}},
+			ProfileSecrets: Ordered[Ordered[string]]{{Key: "production", Value: Ordered[string]{{Key: "Secret/db", Value: "keep"}}}},
+			Jobs:           Ordered[string]{{Key: "Job/migrate", Value: "rerun"}},
+			Accept:         []Acceptance{{Code: "job-blocks-upgrade", Target: "Job/seed"}},
+			CRDs:           "chart", Include: []string{"*/*"}, Exclude: []string{"Secret/dev-*"},
 			Annotations: []Annotation{{"Job/migrate", map[string]string{"helm.sh/hook-weight": "-5"}}},
 			Secrets:     Ordered[string]{{Key: "Secret/*", Value: "omit"}, {Key: "Secret/db", Value: "value"}},
 			Keys:        map[string]string{"Deployment/web": "manager"},

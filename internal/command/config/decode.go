@@ -40,6 +40,9 @@ func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag(
 
 func isOrdered(t reflect.Type) bool { return t.Implements(reflect.TypeFor[interface{ ordered() }]()) }
 
+// isNested reports whether t is an Ordered map of such maps.
+func isNested(t reflect.Type) bool { return isOrdered(t) && isOrdered(t.Elem().Field(1).Type) }
+
 // decode sets into from n. The messages call it name, and tag is that of the struct field that stores it.
 func (d *decoder) decode(n *yaml.Node, into reflect.Value, name string, tag reflect.StructTag) error {
 	n, err := d.step(n)
@@ -172,7 +175,7 @@ func (d *decoder) mapping(n *yaml.Node, into reflect.Value, name string, tag ref
 		into.Set(reflect.MakeMap(into.Type()))
 	}
 	for _, p := range pairs {
-		if tag.Get("is") == "by target" {
+		if tag.Get("is") == "by target" && !isNested(into.Type()) {
 			if _, err := object.ParseTarget(p.key.Value); err != nil {
 				return d.errorAt(p.key, "%s: %v", name, err)
 			}

@@ -189,8 +189,15 @@ func chartOptions(c *Chart) chart.Options {
 	for _, annotation := range s.Annotations {
 		opts.Annotations = append(opts.Annotations, chart.Annotation(annotation))
 	}
-	for _, secret := range s.Secrets {
-		opts.Secrets = append(opts.Secrets, chart.SecretRule{Target: secret.Key, Mode: chart.SecretMode(secret.Value)})
+	opts.Secrets, opts.ProfileSecrets = secretRules(s.Secrets), map[string][]chart.SecretRule{}
+	for _, profile := range s.ProfileSecrets {
+		opts.ProfileSecrets[profile.Key] = secretRules(profile.Value)
+	}
+	for _, job := range s.Jobs {
+		opts.Jobs = append(opts.Jobs, chart.JobRule{Target: job.Key, Mode: chart.JobMode(job.Value)})
+	}
+	for _, accepted := range s.Accept {
+		opts.Accept = append(opts.Accept, chart.Acceptance(accepted))
 	}
 	for _, expose := range s.Expose {
 		opts.Expose = append(opts.Expose, chart.Expose(expose))
@@ -205,6 +212,14 @@ func chartOptions(c *Chart) chart.Options {
 		})
 	}
 	return opts
+}
+
+func secretRules(modes config.Ordered[string]) []chart.SecretRule {
+	var rules []chart.SecretRule
+	for _, entry := range modes {
+		rules = append(rules, chart.SecretRule{Target: entry.Key, Mode: chart.SecretMode(entry.Value)})
+	}
+	return rules
 }
 
 // sourceDate is the time that SOURCE_DATE_EPOCH names, or zero.

@@ -54,7 +54,7 @@ func (p *Project) download(ctx context.Context, d config.Dependency) ([]byte, er
 		return nil, p.Config.Errorf(d.Line, "the dependency %s: %v", published, err)
 	}
 	if pkg.Name != d.Name {
-		return nil, p.Config.Errorf(d.Line, "the package at %s holds the chart %s; name that chart, or another repository", published, pkg.Name)
+		return nil, p.Config.Errorf(d.Line, "the package at %s contains the chart %s; name that chart, or another repository", published, pkg.Name)
 	}
 	return got.Data, nil
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/chartpack/chartpack/internal/remote/fetch"
 )
 
-// Options holds the command line's choices, which win over the config. Empty means not given.
+// Options has the command line's choices, which win over the config. Empty means not given.
 type Options struct {
 	// Source is a kustomize folder, a manifest file or folder, "-", or a project's folder or config.
 	Source string
@@ -24,7 +24,7 @@ type Options struct {
 
 	Name, Version, AppVersion, Description string
 	HomeNamespace, Starter, CRDs           string
-	// Images holds NAME=REF, and Secrets holds TARGET=MODE.
+	// Images has NAME=REF, and Secrets has TARGET=MODE.
 	Images, Secrets  []string
 	Include, Exclude []string
 	LoadRestrictor   string
@@ -94,7 +94,7 @@ func (o Options) singleChartFlag() string {
 	return ""
 }
 
-// overrideReading applies the flags that hold for every chart that is built, asked for or not.
+// overrideReading applies the flags that are meant for every chart that is built, asked for or not.
 func (o Options) overrideReading(c *config.Chart) {
 	c.LoadRestrictor = cmp.Or(o.LoadRestrictor, c.LoadRestrictor)
 	if o.EnableHelm != nil {

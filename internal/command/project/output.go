@@ -10,7 +10,7 @@ import (
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
-// Write puts the charts and their companions in the folder output, unless that would touch what they were built from.
+// Write puts the charts and their CRD charts in the folder output, unless that would touch what they were built from.
 func Write(output string, built []*Built) error {
 	var charts []*chart.Chart
 	for _, b := range built {
@@ -47,7 +47,7 @@ func (b *Built) checkOutput(output string, charts []*chart.Chart) error {
 	}
 	if rel, inside := localfs.Below(settings.Source, output); inside && rel != "." {
 		if file, found := firstBelow(output, b.inputs); found {
-			return fmt.Errorf("the output folder holds %s, which was read as part of the source", filepath.Join(output, file))
+			return fmt.Errorf("the output folder contains %s, which was read as part of the source", filepath.Join(output, file))
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ type Project struct {
 	Dir string
 
 	opts Options
-	// charts holds those asked for and those that they need, dependencies first.
+	// charts has those asked for and those that they need, dependencies first.
 	charts []*Chart
 }
 
@@ -36,7 +36,7 @@ type Chart struct {
 
 	// home is the folder whose repository names and versions the chart.
 	home string
-	// siblings holds, by the index of a dependency, the project's chart that it names.
+	// siblings has, by the index of a dependency, the project's chart that it names.
 	siblings map[int]*Chart
 	built    *Built
 }

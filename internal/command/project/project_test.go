@@ -113,7 +113,7 @@ func TestFaultsBetweenCharts(t *testing.T) {
 	for charts, want := range map[string]string{
 		"- {name: a, dependencies: [{chart: b}]}\n- {name: b, dependencies: [{chart: c}]}\n- {name: c, dependencies: [{chart: b}]}": ":4: the dependencies form a cycle, b -> c -> b",
 		"- {name: a, dependencies: [{chart: a}]}": ":3: the dependencies form a cycle, a -> a",
-		"- {name: a, dependencies: [{chart: z}]}": ":3: z is no chart of this file",
+		"- {name: a, dependencies: [{chart: z}]}": ":3: z is not a chart of this file",
 		"- {source: x}\n- {source: z}":            ":4: the chart on line 3 is also called my-project",
 	} {
 		enter(t, files{config.FileName: header + charts})

@@ -21,7 +21,7 @@ func (b *Built) Subchart(key []string) *Built {
 	return nil
 }
 
-// CRDChartOf loads the CRD chart of one of b's members, or of b. It is nil unless the project builds one.
+// CRDChartOf loads the CRD chart of one of b's subcharts, or of b. It is nil unless the project builds one.
 func (b *Built) CRDChartOf(subchart needs.Subchart) (*helm.Chart, error) {
 	if built := b.Subchart(subchart.Key); built != nil && built.CRDChart != nil {
 		return helm.FromPackage(built.CRDChart.Package)

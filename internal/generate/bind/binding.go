@@ -38,16 +38,16 @@ const (
 type Setting struct {
 	Value    Expr
 	Presence Presence
-	// Kind is the kind of data that the value holds, or Null if that is not known.
+	// Kind is the kind of data that the value contains, or Null if that is not known.
 	Kind tree.Kind
 	// Provided is a further condition, if it is set.
 	Provided Expr
 }
 
-// Choice renders its first case that holds. If none does, the field or item is absent.
+// Choice renders its first case that is true. If none is, the field or item is absent.
 type Choice []Case
 
-// Case is one branch of a Choice. An empty When always holds.
+// Case is one branch of a Choice. An empty When is always true.
 type Case struct {
 	When Expr
 	Node *tree.Node

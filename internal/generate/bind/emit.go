@@ -7,7 +7,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// helm lint refuses a template that holds this text, even as data.
+// helm lint refuses a template that contains this text, even as data.
 const releaseTime = ".Release.Time"
 
 // Escape returns a template that prints s.

@@ -24,7 +24,7 @@ func wantEqual(t *testing.T, chart *bindtest.Chart, values map[string]any, want 
 	}
 }
 
-// hasLongKey holds for what JSON, the helper's last resort, cannot carry through a YAML parser.
+// hasLongKey contains for what JSON, the helper's last resort, cannot carry through a YAML parser.
 func hasLongKey(n *tree.Node) bool {
 	return n.Any(func(n *tree.Node) bool {
 		for _, field := range n.Fields {

@@ -47,7 +47,7 @@ func (e Expr) operand() string {
 	return "(" + string(e) + ")"
 }
 
-// isSimple holds for variables, field chains, constants and lone words; a call starts with a word and a space.
+// isSimple is true for variables, field chains, constants and lone words; a call starts with a word and a space.
 func (e Expr) isSimple() bool {
 	return !strings.Contains(string(e), " ") || strings.ContainsAny(string(e[:1]), `"(`)
 }
@@ -78,7 +78,7 @@ func IsIdentifier(s string) bool {
 	return s != ""
 }
 
-// And holds when all conditions do. The empty condition always holds.
+// And is true when all conditions are. The empty condition is always true.
 func And(conditions ...Expr) Expr {
 	var operands []Expr
 	for _, condition := range conditions {
@@ -89,7 +89,7 @@ func And(conditions ...Expr) Expr {
 	return joined("and", operands)
 }
 
-// Or holds when any of conditions does.
+// Or is true when any of conditions is.
 func Or(conditions ...Expr) Expr { return joined("or", conditions) }
 
 func joined(operator string, operands []Expr) Expr {
@@ -105,7 +105,7 @@ func joined(operator string, operands []Expr) Expr {
 // Not negates a condition.
 func Not(condition Expr) Expr { return Call("not", condition) }
 
-// isSet holds when value is anything but null.
+// isSet is true when value is anything but null.
 func isSet(value Expr) Expr { return Call("ne", value, "nil") }
 
 // Helpers names the helper templates of the chart that has this name.

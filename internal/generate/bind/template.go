@@ -15,7 +15,7 @@ type Template struct {
 	Helpers Helpers
 	// Name is the name of the definition.
 	Name string
-	// Comment heads the file. It must not hold users' text.
+	// Comment heads the file. It must not contain users' text.
 	Comment string
 	Locals  []Argument
 	Tree    *tree.Node

@@ -17,7 +17,7 @@ import (
 	"github.com/chartpack/chartpack/starter"
 )
 
-// HelpersDir holds the templates that are the same in every chart.
+// HelpersDir contains the templates that are the same in every chart.
 const HelpersDir = "templates/chartpack/"
 
 // Folder is a chart's files as they are put together. It keeps the first clash for Files to report.
@@ -135,7 +135,7 @@ func (f *Folder) Append(file, text string) {
 	}
 }
 
-// Has reports whether the folder holds a file.
+// Has reports whether the folder contains a file.
 func (f *Folder) Has(file string) bool {
 	_, has := f.owners[strings.ToLower(file)]
 	return has

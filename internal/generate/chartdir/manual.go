@@ -8,6 +8,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
@@ -18,18 +19,20 @@ type Manual struct {
 	// Namespace is the home namespace, and NamespaceObject the source's Namespace for it, if any.
 	Namespace       string
 	NamespaceObject *object.Object
-	// CRDCharts gives the name and version of each chart that must be installed first.
-	CRDCharts [][2]string
+	// CRDCharts must be installed first.
+	CRDCharts []archive.CRDChart
 	// ForeignKinds need CRDs that no chart of this project brings.
 	ForeignKinds []string
 	// KeptCRDs and StaticCRDs say whether there are templated CRDs, and ones in a crds/ folder.
 	KeptCRDs, StaticCRDs bool
-	// Profiles gives each profile's name and namespace.
-	Profiles [][2]string
+	Profiles             []Profile
 	// Required are the values without a default.
 	Required []string
 	Registry *values.Registry
 }
+
+// Profile is a values file, and the namespace that it is for.
+type Profile struct{ Name, Namespace string }
 
 // AddManual appends the generated README and NOTES to the starter's.
 func (f *Folder) AddManual(m Manual) {
@@ -57,7 +60,7 @@ func (m Manual) readme() string {
 	text.WriteString("## Install or upgrade\n\n" +
 		"`REPOSITORY` is the name that you gave `helm repo add`, or an address such as `oci://HOST/PATH`. Any namespace will do.\n\n```sh\n")
 	for _, crdChart := range m.CRDCharts {
-		text.WriteString(install(crdChart[0], crdChart[1], in(m.Namespace, "--wait")...) + "\n")
+		text.WriteString(install(crdChart.Name, crdChart.Version, in(m.Namespace, "--wait")...) + "\n")
 	}
 	text.WriteString(install(m.Name, m.Version, in(m.Namespace)...) + "\n```\n\n")
 	if len(m.ForeignKinds) > 0 {
@@ -76,8 +79,8 @@ func (m Manual) readme() string {
 	if len(m.Profiles) > 0 {
 		fmt.Fprintf(&text, "## Profiles\n\nThe chart comes with values files for ready-made setups.\n\n```sh\n%s\n", m.pull())
 		for _, profile := range m.Profiles {
-			words := []string{"helm", "upgrade", "--install", chartmeta.ReleaseName(m.Name), "./" + m.Name, "--values", m.Name + "/values-" + profile[0] + ".yaml"}
-			text.WriteString(textfmt.ShellCommand(append(words, in(profile[1])...)...) + "\n")
+			words := []string{"helm", "upgrade", "--install", chartmeta.ReleaseName(m.Name), "./" + m.Name, "--values", m.Name + "/values-" + profile.Name + ".yaml"}
+			text.WriteString(textfmt.ShellCommand(append(words, in(profile.Namespace)...)...) + "\n")
 		}
 		text.WriteString("```\n\n")
 	}
@@ -111,7 +114,7 @@ func (m Manual) notes() string {
 			strings.Join(commands, "\n"))
 	}
 	for _, crdChart := range m.CRDCharts {
-		paragraphs = append(paragraphs, "CRDs come from the chart "+crdChart[0]+". Always upgrade that first, with --wait.")
+		paragraphs = append(paragraphs, "CRDs come from the chart "+crdChart.Name+". Always upgrade that first, with --wait.")
 	}
 	if m.StaticCRDs {
 		paragraphs = append(paragraphs, "Helm never upgrades this chart's CRDs. Before an upgrade, unpack the new chart and run:", "  "+m.applyCRDs())

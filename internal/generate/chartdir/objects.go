@@ -9,13 +9,13 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/rules"
-	"github.com/chartpack/chartpack/internal/generate/verify"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// crdSubchart is the embedded chart that holds the CRDs. A release stores its
+// crdSubchart is the embedded chart that contains the CRDs. A release stores its
 // own chart's files and all rendered output, but not a subchart's files, so CRDs there count once.
 const crdSubchart = "crds"
 
@@ -48,7 +48,7 @@ func (f *Folder) AddObjects(drafts []*rules.Draft, version string) map[string]bo
 func (f *Folder) filesOf(d *rules.Draft, version string) []helm.File {
 	switch {
 	case d.Static:
-		root := verify.Stamp(d.Object, f.name, version).Tree
+		root := differences.Stamp(d.Object, f.name, version).Tree
 		return []helm.File{{Path: crdsDir + "crds/" + d.FileName, Data: bind.Compactly(func(flowFrom int) []byte {
 			encoder := tree.Encoder{FlowFrom: flowFrom}
 			encoder.Document(root)
@@ -63,7 +63,7 @@ func (f *Folder) filesOf(d *rules.Draft, version string) []helm.File {
 	return []helm.File{{Path: "templates/" + d.FileName, Data: slices.Concat(definition, []byte("\n"), use)}}
 }
 
-// AddCRDSubchart makes a chart of the folder that holds the CRDs, and returns the dependency on it.
+// AddCRDSubchart makes a chart of the folder that contains the CRDs, and returns the dependency on it.
 func (f *Folder) AddCRDSubchart(version string) *helm.Dependency {
 	f.Add(crdsDir+"Chart.yaml", MetadataFile(&helm.Metadata{
 		APIVersion: "v2", Name: crdSubchart, Version: version, Description: "The CustomResourceDefinitions of " + f.name,

@@ -28,7 +28,7 @@ type Starter struct {
 	// Dir is empty for the embedded starter.
 	Dir      string
 	Metadata *helm.Metadata
-	// files holds all but Chart.yaml, by path.
+	// files has all but Chart.yaml, by path.
 	files   map[string][]byte
 	ignores func(path string, isDir bool) bool
 }
@@ -39,7 +39,7 @@ func LoadStarter(dir, name string) (*Starter, error) {
 	folder := starter.Default()
 	if dir != "" {
 		if !localfs.IsDir(dir) {
-			return nil, fmt.Errorf("the starter %s is no folder; name one that is laid out like a chart", dir)
+			return nil, fmt.Errorf("the starter %s is not a folder; name one that is laid out like a chart", dir)
 		}
 		folder = os.DirFS(dir)
 	}
@@ -78,7 +78,7 @@ func (s *Starter) read(folder fs.FS, dir, name string, budget *int) error {
 		case info.IsDir():
 			err = s.read(folder, file, name, budget)
 		case !info.Mode().IsRegular():
-			err = fmt.Errorf("%s is no regular file; remove it, or list it in .helmignore", file)
+			err = fmt.Errorf("%s is not a regular file; remove it, or list it in .helmignore", file)
 		case info.Size() > int64(*budget):
 			err = fmt.Errorf("with %s it exceeds the 100 MiB that Helm loads; list large files in .helmignore", file)
 		default:

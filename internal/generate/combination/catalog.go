@@ -1,4 +1,4 @@
-// Package world builds a source under combinations of its features, and lines up the objects of those builds.
+// Package combination builds a source under combinations of its features, and lines up the objects of those builds.
 package combination
 
 import (
@@ -15,25 +15,25 @@ import (
 type Build struct {
 	On      variant.Switches
 	Objects []*object.Object
-	// Identities, if set, stands in for Identify where objects have other names than in the other worlds.
+	// Identities, if set, stands in for Identify where objects have other names than in the other builds.
 	Identities []object.ID
 }
 
-// Entry is one object across worlds. It embeds its first form.
+// Entry is one object across builds. It embeds its first variant.
 type Entry struct {
 	*object.Object
 	// Identity is what Identify gives for it.
 	Identity object.ID
-	// Forms are its distinct contents.
-	Forms []*object.Object
-	// In holds, for each world, the index of its form there, or Absent.
+	// Variants are its distinct contents.
+	Variants []*object.Object
+	// In has, for each build, the index of its variant there, or Absent.
 	In []int
 }
 
-// Absent marks a world that lacks an object.
+// Absent marks a build that lacks an object.
 const Absent = -1
 
-// Identify returns identities by which the objects of one world are known in
+// Identify returns identities by which the objects of one build are known in
 // others: no namespace counts as home, and a generator's hash does not count
 // unless it is all that tells two objects apart.
 func Identify(home string, objects []*object.Object) []object.ID {
@@ -51,50 +51,50 @@ func Identify(home string, objects []*object.Object) []object.ID {
 	return ids
 }
 
-// Catalog lines up the objects of worlds, in the order in which they first appear.
-func Catalog(home string, worlds []Build) ([]*Entry, error) {
+// Catalog lines up the objects of builds, in the order in which they first appear.
+func Catalog(home string, builds []Build) ([]*Entry, error) {
 	var entries []*Entry
 	byID := map[object.ID]*Entry{}
-	for w, world := range worlds {
-		if world.Identities == nil {
-			world.Identities = Identify(home, world.Objects)
+	for w, build := range builds {
+		if build.Identities == nil {
+			build.Identities = Identify(home, build.Objects)
 		}
-		for i, id := range world.Identities {
-			o, entry := world.Objects[i], byID[id]
+		for i, id := range build.Identities {
+			o, entry := build.Objects[i], byID[id]
 			if entry == nil {
-				entry = &Entry{Object: o, Identity: id, In: slices.Repeat([]int{Absent}, len(worlds))}
+				entry = &Entry{Object: o, Identity: id, In: slices.Repeat([]int{Absent}, len(builds))}
 				byID[id], entries = entry, append(entries, entry)
 			}
 			if entry.In[w] != Absent {
 				return nil, fmt.Errorf("%s and %s are one object once they are installed in %s; remove or rename one",
-					entry.Forms[entry.In[w]], o, home)
+					entry.Variants[entry.In[w]], o, home)
 			}
-			entry.In[w] = slices.IndexFunc(entry.Forms, func(form *object.Object) bool { return tree.Equal(form.Tree, o.Tree) })
+			entry.In[w] = slices.IndexFunc(entry.Variants, func(variant *object.Object) bool { return tree.Equal(variant.Tree, o.Tree) })
 			if entry.In[w] == Absent {
-				entry.In[w], entry.Forms = len(entry.Forms), append(entry.Forms, o)
+				entry.In[w], entry.Variants = len(entry.Variants), append(entry.Variants, o)
 			}
 		}
 	}
 	return entries, nil
 }
 
-// Samples returns, for each world, the tree that stands for the entry's form there.
-func (e *Entry) Samples(worlds []Build, treeOf func(form int) *tree.Node) []variant.Sample {
-	samples := make([]variant.Sample, len(worlds))
-	for w, form := range e.In {
-		if samples[w].On = worlds[w].On; form != Absent {
-			samples[w].Node = treeOf(form)
+// Samples returns, for each build, the tree that stands for the entry's variant there.
+func (e *Entry) Samples(builds []Build, treeOf func(variant int) *tree.Node) []variant.Sample {
+	samples := make([]variant.Sample, len(builds))
+	for w, variant := range e.In {
+		if samples[w].On = builds[w].On; variant != Absent {
+			samples[w].Node = treeOf(variant)
 		}
 	}
 	return samples
 }
 
-// Distinct returns the objects of all worlds, each once where worlds share it.
-func Distinct(worlds []Build) []*object.Object {
+// Distinct returns the objects of all builds, each once where builds share it.
+func Distinct(builds []Build) []*object.Object {
 	var objects []*object.Object
 	seen := map[*object.Object]bool{}
-	for _, world := range worlds {
-		for _, o := range world.Objects {
+	for _, build := range builds {
+		for _, o := range build.Objects {
 			if !seen[o] {
 				seen[o], objects = true, append(objects, o)
 			}

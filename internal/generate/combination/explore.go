@@ -16,7 +16,7 @@ import (
 // Builder builds the source with Components added.
 type Builder func(ctx context.Context, components []string) ([]*object.Object, error)
 
-// Explorer builds the worlds that a chart with features is made from and checked against.
+// Explorer builds the builds that a chart with features is made from and checked against.
 type Explorer struct {
 	Home     string
 	Base     []*object.Object
@@ -24,15 +24,15 @@ type Explorer struct {
 	Builder  Builder
 
 	built map[variant.Switches]bool
-	// known holds every content seen so far, so that worlds share what they have in common.
+	// known has every content seen so far, so that builds share what they have in common.
 	known map[object.ID][]*object.Object
 }
 
-// A field that more features than this decide is not sampled in full; the held-out worlds still check it.
-const largestTangle = 8
+// A field that more features than this decide is not sampled in full; the held-out builds still check it.
+const largestInteraction = 8
 
-// Explore returns the worlds to learn the templates from, the featureless one
-// first, and larger ones that are held out to check that what was learnt holds beyond them.
+// Explore returns the builds to learn the templates from, the featureless one
+// first, and larger ones that are held out to check that what was learnt is right beyond them.
 func (e *Explorer) Explore(ctx context.Context) (samples, heldOut []Build, err error) {
 	samples = []Build{{Objects: e.Base}}
 	if len(e.Features) == 0 {
@@ -41,15 +41,15 @@ func (e *Explorer) Explore(ctx context.Context) (samples, heldOut []Build, err e
 	e.built, e.known = map[variant.Switches]bool{0: true}, map[object.ID][]*object.Object{}
 	e.share(e.Base)
 	for wanted := e.Features.firstSamples(); ; {
-		worlds, err := e.buildAll(ctx, wanted)
+		builds, err := e.buildAll(ctx, wanted)
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(worlds) == 0 {
+		if len(builds) == 0 {
 			break
 		}
-		samples = append(samples, worlds...)
-		if wanted, err = e.tangled(samples); err != nil {
+		samples = append(samples, builds...)
+		if wanted, err = e.interacting(samples); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -58,19 +58,19 @@ func (e *Explorer) Explore(ctx context.Context) (samples, heldOut []Build, err e
 }
 
 // tangled returns every combination of the features that meet in one field.
-func (e *Explorer) tangled(samples []Build) ([]variant.Switches, error) {
+func (e *Explorer) interacting(samples []Build) ([]variant.Switches, error) {
 	entries, err := Catalog(e.Home, samples)
 	if err != nil {
 		return nil, err
 	}
 	merger := variant.Merger{Names: slices.Repeat([]bind.Expr{"on"}, len(e.Features))}
 	for _, entry := range entries {
-		merger.Object(entry.Samples(samples, func(form int) *tree.Node { return entry.Forms[form].Tree }))
+		merger.Object(entry.Samples(samples, func(variant int) *tree.Node { return entry.Variants[variant].Tree }))
 	}
 	var wanted []variant.Switches
-	for _, tangle := range merger.Tangles() {
-		if tangle.Len() <= largestTangle {
-			wanted = append(wanted, tangle.Subsets()...)
+	for _, interaction := range merger.Interactions() {
+		if interaction.Len() <= largestInteraction {
+			wanted = append(wanted, interaction.Subsets()...)
 		}
 	}
 	return e.Features.allowed(wanted), nil
@@ -79,8 +79,8 @@ func (e *Explorer) tangled(samples []Build) ([]variant.Switches, error) {
 // buildAll builds those of wanted that are new. Of several failures it reports the first, which is the smallest.
 func (e *Explorer) buildAll(ctx context.Context, wanted []variant.Switches) ([]Build, error) {
 	wanted = slices.DeleteFunc(wanted, func(on variant.Switches) bool { return e.built[on] })
-	var worlds []Build
-	// Batches bound the memory that builds hold before they share their objects.
+	var builds []Build
+	// Batches bound the memory that builds take before they share their objects.
 	for batch := range slices.Chunk(wanted, 4*runtime.GOMAXPROCS(0)) {
 		built := make([]Build, len(batch))
 		if err := work.InParallel(ctx, len(batch), func(i int) (err error) {
@@ -89,12 +89,12 @@ func (e *Explorer) buildAll(ctx context.Context, wanted []variant.Switches) ([]B
 		}); err != nil {
 			return nil, err
 		}
-		for _, world := range built {
-			e.built[world.On] = true
-			worlds = append(worlds, Build{On: world.On, Objects: e.share(world.Objects)})
+		for _, build := range built {
+			e.built[build.On] = true
+			builds = append(builds, Build{On: build.On, Objects: e.share(build.Objects)})
 		}
 	}
-	return worlds, nil
+	return builds, nil
 }
 
 func (e *Explorer) build(ctx context.Context, on variant.Switches) (Build, error) {
@@ -121,8 +121,8 @@ func (fs Features) ConflictRemedy(on variant.Switches) string {
 	if len(names) == 2 {
 		return fmt.Sprintf("add \"conflicts: [%s]\" to features.%s, or change their order", names[0], names[1])
 	}
-	if len(names) > largestTangle {
-		return fmt.Sprintf("at most %d can change one field, such as a generator's hash, which disableNameSuffixHash turns off", largestTangle)
+	if len(names) > largestInteraction {
+		return fmt.Sprintf("at most %d can change one field, such as a generator's hash, which disableNameSuffixHash turns off", largestInteraction)
 	}
 	return "declare two of them in conflicts, or change their order"
 }

@@ -28,7 +28,7 @@ func (fs Features) Check() error {
 		}
 		for _, rival := range feature.Conflicts {
 			if rival == feature.Name || fs.number(rival) < 0 {
-				return fmt.Errorf("features.%s.conflicts names %s, which is no other feature; use one of %s",
+				return fmt.Errorf("features.%s.conflicts names %s, which is not another feature; use one of %s",
 					feature.Name, rival, fs.Describe(fs.All()&^variant.Only(i)))
 			}
 		}
@@ -100,7 +100,7 @@ func (fs Features) firstSamples() []variant.Switches {
 	return fs.allowed(samples)
 }
 
-// largestSets returns, for each feature, a set that holds it and can take no other.
+// largestSets returns, for each feature, a set that contains it and can take no other.
 func (fs Features) largestSets() []variant.Switches {
 	conflicts := fs.Conflicts()
 	var sets []variant.Switches
@@ -137,7 +137,7 @@ func largestWith(chosen, open variant.Switches, conflicts []variant.Switches) va
 	return chosen | open
 }
 
-// allowed returns the sets that hold no conflict, once each and smallest first.
+// allowed returns the sets that contain no conflict, once each and smallest first.
 func (fs Features) allowed(sets []variant.Switches) []variant.Switches {
 	conflicts := fs.Conflicts()
 	sets = slices.DeleteFunc(sets, func(on variant.Switches) bool { return slices.ContainsFunc(conflicts, on.Has) })

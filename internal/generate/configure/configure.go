@@ -16,9 +16,10 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Editor holds the changes. Its methods that take a target check it against all the objects that the source can build.
+// Editor has the changes. Its methods that take a target check it against all the objects that the source can build.
 type Editor struct {
 	all         []*object.Object
+	scope object.Scope
 	images      map[string]replacement
 	annotations []annotation
 	secrets     []secretRule
@@ -30,13 +31,16 @@ type annotation struct {
 }
 
 // New returns an editor that changes nothing yet.
-func New(all []*object.Object) *Editor { return &Editor{all: all, images: map[string]replacement{}} }
+func New(all []*object.Object, scope object.Scope) *Editor {
+	return &Editor{all: all, scope: scope, images: map[string]replacement{}}
+}
 
 func (e *Editor) target(text string) (object.Target, []*object.Object, error) {
 	target, err := object.ParseTarget(text)
 	if err != nil {
 		return target, nil, err
 	}
+	target = target.In(e.scope)
 	matched, err := target.Select(e.all)
 	return target, matched, err
 }
@@ -49,7 +53,7 @@ func (e *Editor) Annotate(text string, set map[string]string) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		if problems := validation.IsQualifiedName(strings.ToLower(key)); len(problems) > 0 {
-			return fmt.Errorf("annotations of %s: %q is no annotation key; write [PREFIX/]NAME, such as helm.sh/hook", text, key)
+			return fmt.Errorf("annotations of %s: %q is not a valid annotation key; write [PREFIX/]NAME, such as helm.sh/hook", text, key)
 		}
 	}
 	e.annotations = append(e.annotations, annotation{target, set})
@@ -66,7 +70,7 @@ func (e *Editor) Apply(o, knownAs *object.Object, home string) *object.Object {
 	case Omit:
 		return nil
 	case Value:
-		o = withStandIns(o)
+		o = withPlaceholderValues(o)
 	}
 	for _, a := range e.annotations {
 		if !a.target.Matches(knownAs) {

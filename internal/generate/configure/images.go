@@ -22,7 +22,7 @@ type replacement struct {
 // kustomize, a reference with neither tag nor digest keeps the image's own.
 func (e *Editor) SetImage(name, reference string, edits []image.Edit) error {
 	if !image.IsWellFormed(reference) {
-		return fmt.Errorf("the image for %s, %q, is no reference; write [REGISTRY/]REPOSITORY[:TAG][@DIGEST]", name, reference)
+		return fmt.Errorf("the image for %s, %q, is not an image reference; write [REGISTRY/]REPOSITORY[:TAG][@DIGEST]", name, reference)
 	}
 	var texts []string
 	for _, o := range e.all {

@@ -17,16 +17,16 @@ const (
 	Omit  = "omit"
 )
 
-// StandIn takes the place of the data that the consumer must supply.
-const StandIn = "chartpack-stand-in"
+// PlaceholderValue takes the place of the data that the consumer must supply.
+const PlaceholderValue = "chartpack-stand-in"
 
 type secretRule struct {
 	target object.Target
 	mode   string
 }
 
-// RuleOnSecrets decides what becomes of the Secrets that match. A later rule wins.
-func (e *Editor) RuleOnSecrets(text, mode string) error {
+// SetSecretMode decides what becomes of the Secrets that match. A later rule wins.
+func (e *Editor) SetSecretMode(text, mode string) error {
 	if mode != Keep && mode != Value && mode != Omit {
 		return fmt.Errorf("secrets: %s has the mode %q; use keep, value or omit", text, mode)
 	}
@@ -35,7 +35,7 @@ func (e *Editor) RuleOnSecrets(text, mode string) error {
 		return fmt.Errorf("secrets: %w", err)
 	}
 	if !slices.ContainsFunc(matched, isSecret) {
-		return fmt.Errorf("secrets: %s matches %s, which is no Secret; write Secret/NAME", text, matched[0])
+		return fmt.Errorf("secrets: %s matches %s, which is not a Secret; write Secret/NAME", text, matched[0])
 	}
 	e.secrets = append(e.secrets, secretRule{target, mode})
 	return nil
@@ -43,7 +43,7 @@ func (e *Editor) RuleOnSecrets(text, mode string) error {
 
 func isSecret(o *object.Object) bool { return o.GroupKind() == kinds.Secret }
 
-// SecretMode returns the ruling on o, or "" if there is none.
+// SecretMode returns the mode of o, or "" if there is none.
 func (e *Editor) SecretMode(o *object.Object) string {
 	for _, rule := range slices.Backward(e.secrets) {
 		if isSecret(o) && rule.target.Matches(o) {
@@ -53,8 +53,8 @@ func (e *Editor) SecretMode(o *object.Object) string {
 	return ""
 }
 
-// HoldsData reports whether o is a Secret that is more than an empty placeholder.
-func HoldsData(o *object.Object) bool {
+// HasData reports whether o is a Secret that is more than an empty placeholder.
+func HasData(o *object.Object) bool {
 	return isSecret(o) && slices.ContainsFunc(secretData(o), isFilled)
 }
 
@@ -64,16 +64,16 @@ func secretData(o *object.Object) []tree.Field {
 
 func isFilled(field tree.Field) bool { return field.Value.Kind != tree.Null && field.Value.Text != "" }
 
-// HasStandIns reports whether o is a Secret whose data the consumer supplies.
-func HasStandIns(o *object.Object) bool {
-	return isSecret(o) && slices.ContainsFunc(o.Tree.Entries("stringData"), func(f tree.Field) bool { return f.Value.Text == StandIn })
+// HasPlaceholderValues reports whether o is a Secret whose data the consumer supplies.
+func HasPlaceholderValues(o *object.Object) bool {
+	return isSecret(o) && slices.ContainsFunc(o.Tree.Entries("stringData"), func(f tree.Field) bool { return f.Value.Text == PlaceholderValue })
 }
 
-func withStandIns(o *object.Object) *object.Object {
+func withPlaceholderValues(o *object.Object) *object.Object {
 	root := o.Tree
 	for _, field := range secretData(o) {
 		if isFilled(field) {
-			root = root.With(nil, "data", field.Key).With(tree.NewString(StandIn), "stringData", field.Key)
+			root = root.With(nil, "data", field.Key).With(tree.NewString(PlaceholderValue), "stringData", field.Key)
 		}
 	}
 	if root != o.Tree && len(root.Entries("data")) == 0 {

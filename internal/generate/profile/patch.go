@@ -8,7 +8,7 @@ import (
 )
 
 // patchesFor returns the entries of the patches value that turn have into want, and the lists that they restate.
-func patchesFor(target string, have, want *tree.Node) (patches []*tree.Node, restated []hold) {
+func patchesFor(target string, have, want *tree.Node) (patches []*tree.Node, restated []templateField) {
 	entry := func(key string, value *tree.Node) *tree.Node {
 		return tree.NewMap(tree.Field{Key: "target", Value: tree.NewString(target)}, tree.Field{Key: key, Value: value})
 	}
@@ -26,7 +26,7 @@ func patchesFor(target string, have, want *tree.Node) (patches []*tree.Node, res
 type deriver struct {
 	replace []tree.Field
 	// restated are the lists, such as a role's rules, whose unchanged entries would bury the change.
-	restated []hold
+	restated []templateField
 }
 
 // derive returns the part of a merge patch for path, or nil if it needs none.
@@ -44,7 +44,7 @@ func (d *deriver) derive(path tree.Path, have, want *tree.Node) *tree.Node {
 		return d.deriveNamed(path, have, want)
 	}
 	if sharesEntry(have, want) {
-		d.restated = append(d.restated, hold{path: path})
+		d.restated = append(d.restated, templateField{path: path})
 	}
 	if !named && !want.Any(func(n *tree.Node) bool { return n.Is(tree.Null) }) {
 		return want
@@ -83,7 +83,7 @@ func (d *deriver) deriveMap(path tree.Path, have, want *tree.Node) *tree.Node {
 	return tree.NewMap(fields...)
 }
 
-// isNamed holds for the lists that the chart merges by name.
+// isNamed is true for the lists that the chart merges by name.
 func isNamed(list *tree.Node) bool {
 	return len(list.List()) > 0 && !slices.ContainsFunc(list.Items, func(item *tree.Node) bool { return item.Get("name") == nil })
 }

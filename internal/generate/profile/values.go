@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/values"
-	"github.com/chartpack/chartpack/internal/generate/verify"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -18,7 +18,7 @@ import (
 
 // Solver finds a profile's values for one chart.
 type Solver struct {
-	*Profile
+	*Placement
 	registry  *values.Registry
 	drafts    []*rules.Draft
 	proposals []proposal
@@ -33,9 +33,9 @@ type proposal struct {
 }
 
 // Propose works back from the overlay's fields to named values. The profile's
-// world is number index, and inPlace gives an object as the chart renders it in the profile's namespace.
-func (p *Profile) Propose(chart *rules.Output, index int, inPlace func(*object.Object) *object.Object) *Solver {
-	s := &Solver{Profile: p, registry: chart.Registry}
+// build is number index, and inPlace gives an object as the chart renders it in the profile's namespace.
+func (p *Placement) Propose(chart *rules.Output, index int, inPlace func(*object.Object) *object.Object) *Solver {
+	s := &Solver{Placement: p, registry: chart.Registry}
 	var haves, wants []*tree.Node
 	for _, d := range chart.Drafts {
 		if d.In[index] == combination.Absent || d.IsCRD() {
@@ -47,14 +47,14 @@ func (p *Profile) Propose(chart *rules.Output, index int, inPlace func(*object.O
 	s.proposeCommon("commonLabels", "labels", haves, wants)
 	s.proposeCommon("commonAnnotations", "annotations", haves, wants)
 	for i, d := range s.drafts {
-		for _, knob := range d.Knobs {
-			value := invert(knob, haves[i], wants[i])
-			if knob.Kind != rules.Image {
-				s.propose(proposal{d, knob.Path, knob.Key, value})
+		for _, fieldValue := range d.FieldValues {
+			value := fieldValue.Derive(haves[i], wants[i])
+			if !fieldValue.IsImage {
+				s.propose(proposal{d, fieldValue.Path, fieldValue.Key, value})
 				continue
 			}
 			for _, part := range value.Entries() {
-				s.propose(proposal{d, knob.Path, knob.Key.Child(part.Key), part.Value})
+				s.propose(proposal{d, fieldValue.Path, fieldValue.Key.Child(part.Key), part.Value})
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (s *Solver) Checksums() []string {
 	var checksums []string
 	for _, p := range s.proposals {
 		if p.key[0] == "configMaps" {
-			text, _ := json.Marshal(p.value.Value()) // Value holds only what JSON can encode.
+			text, _ := json.Marshal(p.value.Value()) // Value has only what JSON can encode.
 			sum := sha256.Sum256(text)
 			checksums = append(checksums, hex.EncodeToString(sum[:]))
 		}
@@ -106,8 +106,9 @@ func (s *Solver) Checksums() []string {
 type Render func(values *tree.Node) (map[string]*object.Object, error)
 
 // Solve returns the profile's values: switches, then the proposals that fit, then patches for the rest.
+// It also returns the fields that no patch may change, for the next round.
 // Finished turns an object of the overlay into what the chart should render for it.
-func (s *Solver) Solve(switches *tree.Node, render Render, finished func(*object.Object) *object.Object) (*tree.Node, error) {
+func (s *Solver) Solve(switches *tree.Node, render Render, finished func(*object.Object) *object.Object) (*tree.Node, TemplateFields, error) {
 	for {
 		named := switches
 		for _, p := range s.proposals {
@@ -119,30 +120,27 @@ func (s *Solver) Solve(switches *tree.Node, render Render, finished func(*object
 			if s.dropRefused(switches, render); len(s.proposals) < before {
 				continue
 			}
-			return nil, err
+			return nil, nil, err
 		}
 		var patches []*tree.Node
-		holds := map[object.ID][]hold{}
+		fields := TemplateFields{}
 		for _, d := range s.drafts {
 			// Verification reports an object that is missing.
 			if got := rendered[d.FileName]; got != nil {
-				want := verify.Filled(finished(s.pairs[d.Identity].want), got, s.Namespace)
+				want := differences.FillNamespace(finished(s.pairs[d.Identity].want), got, s.Namespace)
 				changes := tree.Diff(got.Tree, want)
 				s.dropUnfit(d, changes)
 				own, restated := patchesFor(s.target(d), got.Tree, want)
-				patches, holds[d.Identity] = append(patches, own...), append(holdsFor(d, changes), restated...)
+				patches, fields[d.Identity] = append(patches, own...), append(templateFieldsFor(d, changes), restated...)
 			}
 		}
 		if len(s.proposals) < before {
 			continue
 		}
-		for id, found := range holds {
-			s.addHolds(id, found)
-		}
 		if len(patches) > 0 {
 			named = named.With(tree.NewList(patches...), "patches")
 		}
-		return named, nil
+		return named, fields, nil
 	}
 }
 

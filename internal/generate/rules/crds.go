@@ -16,7 +16,7 @@ func (b *binder) bindCRD(d *Draft) {
 		Description: "Install the CustomResourceDefinitions. Turn this off for a second release in one cluster.",
 		Default:     tree.NewBool(true), Schema: boolean(),
 	})
-	// They are held in a subchart of this name, and Helm gives every subchart the global values.
+	// They are in a subchart of this name, and Helm gives every subchart the global values.
 	b.Registry.Admit("crds", "global")
 	constant := d.presence == "" && len(d.trees) == 1 && len(d.overrides) == 0
 	if d.Static = b.StaticCRDs && constant && !slices.ContainsFunc(d.trees, (*tree.Node).HasBindings); d.Static {

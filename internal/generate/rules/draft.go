@@ -12,19 +12,19 @@ import (
 
 // Draft is an object on its way to becoming a template.
 type Draft struct {
-	Subject
+	SourceObject
 	FileName string
 	// PatchID is what the targets of patches are matched against: NAMESPACE/Kind.group/name.
 	PatchID string
 	// Template is the result, unless the object is Static: a CRD that needs none.
 	Template bind.Template
 	Static   bool
-	// Knobs are the values that reach the object.
-	Knobs []Knob
+	// FieldValues are the values that change the object's fields.
+	FieldValues []FieldValue
 
 	// key is where the object's own values are, if it has any.
 	key values.Key
-	// trees holds the bound tree of each form.
+	// trees has the bound tree of each variant.
 	trees []*tree.Node
 	// presence is the condition under which the source has the object; when adds the values' own.
 	presence bind.Expr
@@ -35,34 +35,6 @@ type Draft struct {
 	scopes                      []scope
 	arguments, texts, overrides []bind.Argument
 }
-
-// Knob says how a value reaches a field, so that a profile can work back from the field to the value.
-type Knob struct {
-	Kind KnobKind
-	Key  values.Key
-	Path tree.Path
-}
-
-// KnobKind is a way in which a value reaches a field.
-type KnobKind int
-
-// The kinds of knob.
-const (
-	// Setting is the field's content; maps merge over the default, and null removes.
-	Setting KnobKind = iota
-	// Override is laid over the field; maps merge, and null changes nothing.
-	Override
-	// Texts is a map of strings laid over the field.
-	Texts
-	// Appended adds to the end of a list.
-	Appended
-	// Image is the group of an image's registry, repository, tag and digest.
-	Image
-	// Env, Ports and Mounts are the container values of those names; their Path is the container's list.
-	Env
-	Ports
-	Mounts
-)
 
 // field describes a field that a value stands for.
 type field struct {
@@ -76,15 +48,15 @@ type field struct {
 	provided bind.Expr
 }
 
-// content returns what the field at path holds, which is nil if it is absent. It reports false
-// unless that is the same plain data in each form, and a template line can stand for the field.
+// content returns what the field at path contains, which is nil if it is absent. It reports false
+// unless that is the same plain data in each variant, and a template line can stand for the field.
 func (d *Draft) content(path tree.Path) (*tree.Node, bool) {
 	var nodes []*tree.Node
 	for _, root := range d.trees {
 		switch {
 		case hasParent(root, path):
 			nodes = append(nodes, root.At(path))
-		case root.At(path.LastItem()) != nil: // A form that lacks the container has no say.
+		case root.At(path.LastItem()) != nil: // A variant that lacks the container has no say.
 			return nil, false
 		}
 	}
@@ -100,7 +72,7 @@ func hasParent(root *tree.Node, path tree.Path) bool {
 	return len(parent.Entries())+len(parent.List()) > 0
 }
 
-// set puts n at path in each form that has its parent.
+// set puts n at path in each variant that has its parent.
 func (d *Draft) set(path tree.Path, n *tree.Node) {
 	for i, root := range d.trees {
 		if hasParent(root, path) {
@@ -158,7 +130,7 @@ func (b *binder) setting(d *Draft, f field) {
 		kind = tree.Null
 	}
 	d.set(f.path, tree.NewBound(bind.Setting{Value: d.ref(f.key), Presence: presence, Kind: kind, Provided: f.provided}))
-	d.Knobs = append(d.Knobs, Knob{Setting, f.key, f.path})
+	d.reach(f.key, f.path, deriveSetting)
 }
 
 // fitsValues reports whether n comes back from values.yaml as it went in: Helm 4 drops nulls, and both round large integers.
@@ -175,10 +147,10 @@ func (b *binder) override(d *Draft, f field) {
 		blank = tree.NewMap()
 	}
 	value := b.Registry.Add(f.key, values.Value{
-		Description: f.description, Default: blank, Schema: f.schema.OrNull(), Holds: d.holds(f.path),
+		Description: f.description, Default: blank, Schema: f.schema.OrNull(), SourceContent: d.sourceContent(f.path),
 	})
 	d.layOver(f.path, value)
-	d.Knobs = append(d.Knobs, Knob{Override, f.key, f.path})
+	d.reach(f.key, f.path, deriveOverride)
 }
 
 // layOver hands the helper a value for path. Several values may reach one field: a final dot, which paths ignore, keeps them apart.
@@ -191,38 +163,36 @@ func (d *Draft) layOver(path tree.Path, value bind.Expr) {
 }
 
 // layer declares a value that starts empty and that the workload helper lays over the field.
-func (b *binder) layer(d *Draft, kind KnobKind, f field) {
+func (b *binder) layer(d *Draft, derive deriver, f field) {
 	b.Registry.Add(f.key, values.Value{
-		Description: f.description, Default: f.blank, Schema: f.schema.OrNull(), Holds: d.holds(f.path),
+		Description: f.description, Default: f.blank, Schema: f.schema.OrNull(), SourceContent: d.sourceContent(f.path),
 	})
-	d.Knobs = append(d.Knobs, Knob{kind, f.key, f.path})
+	d.reach(f.key, f.path, derive)
 }
 
 // texts declares a map of strings that is laid over the one at path.
-func (b *binder) texts(d *Draft, key values.Key, description string, holds []string, path ...string) {
-	b.Registry.Add(key, values.Value{Description: description, Default: tree.NewMap(), Schema: textMap(), Holds: holds})
+func (b *binder) texts(d *Draft, key values.Key, description string, sourceContent []string, path ...string) {
+	b.Registry.Add(key, values.Value{Description: description, Default: tree.NewMap(), Schema: textMap(), SourceContent: sourceContent})
 	d.layTexts(key, path...)
 }
 
 func (d *Draft) layTexts(key values.Key, path ...string) {
 	d.texts = append(d.texts, bind.Argument{Name: tree.Keys(path...).String(), Value: bind.Value(key)})
-	d.Knobs = append(d.Knobs, Knob{Texts, key, tree.Keys(path...)})
+	d.reach(key, tree.Keys(path...), deriveTexts)
 }
 
-// finish stamps the object, merges its forms and fills in its template.
+// finish stamps the object, merges its variants and fills in its template.
 func (b *binder) finish(d *Draft) {
 	if d.Static {
 		return
 	}
 	b.stamp(d)
-	samples := d.Samples(b.Worlds, func(form int) *tree.Node { return d.trees[form] })
+	samples := d.Samples(b.Builds, func(variant int) *tree.Node { return d.trees[variant] })
 	merged, _ := b.merger.Object(slices.DeleteFunc(samples, func(s variant.Sample) bool { return s.Node == nil }))
 
 	var arguments []bind.Argument
 	if !d.IsCRD() {
-		if d.PatchID = d.Namespace + "/" + d.GroupKind() + "/" + d.Name; d.Namespace == "" && b.isNamespaced(d) {
-			d.PatchID = b.Home + d.PatchID
-		}
+		d.PatchID = b.Scope.NamespaceOf(d.ID) + "/" + d.GroupKind() + "/" + d.Name
 		arguments = append(arguments, bind.Argument{Name: "id", Value: bind.Quote(d.PatchID)})
 	}
 	arguments = append(arguments, d.arguments...)

@@ -18,7 +18,7 @@ import (
 
 // Exposure turns one field into a value.
 type Exposure struct {
-	Value, Path, Description string
+	Value, Target, Path, Description string
 }
 
 func (b *binder) expose(d *Draft) error {
@@ -33,7 +33,7 @@ func (b *binder) expose(d *Draft) error {
 func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	key := values.Key(strings.Split(exposure.Value, "."))
 	if slices.Contains(key, "") {
-		return errors.New("that is no key; write names with dots between them, such as healthCheck.timeoutSeconds")
+		return errors.New("that is not a valid key; write names with dots between them, such as healthCheck.timeoutSeconds")
 	}
 	if key[0] == "enabled" || slices.Contains(Reserved, key[0]) && (len(key) == 1 || key[0] == "crds") {
 		return fmt.Errorf("the key %s is taken; choose another", key[0])
@@ -53,7 +53,7 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	if err != nil && (!errors.Is(err, errAbsent) || !isKnown) {
 		return err
 	}
-	if content.Any(func(n *tree.Node) bool { return n.Text == configure.StandIn }) {
+	if content.Any(func(n *tree.Node) bool { return n.Text == configure.PlaceholderValue }) {
 		return fmt.Errorf("%s is asked for at install already, under %s; remove one of the two", path, d.key.Child("stringData"))
 	}
 	f := field{path: path, key: key, schema: schemaOf(known, content)}
@@ -63,7 +63,7 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 		if err := b.exposeAgain(d, f); err != nil {
 			return err
 		}
-	case d.holdsLaterBindings(path):
+	case d.hasLaterBindings(path):
 		b.override(d, f)
 	default:
 		b.setting(d, f)
@@ -73,19 +73,19 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	return nil
 }
 
-// holdsLaterBindings reports whether the field must stay in the template, for the sake of Helm's metadata or of an image within it.
-func (d *Draft) holdsLaterBindings(path tree.Path) bool {
+// hasLaterBindings reports whether the field must stay in the template, for the sake of Helm's metadata or of an image within it.
+func (d *Draft) hasLaterBindings(path tree.Path) bool {
 	return path.String() == "metadata.labels" || path.String() == "metadata.annotations" ||
-		slices.ContainsFunc(d.Forms, func(form *object.Object) bool {
-			return slices.ContainsFunc(imagesAt(form, path), func(use image.Use) bool { return len(use.Path) > len(path) })
+		slices.ContainsFunc(d.Variants, func(variant *object.Object) bool {
+			return slices.ContainsFunc(imagesAt(variant, path), func(use image.Use) bool { return len(use.Path) > len(path) })
 		})
 }
 
 // moveWithRegistry lets global.imageRegistry reach a setting that is an image.
 func (b *binder) moveWithRegistry(d *Draft, path tree.Path) {
-	for i, form := range d.Forms {
+	for i, variant := range d.Variants {
 		n := d.trees[i].At(path)
-		if !n.Is(tree.Bound) || len(imagesAt(form, path)) == 0 {
+		if !n.Is(tree.Bound) || len(imagesAt(variant, path)) == 0 {
 			continue
 		}
 		if setting, isSetting := n.Binding.(bind.Setting); isSetting {
@@ -112,7 +112,7 @@ func (b *binder) exposeAgain(d *Draft, f field) error {
 		d.layOver(f.path, bind.Value(f.key))
 		return nil
 	}
-	if d.holdsLaterBindings(f.path) {
+	if d.hasLaterBindings(f.path) {
 		return fmt.Errorf("%s must start empty, unlike the value's other field; give it a key of its own", f.path)
 	}
 	if content, plain := d.content(f.path); !plain || !tree.Equal(content, declared) {
@@ -120,21 +120,6 @@ func (b *binder) exposeAgain(d *Draft, f field) error {
 			f.path, declared.JSON())
 	}
 	d.set(f.path, tree.NewBound(bind.Setting{Value: bind.Value(f.key), Kind: f.schema.Kind()}))
-	d.Knobs = append(d.Knobs, Knob{Setting, f.key, f.path})
+	d.reach(f.key, f.path, deriveSetting)
 	return nil
-}
-
-// schemaOf takes the type from the kind's own schema, else from the source's content.
-func schemaOf(known kinds.FieldSchema, content *tree.Node) *values.Schema {
-	schema := values.Of(known.Kinds...)
-	schema.Enum, schema.Minimum, schema.Maximum = known.Enum, known.Minimum, known.Maximum
-	if known.Element != nil && schema.Kind() == tree.List {
-		schema.Items = schemaOf(*known.Element, nil)
-	} else if known.Element != nil {
-		schema.Additional = schemaOf(*known.Element, nil).OrNull()
-	}
-	if len(known.Kinds) == 0 && content != nil && content.Kind != tree.Null {
-		return values.Of(content.Kind)
-	}
-	return schema
 }

@@ -12,11 +12,11 @@ import (
 
 var errAbsent = errors.New("correct the path")
 
-// locate returns the node at path in the first form that has it.
+// locate returns the node at path in the first variant that has it.
 func (d *Draft) locate(path tree.Path) (*tree.Node, error) {
 	var first error
-	for i, form := range d.Forms {
-		n, err := locate(form.Tree, path)
+	for i, variant := range d.Variants {
+		n, err := locate(variant.Tree, path)
 		if err == nil && d.trees[i].At(path) == nil {
 			return nil, fmt.Errorf("%s lies inside a field that is a value already; expose one of the two", path)
 		}
@@ -66,8 +66,8 @@ func (d *Draft) selectable(path tree.Path) (tree.Path, error) {
 	for at := range path {
 		var positions []int
 		changes := false
-		for i, form := range d.Forms {
-			if place := form.Tree.Positions(path[:at+1]); place != nil {
+		for i, variant := range d.Variants {
+			if place := variant.Tree.Positions(path[:at+1]); place != nil {
 				positions = append(positions, place[at].Index)
 				changes = changes || d.trees[i].At(place) != nil && d.trees[i].At(append(place[:at], path[at])) == nil
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// pods is the pod template of one form of a workload.
+// pods is the pod template of one variant of a workload.
 type pods struct {
 	draft  *Draft
 	labels *tree.Node
@@ -30,22 +30,22 @@ type neighbours struct {
 func (b *binder) findNeighbours() map[*Draft]neighbours {
 	index := podIndex{}
 	for _, d := range b.Drafts {
-		for _, form := range d.Forms {
-			if workload, ok := kinds.AsWorkload(form); ok {
-				index.add(cmp.Or(d.Namespace, b.Home), pods{d, form.Tree.Get(workload.Template...).Get("metadata", "labels")})
+		for _, variant := range d.Variants {
+			if workload, ok := kinds.AsWorkload(variant); ok {
+				index.add(cmp.Or(d.Namespace, b.Home), pods{d, variant.Tree.Get(workload.Template...).Get("metadata", "labels")})
 			}
 		}
 	}
 	found := map[*Draft]neighbours{}
 	for _, d := range b.Drafts {
-		for _, form := range d.Forms {
-			namespace, own := cmp.Or(d.Namespace, b.Home), kinds.PodSelector(form)
-			for _, workload := range append(index.selected(namespace, own), b.scaled(form)) {
+		for _, variant := range d.Variants {
+			namespace, own := cmp.Or(d.Namespace, b.Home), kinds.PodSelector(variant)
+			for _, workload := range append(index.selected(namespace, own), b.scaled(variant)) {
 				if known := found[workload]; workload != nil && (len(known.objects) == 0 || known.objects[len(known.objects)-1] != d) {
 					found[workload] = neighbours{append(known.objects, d), known.labels}
 				}
 			}
-			for _, selector := range append(kinds.PeerSelectors(form), own) {
+			for _, selector := range append(kinds.PeerSelectors(variant), own) {
 				keys := kinds.SelectorKeys(selector)
 				for _, workload := range index.selected(namespace, selector) {
 					found[workload] = found[workload].relyingOn(keys)
@@ -93,11 +93,10 @@ func (index podIndex) selected(namespace string, selector *tree.Node) []*Draft {
 	return slices.Compact(drafts)
 }
 
-// scaled returns the workload that o autoscales, if any.
+// scaled returns the object that o autoscales, if any.
 func (b *binder) scaled(o *object.Object) *Draft {
-	if o.GroupKind() != kinds.Autoscaler && o.GroupKind() != kinds.ScaledObject {
-		return nil
+	if target, ok := kinds.ScaleTarget(o); ok {
+		return b.find(target.GroupKind(), target.Namespace, target.Name)
 	}
-	target := o.Tree.Get("spec", "scaleTargetRef")
-	return b.find(cmp.Or(target.Str("kind"), "Deployment")+".apps", o.Namespace, target.Str("name"))
+	return nil
 }

@@ -20,7 +20,7 @@ func (b *binder) declareName(d *Draft) {
 
 func (b *binder) annotations(d *Draft, description string) {
 	path := []string{"metadata", "annotations"}
-	b.texts(d, d.key.Child("annotations"), description, d.holds(tree.Keys(path...)), path...)
+	b.texts(d, d.key.Child("annotations"), description, d.sourceContent(tree.Keys(path...)), path...)
 }
 
 // creatable lets the consumer bring their own object.
@@ -48,7 +48,7 @@ func (b *binder) bindServiceAccount(d *Draft) {
 			Description: "Its name. Pods and role bindings follow it.",
 			Default:     tree.NewString(d.Name), Schema: values.Matching("^[a-z0-9][a-z0-9.-]*$"),
 		})
-		d.Knobs = append(d.Knobs, Knob{Override, d.key.Child("name"), tree.Keys("metadata", "name")})
+		d.reach(d.key.Child("name"), tree.Keys("metadata", "name"), deriveOverride)
 	}
 	b.annotations(d, "Further annotations, such as a cloud identity.")
 }
@@ -89,17 +89,17 @@ func (b *binder) bindSecret(d *Draft) {
 	b.creatable(d, "Create the Secret. Turn this off to use your own, under the same name.")
 	key := d.key.Child("stringData")
 	required := tree.NewMap()
-	for i, form := range d.Forms {
-		for _, f := range form.Tree.Entries("stringData") {
-			if f.Value.Text != configure.StandIn {
+	for i, variant := range d.Variants {
+		for _, f := range variant.Tree.Entries("stringData") {
+			if f.Value.Text != configure.PlaceholderValue {
 				continue
 			}
 			message := fmt.Sprintf("%s is required: set it, or set %s=false and create the Secret %s yourself",
-				key.Child(f.Key), d.key.Child("create"), form.Name)
+				key.Child(f.Key), d.key.Child("create"), variant.Name)
 			value := bind.Call("required", bind.Quote(message), bind.Value(key.Child(f.Key)))
 			d.trees[i] = d.trees[i].With(b.helpers.Print("json", b.helpers.Include("text", value)), "stringData", f.Key)
 			required = required.With(tree.NewString(""), f.Key)
-			values.Nest(b.StandIns, key.Child(f.Key), configure.StandIn)
+			b.PlaceholderValues = b.PlaceholderValues.With(tree.NewString(configure.PlaceholderValue), key.Child(f.Key)...)
 		}
 	}
 	if len(required.Fields) == 0 {
@@ -134,7 +134,7 @@ func (b *binder) bindIngress(d *Draft) {
 	b.annotations(d, "Further annotations, such as the ingress controller's settings.")
 }
 
-// class binds a field that has an older form as an annotation. A new class drops that, as it would win or clash.
+// class binds a field that has an older spelling as an annotation. A new class drops that, as it would win or clash.
 func (b *binder) class(d *Draft, annotation string, f field) {
 	b.setting(d, f)
 	original := bind.Expr("nil")

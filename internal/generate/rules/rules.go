@@ -21,30 +21,33 @@ type Input struct {
 	ChartName  string
 	Home       string
 	NamePrefix string
-	Subjects   []Subject
-	// CRDs are all the source's, also those that another chart holds.
+	Objects    []SourceObject
+	// CRDs are all the source's, also those that another chart has.
 	CRDs      []*object.Object
-	Worlds    []combination.Build
+	Builds    []combination.Build
 	Switches  []Switch
+	Scope object.Scope
 	Finder    *namespace.Finder
 	Variables *variables.Set
 	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.
 	StaticCRDs bool
-	// CRDChart marks a chart that holds only another's CRDs, and takes only the values that they use.
-	CRDChart bool
+	// IsCRDChart marks a chart that contains only another's CRDs, and takes only the values that they use.
+	IsCRDChart bool
 	// HasSubcharts marks a chart whose dependencies take the global values.
 	HasSubcharts bool
 }
 
-// Subject is an object and what the maintainer says of it.
-type Subject struct {
+// SourceObject is an object and what the maintainer says of it.
+type SourceObject struct {
 	*combination.Entry
 	// PinnedKey, if set, is its key in values.yaml.
 	PinnedKey string
 	Exposed   []Exposure
+	// JobMode is RerunJob, RunJobOnce or empty.
+	JobMode string
 }
 
-// Switch is a feature or profile, numbered as in the worlds.
+// Switch is a feature or profile, numbered as in the builds.
 type Switch struct {
 	Key         values.Key
 	Description string
@@ -57,8 +60,8 @@ type Switch struct {
 type Output struct {
 	Registry *values.Registry
 	Drafts   []*Draft
-	// StandIns are values for the inputs that the chart requires.
-	StandIns map[string]any
+	// PlaceholderValues are values for the inputs that the chart requires.
+	PlaceholderValues *tree.Node
 	// Deciding are the switches that change something.
 	Deciding variant.Switches
 	// ClashingKeys gives, by target, the keys that a clash decided.
@@ -72,12 +75,12 @@ type binder struct {
 	Output
 	helpers bind.Helpers
 	merger  variant.Merger
-	// byName finds a draft by any name that it has in some world.
+	// byName finds a draft by any name that it has in some build.
 	byName map[object.ID]*Draft
-	// added holds the names that the objects which values switch on will take.
+	// added has the names that the objects which values switch on will take.
 	added         map[object.ID]bool
 	usedVariables map[string]bool
-	// shared and exposed hold the keys of values that several objects may use, and noted the LikelyReferences.
+	// shared and exposed have the keys of values that several objects may use, and noted the LikelyReferences.
 	shared, exposed, noted map[string]bool
 	crdOf                  map[string]*object.Object
 }
@@ -114,7 +117,7 @@ func Bind(input Input) (*Output, error) {
 func newBinder(input Input) *binder {
 	b := &binder{
 		Input:   input,
-		Output:  Output{Registry: values.New(), StandIns: map[string]any{}, ClashingKeys: map[string]string{}},
+		Output:  Output{Registry: values.New(), PlaceholderValues: tree.NewMap(), ClashingKeys: map[string]string{}},
 		helpers: bind.Helpers(input.ChartName),
 		byName:  map[object.ID]*Draft{}, added: map[object.ID]bool{}, usedVariables: map[string]bool{},
 		shared: map[string]bool{}, exposed: map[string]bool{}, noted: map[string]bool{}, crdOf: map[string]*object.Object{},
@@ -125,17 +128,17 @@ func newBinder(input Input) *binder {
 	for _, s := range input.Switches {
 		b.merger.Names = append(b.merger.Names, bind.Value(s.Key))
 	}
-	objects := make([]*object.Object, len(input.Subjects))
-	for i, subject := range input.Subjects {
-		objects[i] = subject.Object
+	objects := make([]*object.Object, len(input.Objects))
+	for i, o := range input.Objects {
+		objects[i] = o.Object
 	}
 	exists := tree.NewNull()
 	for i, fileName := range object.FileNames(objects) {
-		d := &Draft{Subject: input.Subjects[i], FileName: fileName, helper: "object"}
-		_, d.presence = b.merger.Object(d.Samples(b.Worlds, func(int) *tree.Node { return exists }))
-		for _, form := range d.Forms {
-			d.trees = append(d.trees, form.Tree)
-			b.byName[b.idOf(form.GroupKind(), form.Namespace, form.Name)] = d
+		d := &Draft{SourceObject: input.Objects[i], FileName: fileName, helper: "object"}
+		_, d.presence = b.merger.Object(d.Samples(b.Builds, func(int) *tree.Node { return exists }))
+		for _, variant := range d.Variants {
+			d.trees = append(d.trees, variant.Tree)
+			b.byName[b.idOf(variant.GroupKind(), variant.Namespace, variant.Name)] = d
 		}
 		b.Drafts = append(b.Drafts, d)
 	}

@@ -1,7 +1,14 @@
 package rules
 
 import (
+	"maps"
+	"reflect"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -9,7 +16,6 @@ type properties = map[string]*values.Schema
 
 func text() *values.Schema    { return values.Of(tree.String) }
 func boolean() *values.Schema { return values.Of(tree.Bool) }
-func integer() *values.Schema { return values.Of(tree.Int) }
 func anyMap() *values.Schema  { return values.Of(tree.Map) }
 
 // scalar is for text, which --set may well turn into a number or a boolean.
@@ -26,86 +32,50 @@ func patches() *values.Schema {
 	return values.ListOf(patch).OrNull()
 }
 
-func resources() *values.Schema {
-	quantities := values.MapOf(values.Of(tree.String, tree.Float))
-	return values.Object(properties{"limits": quantities, "requests": quantities, "claims": values.ListOf(anyMap())})
+func serviceType() *values.Schema { return values.OneOf("ClusterIP", "NodePort", "LoadBalancer") }
+
+// kubernetesSchema returns the schema of one of Kubernetes' types. It checks the names of fields down to depth.
+func kubernetesSchema[T any](depth int) *values.Schema {
+	return schemaOf(kinds.Describe(reflect.TypeFor[T](), depth), nil)
 }
 
-func securityContext(own properties) *values.Schema {
-	for _, name := range []string{"appArmorProfile", "seLinuxOptions", "seccompProfile", "windowsOptions"} {
-		own[name] = anyMap()
-	}
-	own["runAsUser"], own["runAsGroup"], own["runAsNonRoot"] = integer(), integer(), boolean()
-	return values.Object(own)
-}
+func resources() *values.Schema { return kubernetesSchema[corev1.ResourceRequirements](1) }
 
 func containerSecurityContext() *values.Schema {
-	return securityContext(properties{
-		"allowPrivilegeEscalation": boolean(), "privileged": boolean(), "readOnlyRootFilesystem": boolean(),
-		"procMount":    text(),
-		"capabilities": values.Object(properties{"add": values.ListOf(text()), "drop": values.ListOf(text())}),
-	})
-}
-
-func podSecurityContext() *values.Schema {
-	return securityContext(properties{
-		"fsGroup": integer(), "fsGroupChangePolicy": text(), "seLinuxChangePolicy": text(),
-		"supplementalGroups": values.ListOf(integer()), "supplementalGroupsPolicy": text(), "sysctls": values.ListOf(anyMap()),
-	})
-}
-
-func affinity() *values.Schema {
-	return values.Object(properties{"nodeAffinity": anyMap(), "podAffinity": anyMap(), "podAntiAffinity": anyMap()})
-}
-
-func tolerations() *values.Schema {
-	return values.ListOf(values.Object(properties{
-		"key": text(), "operator": text(), "value": text(), "effect": text(), "tolerationSeconds": integer(),
-	}))
+	schema := kubernetesSchema[corev1.SecurityContext](1)
+	schema.Properties["capabilities"] = kubernetesSchema[corev1.Capabilities](1).OrNull()
+	return schema
 }
 
 func pullSecrets() *values.Schema {
-	return values.ListOf(values.Object(properties{"name": text()}).Or(tree.String))
+	return values.ListOf(kubernetesSchema[corev1.LocalObjectReference](1).Or(tree.String))
 }
 
+// strategy serves every kind of workload, so that a value survives a change of kind.
 func strategy(types []string) *values.Schema {
-	return values.Object(properties{"type": values.OneOf(types...), "rollingUpdate": values.Object(properties{
-		"maxSurge": countOrPercent(), "maxUnavailable": countOrPercent(), "partition": integer(),
-	})})
+	rolling := kubernetesSchema[appsv1.RollingUpdateStatefulSetStrategy](1)
+	maps.Copy(rolling.Properties, kubernetesSchema[appsv1.RollingUpdateDeployment](1).Properties)
+	return values.Object(properties{"type": values.OneOf(types...), "rollingUpdate": rolling})
 }
 
-func env() *values.Schema {
-	sources := properties{}
-	for _, name := range []string{"valueFrom", "configMapKeyRef", "fieldRef", "fileKeyRef", "resourceFieldRef", "secretKeyRef"} {
-		sources[name] = anyMap()
+// schemaOf takes the type from the kind's own schema, else from the source's content.
+func schemaOf(known kinds.FieldSchema, content *tree.Node) *values.Schema {
+	if known.Fields != nil {
+		fields := properties{}
+		for name, field := range known.Fields {
+			fields[name] = schemaOf(field, nil)
+		}
+		return values.Object(fields)
 	}
-	variable := values.Object(sources).Or(tree.String, tree.Float, tree.Bool)
-	variable.MinProperties = 1
-	return values.MapOf(variable)
-}
-
-func envFrom() *values.Schema {
-	return values.ListOf(values.Object(properties{"configMapRef": anyMap(), "secretRef": anyMap(), "prefix": text()}))
-}
-
-func ports() *values.Schema {
-	port, highest := values.AtLeast(1), 65535.0
-	port.Maximum = &highest
-	return values.MapOf(port)
-}
-
-func mounts() *values.Schema {
-	mount := properties{
-		"mountPath": text(), "mountPropagation": text(), "readOnly": boolean(), "recursiveReadOnly": text(),
-		"subPath": text(), "subPathExpr": text(),
+	schema := values.Of(known.Kinds...)
+	schema.Enum, schema.Minimum, schema.Maximum = known.Enum, known.Minimum, known.Maximum
+	if known.Element != nil && schema.Kind() == tree.List {
+		schema.Items = schemaOf(*known.Element, nil)
+	} else if known.Element != nil {
+		schema.Additional = schemaOf(*known.Element, nil).OrNull()
 	}
-	for _, source := range []string{
-		"configMap", "csi", "downwardAPI", "emptyDir", "ephemeral", "fc", "hostPath", "image", "iscsi", "nfs",
-		"persistentVolumeClaim", "projected", "secret",
-	} {
-		mount[source] = anyMap()
+	if len(known.Kinds) == 0 && content != nil && content.Kind != tree.Null {
+		return values.Of(content.Kind)
 	}
-	return values.MapOf(values.Object(mount))
+	return schema
 }
-
-func serviceType() *values.Schema { return values.OneOf("ClusterIP", "NodePort", "LoadBalancer") }

@@ -87,11 +87,11 @@ func (b *binder) declareGlobal() {
 
 // declareShared declares the values that depend on what the rules found.
 func (b *binder) declareShared() {
-	for _, tangle := range b.merger.Tangles() {
-		b.Deciding |= tangle
+	for _, interaction := range b.merger.Interactions() {
+		b.Deciding |= interaction
 	}
 	for number, s := range b.Switches {
-		if b.Deciding.Has(variant.Only(number)) || !s.Optional && !b.CRDChart {
+		if b.Deciding.Has(variant.Only(number)) || !s.Optional && !b.IsCRDChart {
 			b.Registry.Add(s.Key, values.Value{Description: s.Description, Default: tree.NewBool(s.Default), Schema: boolean()})
 		}
 	}
@@ -111,7 +111,7 @@ func (b *binder) declareShared() {
 			Default: tree.NewList(), Schema: patches(),
 		})
 	}
-	if !b.CRDChart {
+	if !b.IsCRDChart {
 		b.Registry.Add(values.Key{"extraObjects"}, values.Value{
 			Description: "Further objects. A map is taken as it is; a string is rendered as a template.",
 			Default:     tree.NewList(), Schema: values.ListOf(values.Of(tree.Map, tree.String)).OrNull(),
@@ -135,12 +135,12 @@ func (b *binder) declareVariables() {
 		switch {
 		case variable.Required:
 			value.Description += " Required."
-			values.Nest(b.StandIns, key, variable.StandIn().Value())
+			b.PlaceholderValues = b.PlaceholderValues.With(variable.PlaceholderValue(), key...)
 		case value.Default.Is(tree.Null):
-			value.Holds = variable.Defaults
+			value.SourceContent = variable.Defaults
 		case value.Default.Is(tree.Map) || !fitsValues(value.Default):
 			// Helm would merge a user's map into a default one, where substitution replaces it.
-			value.Default, value.Holds = tree.NewNull(), variable.Defaults
+			value.Default, value.SourceContent = tree.NewNull(), variable.Defaults
 		}
 		b.Registry.Add(key, value)
 	}

@@ -26,14 +26,10 @@ func (b *binder) stamp(d *Draft) {
 			metadata = metadata.With(keep, "annotations", chartmeta.ResourcePolicy)
 		}
 		// Helm would put it there anyway, but `helm template | kubectl apply` would not.
-		if d.Forms[i].Namespace == "" && b.isNamespaced(d) {
+		if d.Variants[i].Namespace == "" && b.Scope.IsNamespaced(d.ID) {
 			metadata = metadata.With(releaseNamespace().Node(), "namespace")
 		}
 		d.trees[i] = root.With(metadata, "metadata")
 	}
 }
 
-func (b *binder) isNamespaced(d *Draft) bool {
-	crd := b.crdOf[d.GroupKind()]
-	return kinds.IsNamespaced(d.ID) || crd != nil && crd.Tree.Str("spec", "scope") == "Namespaced"
-}

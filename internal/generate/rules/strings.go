@@ -18,8 +18,8 @@ var clusterNameSuffix = values.Key{"rbac", "clusterNameSuffix"}
 
 // bindStrings binds what strings say of variables, of the home namespace and of objects whose names are values.
 func (b *binder) bindStrings(d *Draft) {
-	for i, form := range d.Forms {
-		d.trees[i] = b.bindStringsBelow(form, nil, form.Tree)
+	for i, variant := range d.Variants {
+		d.trees[i] = b.bindStringsBelow(variant, nil, variant.Tree)
 	}
 }
 
@@ -90,7 +90,7 @@ func (b *binder) noteVariables(text string) {
 	}
 }
 
-// textOf returns the expression for a string that may hold variables.
+// textOf returns the expression for a string that may contain variables.
 func (b *binder) textOf(text string) bind.Expr {
 	return bind.Splice(text, b.variableSpans(text)).Expr()
 }
@@ -147,7 +147,7 @@ func (b *binder) namesClusterRBAC(o *object.Object, path tree.Path, text string)
 	return path.KeyAt(1) == "resourceNames" && ruleCovers(o, path, "clusterroles") && b.find(kinds.ClusterRole, "", text) != nil
 }
 
-// ruleCovers reports whether the RBAC rule that holds the resource name at path is about nothing but some of resources.
+// ruleCovers reports whether the RBAC rule that contains the resource name at path is about nothing but some of resources.
 func ruleCovers(o *object.Object, path tree.Path, resources ...string) bool {
 	covered := o.Tree.At(path[:len(path)-2]).List("resources")
 	return len(covered) > 0 && !slices.ContainsFunc(covered, func(n *tree.Node) bool { return !slices.Contains(resources, n.Text) })

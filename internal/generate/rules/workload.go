@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
@@ -20,7 +22,7 @@ It also renders the objects under "adds" that the workload's values switch on.`
 // podLayer is a value that both global and each workload have, and that the workload helper lays over the pod template.
 type podLayer struct {
 	name, description string
-	kind              KnobKind
+	derive            deriver
 	blank             *tree.Node
 	schema            *values.Schema
 	path              []string
@@ -29,11 +31,11 @@ type podLayer struct {
 func podLayers() []podLayer {
 	none, empty := tree.NewList(), tree.NewMap()
 	return []podLayer{
-		{"imagePullSecrets", "Further Secrets to pull images with.", Appended, none, pullSecrets(), []string{"spec", "imagePullSecrets"}},
-		{"nodeSelector", "Further labels that a pod's node must have.", Texts, empty, textMap(), []string{"spec", "nodeSelector"}},
-		{"tolerations", "Further taints that the pods tolerate.", Appended, none, tolerations(), []string{"spec", "tolerations"}},
-		{"podLabels", "Further pod labels. Those that a selector relies on stay as they are.", Texts, empty, textMap(), []string{"metadata", "labels"}},
-		{"podAnnotations", "Further pod annotations.", Texts, empty, textMap(), []string{"metadata", "annotations"}},
+		{"imagePullSecrets", "Further Secrets to pull images with.", deriveAppended, none, pullSecrets(), []string{"spec", "imagePullSecrets"}},
+		{"nodeSelector", "Further labels that a pod's node must have.", deriveTexts, empty, textMap(), []string{"spec", "nodeSelector"}},
+		{"tolerations", "Further taints that the pods tolerate.", deriveAppended, none, kubernetesSchema[[]corev1.Toleration](1), []string{"spec", "tolerations"}},
+		{"podLabels", "Further pod labels. Those that a selector relies on stay as they are.", deriveTexts, empty, textMap(), []string{"metadata", "labels"}},
+		{"podAnnotations", "Further pod annotations.", deriveTexts, empty, textMap(), []string{"metadata", "annotations"}},
 	}
 }
 
@@ -59,13 +61,13 @@ func (b *binder) bindWorkload(d *Draft, workload kinds.Workload, around neighbou
 	b.protectSelectors(d, workload, around.labels)
 	if workload.Serves {
 		b.rollOnConfigMaps(d, workload)
-		b.bindCompanions(d, workload, around.objects)
+		b.bindAddedObjects(d, workload, around.objects)
 	}
 }
 
 func (b *binder) bindStrategy(d *Draft, workload kinds.Workload) {
 	path, description := tree.Keys("spec", workload.Strategy), "How pods are replaced: "+strings.Join(workload.Strategies, " or ")+"."
-	rolling := !slices.ContainsFunc(d.Forms, func(form *object.Object) bool { return form.Tree.At(path).Str("type") == workload.Strategies[1] })
+	rolling := !slices.ContainsFunc(d.Variants, func(variant *object.Object) bool { return variant.Tree.At(path).Str("type") == workload.Strategies[1] })
 	// Server-side apply cannot remove the rollingUpdate that the API server added by default.
 	if rolling && workload.Scales && d.Tree.At(path).Get("rollingUpdate") == nil {
 		description += " To change the type of a live release, give Helm 4 --server-side=false."
@@ -78,24 +80,24 @@ func (b *binder) bindStrategy(d *Draft, workload kinds.Workload) {
 
 func (b *binder) bindPod(d *Draft, workload kinds.Workload) {
 	for _, layer := range podLayers() {
-		b.layer(d, layer.kind, field{
+		b.layer(d, layer.derive, field{
 			path: tree.Keys(workload.Template...).Key(layer.path...), key: d.key.Child(layer.name),
 			description: layer.description, schema: layer.schema, blank: layer.blank,
 		})
 	}
 	spec := workload.PodSpec()
-	b.layer(d, Override, field{
+	b.layer(d, deriveOverride, field{
 		path: spec.Key("priorityClassName"), key: d.key.Child("priorityClassName"),
 		description: `The pods' PriorityClass, over the global one; "" for none.`, schema: text(), blank: tree.NewNull(),
 	})
 	b.followDefaultAccount(d, spec)
 	b.setting(d, field{
 		path: spec.Key("securityContext"), key: d.key.Child("podSecurityContext"),
-		description: "The pods' security context.", schema: podSecurityContext(), blank: tree.NewMap(),
+		description: "The pods' security context.", schema: kubernetesSchema[corev1.PodSecurityContext](1), blank: tree.NewMap(),
 	})
 	b.setting(d, field{
 		path: spec.Key("affinity"), key: d.key.Child("affinity"),
-		description: "Which nodes and pods the pods seek or avoid.", schema: affinity(), blank: tree.NewMap(),
+		description: "Which nodes and pods the pods seek or avoid.", schema: kubernetesSchema[corev1.Affinity](1), blank: tree.NewMap(),
 	})
 	b.setting(d, field{
 		path: spec.Key("topologySpreadConstraints"), key: d.key.Child("topologySpreadConstraints"),
@@ -121,8 +123,8 @@ func (b *binder) followDefaultAccount(d *Draft, spec tree.Path) {
 
 // protectSelectors tells the helper which pod labels podLabels must leave alone.
 func (b *binder) protectSelectors(d *Draft, workload kinds.Workload, keys []string) {
-	for _, form := range d.Forms {
-		keys = append(keys, kinds.SelectorKeys(form.Tree.Get(workload.Template[:len(workload.Template)-1]...).Get("selector"))...)
+	for _, variant := range d.Variants {
+		keys = append(keys, kinds.SelectorKeys(variant.Tree.Get(workload.Template[:len(workload.Template)-1]...).Get("selector"))...)
 	}
 	if slices.Sort(keys); len(keys) > 0 {
 		d.arguments = append(d.arguments, bind.Argument{Name: "selected", Value: bind.List(slices.Compact(keys)...)})
@@ -132,8 +134,8 @@ func (b *binder) protectSelectors(d *Draft, workload kinds.Workload, keys []stri
 // rollOnConfigMaps tells the helper which ConfigMaps the pods read.
 func (b *binder) rollOnConfigMaps(d *Draft, workload kinds.Workload) {
 	var used []bind.Argument
-	for _, form := range d.Forms {
-		form.Tree.At(workload.PodSpec()).Any(func(n *tree.Node) bool {
+	for _, variant := range d.Variants {
+		variant.Tree.At(workload.PodSpec()).Any(func(n *tree.Node) bool {
 			for _, reference := range []string{"configMap", "configMapRef", "configMapKeyRef"} {
 				name := n.Str(reference, "name")
 				if name == "" {
@@ -152,8 +154,8 @@ func (b *binder) rollOnConfigMaps(d *Draft, workload kinds.Workload) {
 	}
 }
 
-// Settle keeps a profile's own ConfigMap data, known by its checksum, from adding to the pod templates.
-func (o *Output) Settle(checksums []string) {
+// IgnoreChecksums keeps a profile's own ConfigMap data, known by its checksum, from adding to the pod templates.
+func (o *Output) IgnoreChecksums(checksums []string) {
 	for _, d := range o.Drafts {
 		rolls := slices.ContainsFunc(d.arguments, func(a bind.Argument) bool { return a.Name == "rollOn" })
 		if rolls && len(checksums) > 0 {

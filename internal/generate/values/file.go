@@ -20,7 +20,7 @@ func (r *Registry) File() string {
 				encoder.Line(0, "")
 			}
 			if description := describe(e); description != "" {
-				writeComment(&encoder, indent, description, e.Holds)
+				writeComment(&encoder, indent, description, e.SourceContent)
 				for _, line := range e.Example {
 					encoder.Line(indent, "#   "+line)
 				}
@@ -57,18 +57,18 @@ func (e *entry) ordered(n *tree.Node) *tree.Node {
 	return ordered
 }
 
-func writeComment(encoder *tree.Encoder, indent int, description string, holds []string) {
+func writeComment(encoder *tree.Encoder, indent int, description string, sourceContent []string) {
 	for _, line := range wrap(description, commentWidth-indent) {
 		encoder.Line(indent, "# "+line)
 	}
 	const mostLines = 20
-	if len(holds) == 1 {
-		encoder.Line(indent, "# The template has: "+shorten(oneLine(holds[0]), commentWidth))
+	if len(sourceContent) == 1 {
+		encoder.Line(indent, "# Default: "+shorten(oneLine(sourceContent[0]), commentWidth))
 		return
 	}
-	for i, line := range holds {
+	for i, line := range sourceContent {
 		if i == 0 {
-			encoder.Line(indent, "# The template has:")
+			encoder.Line(indent, "# Default:")
 		}
 		if i == mostLines {
 			encoder.Line(indent, "#   ...")

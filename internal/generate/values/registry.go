@@ -19,8 +19,8 @@ type Value struct {
 	Description string
 	Default     *tree.Node
 	Schema      *Schema
-	// Holds tells what the template has where this value is laid over it.
-	Holds []string
+	// SourceContent tells what the template has where this value is laid over it.
+	SourceContent []string
 	// Example is lines of YAML for its comment.
 	Example []string
 }
@@ -43,7 +43,7 @@ type entry struct {
 
 func (e *entry) isGroup() bool { return e.Default == nil }
 
-// Registry holds a chart's values in the order in which they are written.
+// Registry lists a chart's values in the order in which they are written.
 type Registry struct {
 	root  entry
 	count int
@@ -62,7 +62,7 @@ func (r *Registry) Describe(key Key, description string) { r.group(key).Descript
 // Open lets the group at key take keys that it does not list.
 func (r *Registry) Open(key Key) { r.group(key).open = true }
 
-// Admit lets the schema accept anything at a key that the registry does not hold.
+// Admit lets the schema accept anything at a key that the registry does not have.
 func (r *Registry) Admit(key ...string) {
 	group := r.group(key[:len(key)-1])
 	group.admitted = append(group.admitted, key[len(key)-1])
@@ -90,7 +90,7 @@ func (r *Registry) Add(key Key, value Value) bind.Expr {
 		r.clash(key)
 		return bind.Value(key)
 	}
-	// Whatever the source holds must pass, or the chart would refuse its own defaults.
+	// Whatever the source contains must pass, or the chart would refuse its own defaults.
 	value.Schema = value.Schema.admitting(value.Default)
 	parent.add(&entry{name: key[len(key)-1], Value: value})
 	r.count++
@@ -149,7 +149,7 @@ func (e *entry) add(child *entry) {
 	e.children = append(e.children, child)
 }
 
-// written returns the children that hold at least one value.
+// written returns the children that contain at least one value.
 func (e *entry) written() []*entry {
 	return slices.DeleteFunc(slices.Clone(e.children), (*entry).isEmpty)
 }
@@ -171,17 +171,4 @@ func (r *Registry) describer() func(*entry) string {
 		seen[e.Description] = true
 		return e.Description
 	}
-}
-
-// Nest puts value at key, in the nested maps that Helm takes values as.
-func Nest(into map[string]any, key Key, value any) {
-	for _, name := range key[:len(key)-1] {
-		child, ok := into[name].(map[string]any)
-		if !ok {
-			child = map[string]any{}
-			into[name] = child
-		}
-		into = child
-	}
-	into[key[len(key)-1]] = value
 }

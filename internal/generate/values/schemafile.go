@@ -12,7 +12,7 @@ import (
 )
 
 // SchemaFile returns values.schema.json, in draft 7, which every Helm reads offline.
-// It holds the values to the starter's own schema too, if there is one.
+// It checks the values against the starter's own schema too, if there is one.
 func (r *Registry) SchemaFile(starter *StarterSchema) ([]byte, error) {
 	shapes := shapes{
 		ids: map[string]int{}, of: map[*entry]int{}, definitions: map[string]*Schema{}, names: map[int]string{},

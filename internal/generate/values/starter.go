@@ -27,7 +27,7 @@ func (r *Registry) Adopt(text string) (string, error) {
 	}
 	root := document.Content[0]
 	if root.Kind != yaml.MappingNode {
-		return "", errors.New("it must hold a map")
+		return "", errors.New("it must contain a map")
 	}
 	if root.Style == yaml.FlowStyle || len(root.Content) == 0 || root.Content[0].Column != 1 {
 		return r.adoptRestyled(&document, lines)
@@ -199,7 +199,7 @@ type StarterSchema struct{ text json.RawMessage }
 func (r *Registry) AdoptSchema(text []byte) (*StarterSchema, error) {
 	var schema map[string]any
 	if err := json.Unmarshal(text, &schema); err != nil {
-		return nil, fmt.Errorf("it is no JSON schema: %w", err)
+		return nil, fmt.Errorf("it is not a JSON schema: %w", err)
 	}
 	// Unknown keys are the generated schema's to refuse.
 	for _, keyword := range []string{"$schema", "$id", "additionalProperties", "unevaluatedProperties"} {

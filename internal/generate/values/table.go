@@ -18,8 +18,8 @@ func (r *Registry) Table() string {
 			if e.isGroup() {
 				write(key.Child(e.name), e)
 			} else if description := describe(e); description != "" {
-				if rows++; len(e.Holds) == 1 {
-					description += " The template has: " + shorten(e.Holds[0], 80)
+				if rows++; len(e.SourceContent) == 1 {
+					description += " Default: " + shorten(e.SourceContent[0], 80)
 				}
 				fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", code(key.Child(e.name).String()), e.Schema.typeName(),
 					code(shorten(e.Default.JSON(), 80)), Markdown(description))

@@ -12,7 +12,7 @@ type Placeholder struct {
 	Start, End int
 	Name       string
 	HasDefault bool
-	// Default may hold placeholders of its own.
+	// Default may contain placeholders of its own.
 	Default string
 	// Escaped means $${NAME}, which stands for the text ${NAME}.
 	Escaped bool

@@ -31,7 +31,7 @@ type Variable struct {
 	untyped bool
 }
 
-// Set holds a source's variables.
+// Set has a source's variables.
 type Set struct {
 	byName map[string]*Variable
 	// Undeclared lists the other placeholders that have defaults.
@@ -164,8 +164,8 @@ func (v *Variable) Default() *tree.Node {
 	return v.parse(v.Defaults[0])
 }
 
-// StandIn returns a value with which a chart that requires v can be rendered.
-func (v *Variable) StandIn() *tree.Node {
+// PlaceholderValue returns a value with which a chart that requires v can be rendered.
+func (v *Variable) PlaceholderValue() *tree.Node {
 	return v.parse(map[tree.Kind]string{
 		tree.String: "stand-in-" + strings.ToLower(strings.ReplaceAll(v.Name, "_", "-")),
 		tree.Bool:   "true", tree.Int: "1", tree.Float: "1.5", tree.Map: `{"stand-in":"1"}`, tree.List: `["stand-in"]`,

@@ -64,7 +64,7 @@ func (s *Set) wholeField(o *object.Object, path tree.Path, text string) (*Variab
 	return s.byName[found[0].Name], found[0]
 }
 
-// isTextOnly holds where Kubernetes takes nothing but a string.
+// isTextOnly is true where Kubernetes takes nothing but a string.
 func isTextOnly(o *object.Object, path tree.Path) bool {
 	parent := path.KeyAt(1)
 	return slices.Contains([]string{"labels", "annotations", "matchLabels", "nodeSelector", "args", "command"}, parent) ||
@@ -72,7 +72,7 @@ func isTextOnly(o *object.Object, path tree.Path) bool {
 		o.Group == "" && len(path) == 2 && (parent == "data" || parent == "stringData" || parent == "metadata")
 }
 
-// Fill returns o as clusterctl would make it, given stand-ins for the required variables. It returns o itself if that has none.
+// Fill returns o as clusterctl would make it, given placeholder values for the required variables. It returns o itself if that has none.
 func (s *Set) Fill(o *object.Object) *object.Object {
 	if s.IsEmpty() {
 		return o
@@ -106,7 +106,7 @@ func (s *Set) fill(text string) string {
 		return text
 	}
 	return bind.Splice(text, s.spans(text, func(v *Variable, fallback bind.Text, _ bool) bind.Part {
-		switch standIn := v.StandIn(); {
+		switch standIn := v.PlaceholderValue(); {
 		case !v.Required:
 			return bind.Part{Literal: fallback.Node().Text}
 		case standIn.Is(tree.String):

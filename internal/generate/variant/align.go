@@ -62,7 +62,7 @@ func identities(items []*tree.Node) []string {
 // precedence knows which columns must come before which.
 type precedence struct {
 	keys []string
-	// later holds, for each column, the bits of all columns that come after it.
+	// later has, for each column, the bits of all columns that come after it.
 	later []*big.Int
 }
 

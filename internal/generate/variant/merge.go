@@ -17,15 +17,15 @@ type Sample struct {
 
 // Merger merges samples.
 type Merger struct {
-	// Names holds the expression that reads each switch.
+	// Names has the expression that reads each switch.
 	Names []bind.Expr
-	// tangles holds each set of switches that together decide some node.
-	tangles map[Switches]bool
+	// interactions has each set of switches that together decide some node.
+	interactions map[Switches]bool
 }
 
-// Tangles lists the sets of switches that together decide some node. The
+// Interactions lists the sets of switches that together decide some node. The
 // merged trees are right for every combination once all their subsets were sampled.
-func (m *Merger) Tangles() []Switches { return slices.Sorted(maps.Keys(m.tangles)) }
+func (m *Merger) Interactions() []Switches { return slices.Sorted(maps.Keys(m.interactions)) }
 
 // Object merges a whole object, and returns the condition under which it exists.
 func (m *Merger) Object(samples []Sample) (*tree.Node, bind.Expr) {
@@ -41,39 +41,39 @@ func (m *Merger) merge(samples []Sample, above Switches) *tree.Node {
 	if !slices.ContainsFunc(samples, func(s Sample) bool { return !tree.Equal(s.Node, samples[0].Node) }) {
 		return samples[0].Node
 	}
-	forms, outcomes := sortIntoForms(samples)
-	if len(forms) == 1 {
+	variants, outcomes := sortIntoVariants(samples)
+	if len(variants) == 1 {
 		return m.mergeAlike(samples, above)
 	}
 	decisive := deciding(outcomes)
-	if m.tangles == nil {
-		m.tangles = map[Switches]bool{}
+	if m.interactions == nil {
+		m.interactions = map[Switches]bool{}
 	}
-	m.tangles[above|decisive] = true
+	m.interactions[above|decisive] = true
 
 	var choice bind.Choice
-	for i, form := range forms {
-		if form[0].Node == nil {
+	for i, group := range variants {
+		if group[0].Node == nil {
 			continue
 		}
-		when := condition(m.Names, decisive, switchesOf(form), switchesOf(slices.Concat(forms[i+1:]...)))
-		choice = append(choice, bind.Case{When: when, Node: m.merge(form, above|decisive)})
+		when := condition(m.Names, decisive, switchesOf(group), switchesOf(slices.Concat(variants[i+1:]...)))
+		choice = append(choice, bind.Case{When: when, Node: m.merge(group, above|decisive)})
 	}
 	return tree.NewBound(choice)
 }
 
-// sortIntoForms groups the samples that can share lines of a template. Later
+// sortIntoVariants groups the samples that can share lines of a template. Later
 // features come first, as they win, and absence last, as it needs no branch.
-func sortIntoForms(samples []Sample) (forms [][]Sample, outcomes []outcome) {
+func sortIntoVariants(samples []Sample) (variants [][]Sample, outcomes []outcome) {
 	for _, sample := range samples {
-		i := slices.IndexFunc(forms, func(form []Sample) bool { return alike(form[0].Node, sample.Node) })
+		i := slices.IndexFunc(variants, func(group []Sample) bool { return alike(group[0].Node, sample.Node) })
 		if i < 0 {
-			i, forms = len(forms), append(forms, nil)
+			i, variants = len(variants), append(variants, nil)
 		}
-		forms[i] = append(forms[i], sample)
+		variants[i] = append(variants[i], sample)
 		outcomes = append(outcomes, outcome{sample.On, i})
 	}
-	slices.SortStableFunc(forms, func(a, b []Sample) int {
+	slices.SortStableFunc(variants, func(a, b []Sample) int {
 		switch {
 		case a[0].Node == nil:
 			return 1
@@ -82,10 +82,10 @@ func sortIntoForms(samples []Sample) (forms [][]Sample, outcomes []outcome) {
 		}
 		return cmp.Compare(b[0].On, a[0].On)
 	})
-	return forms, outcomes
+	return variants, outcomes
 }
 
-// alike holds for two maps or two lists, unless one is empty: with every line left out it would read as null.
+// alike is true for two maps or two lists, unless one is empty: with every line left out it would read as null.
 func alike(a, b *tree.Node) bool {
 	if a == nil || b == nil {
 		return a == b

@@ -1,5 +1,5 @@
-// Package variant merges the forms that an object takes under different
-// switches into one tree, with conditions that give each form back.
+// Package variant merges the variants that an object takes under different
+// switches into one tree, with conditions that give each variant back.
 package variant
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/bind"
 )
 
-// MaxSwitches is how many switches a Switches holds.
+// MaxSwitches is how many switches a Switches contains.
 const MaxSwitches = 64
 
 // Switches is a set of switches that are on, by number.
@@ -44,21 +44,21 @@ func (s Switches) Subsets() []Switches {
 
 // outcome is what was seen under one set of switches.
 type outcome struct {
-	on   Switches
-	form int
+	on      Switches
+	variant int
 }
 
 // deciding returns switches that are enough to tell the outcome: those whose
 // flip alone was seen to change it, and then more until no doubt remains.
 func deciding(outcomes []outcome) Switches {
 	var decisive Switches
-	forms := make(map[Switches]int, len(outcomes))
+	variants := make(map[Switches]int, len(outcomes))
 	for _, o := range outcomes {
-		forms[o.on] = o.form
+		variants[o.on] = o.variant
 	}
 	for _, o := range outcomes {
 		for _, number := range o.on.Numbers() {
-			if form, seen := forms[o.on&^Only(number)]; seen && form != o.form {
+			if variant, seen := variants[o.on&^Only(number)]; seen && variant != o.variant {
 				decisive |= Only(number)
 			}
 		}
@@ -79,32 +79,32 @@ func firstDoubt(outcomes []outcome, decisive Switches) Switches {
 		earlier, found := seen[o.on&decisive]
 		if !found {
 			seen[o.on&decisive] = o
-		} else if earlier.form != o.form {
+		} else if earlier.variant != o.variant {
 			return earlier.on ^ o.on
 		}
 	}
 	return 0
 }
 
-// term holds where the switches in care are as in on.
+// term is true where the switches in care are as in on.
 type term struct{ care, on Switches }
 
-func (t term) holds(on Switches) bool { return on&t.care == t.on }
+func (t term) isTrueFor(on Switches) bool { return on&t.care == t.on }
 
-// condition returns a short expression over decisive that holds for every one of yes and none of no.
+// condition returns a short expression over decisive that is true for every one of yes and none of no.
 func condition(names []bind.Expr, decisive Switches, yes, no []Switches) bind.Expr {
 	if len(no) == 0 {
 		return ""
 	}
 	var terms []term
 	for _, on := range slices.SortedStableFunc(slices.Values(yes), func(a, b Switches) int { return a.Len() - b.Len() }) {
-		if slices.ContainsFunc(terms, func(t term) bool { return t.holds(on) }) {
+		if slices.ContainsFunc(terms, func(t term) bool { return t.isTrueFor(on) }) {
 			continue
 		}
 		t := term{decisive, on & decisive}
 		// Switches that are off go first: "if a" reads better than "if not b".
 		for _, number := range append((decisive &^ on).Numbers(), t.on.Numbers()...) {
-			if wider := (term{t.care &^ Only(number), t.on &^ Only(number)}); !slices.ContainsFunc(no, wider.holds) {
+			if wider := (term{t.care &^ Only(number), t.on &^ Only(number)}); !slices.ContainsFunc(no, wider.isTrueFor) {
 				t = wider
 			}
 		}

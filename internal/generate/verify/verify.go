@@ -4,31 +4,16 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"sync"
 
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Stamp returns o with the metadata that the chart of that name and version adds to it.
-func Stamp(o *object.Object, name, version string) *object.Object {
-	label := strings.ReplaceAll(name+"-"+version, "+", "_")
-	chart := tree.NewString(strings.Trim(label[:min(len(label), 63)], "-._"))
-	metadata := o.Tree.Get("metadata").
-		With(chart, "labels", chartmeta.ChartLabel).
-		With(tree.NewString("Helm"), "labels", chartmeta.ManagedByLabel).
-		With(chart, "annotations", chartmeta.ChartLabel)
-	if kinds.IsKept(o.ID) {
-		metadata = metadata.With(tree.NewString(chartmeta.Keep), "annotations", chartmeta.ResourcePolicy)
-	}
-	return o.WithTree(o.Tree.With(metadata, "metadata"))
-}
-
-// Parser parses rendered documents, each text once however many renders hold it. It is safe for concurrent use.
+// Parser parses rendered documents, each text once however many renders contain it. It is safe for concurrent use.
 type Parser struct{ parsed sync.Map }
 
 // Parse returns the objects of documents.
@@ -71,14 +56,6 @@ func Distinct(manifests []helm.Manifest, namespace string) error {
 	return nil
 }
 
-// Filled returns want with the release's namespace, if got has that where want has none.
-func Filled(want, got *object.Object, namespace string) *tree.Node {
-	if want.Namespace == "" && got.Namespace == namespace {
-		return want.Tree.With(tree.NewString(namespace), "metadata", "namespace")
-	}
-	return want.Tree
-}
-
 // Equal fails, naming the object and the field, unless rendered is exactly the stamped objects of want.
 func Equal(want []*object.Object, rendered []helm.Manifest, namespace string) error {
 	if err := Distinct(rendered, namespace); err != nil {
@@ -95,7 +72,7 @@ func Equal(want []*object.Object, rendered []helm.Manifest, namespace string) er
 			return fmt.Errorf("%s is in the source, but the chart does not render it", o)
 		}
 		delete(unmatched, id)
-		if changes := tree.Diff(got.Tree, Filled(o, got.Object, namespace)); len(changes) > 0 {
+		if changes := tree.Diff(got.Tree, differences.FillNamespace(o, got.Object, namespace)); len(changes) > 0 {
 			return fmt.Errorf("%s differs at %s: the source has %s, but %s renders %s",
 				o, changes[0].Path, show(o, changes[0].New), got.Source, show(o, changes[0].Old))
 		}

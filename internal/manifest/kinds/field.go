@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type FieldSchema struct {
 	Minimum, Maximum *float64
 	// Element describes the items of a list, or the entries of a map that takes any key.
 	Element *FieldSchema
+	// Fields describes a map that takes only these keys.
+	Fields map[string]FieldSchema
 }
 
 // Field looks up the field at path in the schema of o's kind: that of crd, if it is not nil, or else the built-in one.
@@ -84,7 +87,7 @@ func builtInField(t reflect.Type, path tree.Path) (FieldSchema, bool) {
 		switch {
 		case t == nil:
 		case t.Kind() == reflect.Struct && !step.InList:
-			t = structField(t, step.Key)
+			t = jsonFields(t)[step.Key]
 		case t.Kind() == reflect.Slice && step.InList, t.Kind() == reflect.Map && !step.InList:
 			t = t.Elem()
 		default:
@@ -97,21 +100,39 @@ func builtInField(t reflect.Type, path tree.Path) (FieldSchema, bool) {
 	if t == nil {
 		return FieldSchema{}, false
 	}
-	field := FieldSchema{Kinds: kindsOf(t)}
-	if t.Kind() == reflect.Map || field.Kinds[0] == tree.List {
-		element, _ := builtInField(t, tree.Path{{InList: t.Kind() == reflect.Slice}})
-		field.Element = &element
-	}
-	return field, true
+	return Describe(t, 0), true
 }
 
-func structField(t reflect.Type, name string) reflect.Type {
-	for _, field := range reflect.VisibleFields(t) {
-		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == name {
-			return field.Type
+// Describe returns the schema of one of Kubernetes' Go types. It lists the fields of structs down to depth.
+func Describe(t reflect.Type, depth int) FieldSchema {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	schema := FieldSchema{Kinds: kindsOf(t)}
+	switch {
+	case t.Kind() == reflect.Map || schema.Kinds[0] == tree.List:
+		schema.Element = new(Describe(t.Elem(), depth))
+	case schema.Kinds[0] == tree.Map && depth > 0:
+		schema.Fields = map[string]FieldSchema{}
+		for name, field := range jsonFields(t) {
+			schema.Fields[name] = Describe(field, depth-1)
 		}
 	}
-	return nil
+	return schema
+}
+
+// jsonFields returns the types of a struct's fields by their names in a manifest.
+func jsonFields(t reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	for field := range t.Fields() {
+		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case name == "" && field.Anonymous:
+			maps.Copy(fields, jsonFields(field.Type))
+		case name != "" && name != "-":
+			fields[name] = field.Type
+		}
+	}
+	return fields
 }
 
 func kindsOf(t reflect.Type) []tree.Kind {
@@ -119,7 +140,7 @@ func kindsOf(t reflect.Type) []tree.Kind {
 	case t.Name() == "IntOrString":
 		return []tree.Kind{tree.Int, tree.String}
 	case t.Name() == "Quantity":
-		return []tree.Kind{tree.Float, tree.String}
+		return []tree.Kind{tree.String, tree.Float}
 	case t.Kind() == reflect.String, t.Name() == "Time", t.Name() == "Duration", t == reflect.TypeFor[[]byte]():
 		return []tree.Kind{tree.String}
 	case t.Kind() == reflect.Bool:

@@ -1,4 +1,4 @@
-// Package kinds holds what chartpack knows about Kubernetes kinds, as tables.
+// Package kinds has what chartpack knows about Kubernetes kinds, as tables.
 package kinds
 
 import (
@@ -17,6 +17,10 @@ const (
 	CronJob               = "CronJob.batch"
 	Autoscaler            = "HorizontalPodAutoscaler.autoscaling"
 	Ingress               = "Ingress.networking.k8s.io"
+	Job                   = "Job.batch"
+	APIService            = "APIService.apiregistration.k8s.io"
+	MutatingWebhooks      = "MutatingWebhookConfiguration.admissionregistration.k8s.io"
+	ValidatingWebhooks    = "ValidatingWebhookConfiguration.admissionregistration.k8s.io"
 	Namespace             = "Namespace"
 	NetworkPolicy         = "NetworkPolicy.networking.k8s.io"
 	PersistentVolumeClaim = "PersistentVolumeClaim"
@@ -33,7 +37,7 @@ const (
 type Workload struct {
 	// Template leads to the pod template.
 	Template []string
-	// Strategy is the field of spec that holds the update strategy, and Strategies are its types.
+	// Strategy is the field of spec that contains the update strategy, and Strategies are its types.
 	Strategy   string
 	Strategies []string
 	// Scales means that it has replicas; Serves, that its pods keep running.
@@ -46,7 +50,7 @@ var (
 		"Deployment.apps":  {specTemplate, "strategy", []string{"RollingUpdate", "Recreate"}, true, true},
 		"StatefulSet.apps": {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, true, true},
 		"DaemonSet.apps":   {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, false, true},
-		"Job.batch":        {Template: specTemplate},
+		Job:                {Template: specTemplate},
 		CronJob:            {Template: []string{"spec", "jobTemplate", "spec", "template"}},
 	}
 )
@@ -65,7 +69,7 @@ func (w Workload) Account(o *object.Object) string {
 	return cmp.Or(o.Tree.At(w.PodSpec()).Str("serviceAccountName"), "default")
 }
 
-// ContainerLists are the fields of a pod spec that hold containers.
+// ContainerLists are the fields of a pod spec that contain containers.
 var ContainerLists = []string{"initContainers", "containers"}
 
 // podSelectors says where kinds select pods of their namespace. A Service's selector is a bare map of labels.
@@ -96,7 +100,7 @@ func IsNamespaced(id object.ID) bool {
 	return isWorkload || slices.Contains(namespaced, kind)
 }
 
-// IsKept reports whether such an object holds data that an uninstall must not destroy.
+// IsKept reports whether such an object contains data that an uninstall must not destroy.
 func IsKept(id object.ID) bool {
 	return id.IsCRD() || id.GroupKind() == PersistentVolumeClaim || id.GroupKind() == Namespace
 }

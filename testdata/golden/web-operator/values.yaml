@@ -66,7 +66,7 @@ workloads:
           # Its repository.
           repository: acme/web-operator
           # Another tag. It drops the template's digest.
-          # The template has: v1.2.3
+          # Default: v1.2.3
           tag: ""
           # Another digest, as sha256:...
           digest: ""
@@ -96,7 +96,7 @@ workloads:
         extraArgs: []
         # Environment variables by name. Each is a scalar, null to remove it, or a valueFrom source,
         # such as {secretKeyRef: {name: db, key: url}}.
-        # The template has:
+        # Default:
         #   POD_NAMESPACE: {fieldRef: {fieldPath: metadata.namespace}}
         #   LOG_LEVEL: info
         #   WEBHOOK_HOST: web-operator-webhook.web-system.svc
@@ -105,14 +105,14 @@ workloads:
         # Further ConfigMaps and Secrets to take variables from.
         envFrom: []
         # Port numbers by name; null removes a port.
-        # The template has:
+        # Default:
         #   metrics: 8080
         #   health: 8081
         #   webhook: 9443
         ports: {}
         # Mounts by name; null removes one. Each holds its volume source too, so one entry is enough:
         # {mountPath: /cache, emptyDir: {}}.
-        # The template has:
+        # Default:
         #   config: {mountPath: /etc/web-operator, readOnly: true}
         #   webhook-certs: {mountPath: /var/run/webhook-certs}
         mounts: {}
@@ -123,12 +123,12 @@ workloads:
     # Further taints that the pods tolerate.
     tolerations: []
     # Further pod labels. Those that a selector relies on stay as they are.
-    # The template has:
+    # Default:
     #   app.kubernetes.io/name: web-operator
     #   control-plane: controller-manager
     podLabels: {}
     # Further pod annotations.
-    # The template has: kubectl.kubernetes.io/default-container: manager
+    # Default: kubectl.kubernetes.io/default-container: manager
     podAnnotations: {}
     # The pods' PriorityClass, over the global one; "" for none.
     priorityClassName: null
@@ -197,7 +197,7 @@ configMaps:
   # ConfigMap web-operator-manager-config
   managerConfig:
     # Data by key; null removes a key. A change restarts the pods that use it.
-    # The template has: config.yaml: ...
+    # Default: config.yaml: ...
     data: {}
 
 # Changes to any field, made last. A target is [NAMESPACE/]Kind[.group]/name, with * as a wildcard.

@@ -13,8 +13,8 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// companion is a kind of object that one switch of a workload adds, or governs if the source has it.
-type companion struct {
+// addedKind is a kind of object that one switch of a workload adds, or governs if the source has it.
+type addedKind struct {
 	key string
 	// kinds are those that do its job; the first is the one that the chart adds.
 	kinds       []string
@@ -24,8 +24,8 @@ type companion struct {
 	adopt   func(b *binder, own *Draft, key values.Key)
 }
 
-func (b *binder) bindCompanions(d *Draft, workload kinds.Workload, neighbours []*Draft) {
-	companions := []companion{
+func (b *binder) bindAddedObjects(d *Draft, workload kinds.Workload, neighbours []*Draft) {
+	addable := []addedKind{
 		{
 			"podDisruptionBudget", []string{kinds.DisruptionBudget}, "Add a PodDisruptionBudget.",
 			(*binder).declareBudget, (*binder).adoptBudget,
@@ -37,13 +37,13 @@ func (b *binder) bindCompanions(d *Draft, workload kinds.Workload, neighbours []
 		{"service", []string{kinds.Service}, "Add a Service for the containers' ports.", (*binder).declareService, nil},
 	}
 	if !workload.Scales {
-		companions = companions[len(companions)-1:]
+		addable = addable[len(addable)-1:]
 	}
 	adds := []bind.Argument{}
-	for _, c := range companions {
+	for _, c := range addable {
 		own := slices.DeleteFunc(slices.Clone(neighbours), func(n *Draft) bool { return !slices.Contains(c.kinds, n.GroupKind()) })
 		// What comes with the workload, rather than with some further feature, is its own.
-		first := slices.IndexFunc(d.In, func(form int) bool { return form != combination.Absent })
+		first := slices.IndexFunc(d.In, func(variant int) bool { return variant != combination.Absent })
 		original := slices.DeleteFunc(slices.Clone(own), func(n *Draft) bool { return n.In[first] == combination.Absent })
 		if len(original) > 0 {
 			b.govern(c, original, d.key.Child(c.key))
@@ -58,7 +58,7 @@ func (b *binder) bindCompanions(d *Draft, workload kinds.Workload, neighbours []
 }
 
 // govern makes the switch govern the source's own objects, so that it can never add a twin.
-func (b *binder) govern(c companion, own []*Draft, key values.Key) {
+func (b *binder) govern(c addedKind, own []*Draft, key values.Key) {
 	var names []string
 	for _, o := range own {
 		names = append(names, o.Kind+"/"+o.BaseName)
@@ -75,7 +75,7 @@ func (b *binder) govern(c companion, own []*Draft, key values.Key) {
 }
 
 // offer declares an object that the helper adds. Optional are those that a feature or profile brings for the same job.
-func (b *binder) offer(c companion, d *Draft, optional []*Draft) bind.Argument {
+func (b *binder) offer(c addedKind, d *Draft, optional []*Draft) bind.Argument {
 	key := d.key.Child(c.key)
 	enabled := b.Registry.Add(key.Child("enabled"), values.Value{Description: c.description, Default: tree.NewBool(false), Schema: boolean()})
 	c.declare(b, d, key)

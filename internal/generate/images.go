@@ -1,4 +1,4 @@
-package chart
+package generate
 
 import (
 	"fmt"
@@ -15,17 +15,17 @@ import (
 const imagesAnnotation = "artifacthub.io/images"
 
 // listImages adds the chart's images to those that the starter or the options list, such as a test's.
-func (p *part) listImages(annotations map[string]string) error {
+func (e *explored) listImages(annotations map[string]string) error {
 	given, err := helm.ParseYAML([]byte(annotations[imagesAnnotation]))
 	if err != nil || !given.Is(tree.List) && !given.Is(tree.Null) {
-		return fmt.Errorf("the annotation %s, in the starter's Chart.yaml or the config's metadata, is no YAML list; "+
+		return fmt.Errorf("the annotation %s, in the starter's Chart.yaml or the config's metadata, is not a YAML list; "+
 			"give each entry a name and an image, or remove it", imagesAnnotation)
 	}
 	list, seen, named := tree.NewList(slices.Clone(given.List())...), map[string]bool{}, map[string]int{}
 	for _, entry := range list.Items {
 		seen[entry.Str("image")], named[entry.Str("name")] = true, 1
 	}
-	for _, use := range p.imageUses() {
+	for _, use := range e.imageUses() {
 		if seen[use.Text] || !image.IsWellFormed(use.Text) || strings.Contains(use.Text, "stand-in-") {
 			continue
 		}
@@ -44,18 +44,18 @@ func (p *part) listImages(annotations map[string]string) error {
 	return nil
 }
 
-// imageUses finds the images that the chart can run: by default, with any one feature or profile, and in its members.
-func (p *part) imageUses() []image.Use {
+// imageUses finds the images that the chart can run: by default, with any one feature or profile, and in its subcharts.
+func (e *explored) imageUses() []image.Use {
 	var uses []image.Use
-	worlds := slices.DeleteFunc(slices.Clone(p.sampled), func(w combination.Build) bool { return w.On.Len() > 1 && w.On != p.features.Defaults() })
-	for _, overlay := range p.profiles {
-		worlds = append(worlds, combination.Build{Objects: overlay.Wanted()})
+	builds := slices.DeleteFunc(slices.Clone(e.sampled), func(b combination.Build) bool { return b.On.Len() > 1 && b.On != e.opts.Features.Defaults() })
+	for _, overlay := range e.profiles {
+		builds = append(builds, combination.Build{Objects: overlay.Wanted()})
 	}
-	for _, o := range combination.Distinct(worlds) {
-		uses = append(uses, image.Find(p.variables.Fill(o))...)
+	for _, o := range combination.Distinct(builds) {
+		uses = append(uses, image.Find(e.variables.Fill(o))...)
 	}
-	for _, m := range p.members {
-		listed, _ := helm.ParseYAML([]byte(m.chart.Metadata().Annotations[imagesAnnotation])) // A broken list is left out.
+	for _, s := range e.subcharts {
+		listed, _ := helm.ParseYAML([]byte(s.chart.Metadata().Annotations[imagesAnnotation])) // A broken list is left out.
 		for _, entry := range listed.List() {
 			uses = append(uses, image.Use{Owner: entry.Str("name"), Text: entry.Str("image")})
 		}

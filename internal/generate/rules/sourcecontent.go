@@ -7,8 +7,8 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// holds shows the source's content at path, for a comment.
-func (d *Draft) holds(path tree.Path) []string {
+// sourceContent shows the source's content at path, for a comment.
+func (d *Draft) sourceContent(path tree.Path) []string {
 	n := d.Tree.At(path)
 	if n == nil || isEmpty(n) || d.GroupKind() == kinds.Secret && path[0].Key != "metadata" {
 		return nil

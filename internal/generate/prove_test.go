@@ -1,7 +1,8 @@
-package chart
+package generate
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"testing"
 
@@ -24,12 +25,14 @@ func TestVerificationRefusesABrokenTemplate(t *testing.T) {
 	} {
 		set, err := source.Load(t.Context(), source.Stdin, source.Options{Stdin: strings.NewReader(manifest)})
 		check(t, err)
-		b, err := newBuilder(t.Context(), set, Options{Name: "demo", Version: "1.0.0"})
+		in, err := load(set, Options{Name: "demo", Version: "1.0.0"})
 		check(t, err)
-		parts, err := b.layOut(t.Context())
+		builds, err := explore(t.Context(), in)
 		check(t, err)
-		p := parts[0]
-		_, err = p.prove(t.Context())
+		chosen, err := chooseLayout(t.Context(), builds)
+		check(t, err)
+		p := chosen.charts[0]
+		_, err = prove(t.Context(), p)
 		check(t, err)
 
 		files, err := p.folder.Files()
@@ -41,9 +44,10 @@ func TestVerificationRefusesABrokenTemplate(t *testing.T) {
 		}
 		p.chart, err = helm.FromFiles(files)
 		check(t, err)
-		p.byDefault, err = p.render(tree.NewMap(), p.home.Name)
+		p.byDefault, err = p.renderWith(tree.NewMap(), p.home.Name)
 		check(t, err)
-		if _, err := p.prove(t.Context()); err == nil || !strings.Contains(err.Error(), test.want) {
+		_, err = prove(t.Context(), p)
+		if _, isProof := errors.AsType[*ProofError](err); !isProof || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("with %q the error is %v, want %q", test.broken, err, test.want)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// tailor decides which of an overlay's changes the templates hold, as a values file would hold them badly.
+// tailor decides which of an overlay's changes go into the templates, as they cannot be written as values.
 type tailor struct {
 	finder *namespace.Finder
 	// newNames are the names that the overlay gives the source's objects.
@@ -59,13 +59,13 @@ func imagesWithoutValues(o *object.Object) []*tree.Node {
 	return nodes
 }
 
-// forms returns what the templates hold for o under the profile, and what its values start from.
-func (t tailor) forms(o, overlay *object.Object, holds []hold) (held, have *object.Object) {
-	have = withHolds(t.withReferences(o, overlay), overlay, holds)
-	held = object.New(withOrder(have, overlay).Tree)
-	// A ServiceAccount's name is a value in every form, so the profile must set it.
+// variants returns what the templates have for o under the profile, and what its values start from.
+func (t tailor) variants(o, overlay *object.Object, fields []templateField) (inTemplate, have *object.Object) {
+	have = withTemplateFields(t.withReferences(o, overlay), overlay, fields)
+	inTemplate = object.New(withOrder(have, overlay).Tree)
+	// A ServiceAccount's name is a value in every variant, so the profile must set it.
 	if o.GroupKind() == kinds.ServiceAccount {
 		have = o
 	}
-	return held, have
+	return inTemplate, have
 }

@@ -1,0 +1,76 @@
+package generate
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+)
+
+// applyOptions returns e with the maintainer's images, annotations and Secret modes in every build.
+func applyOptions(e explored) (*explored, error) {
+	editor, err := newEditor(&e)
+	if err != nil {
+		return nil, err
+	}
+	withoutMode := map[string]bool{}
+	e.profiles = slices.Clone(e.profiles)
+	for i, p := range e.profiles {
+		var secrets []*object.Object
+		e.profiles[i], secrets = p.Configured(editor, e.sampled[0].Objects)
+		for _, secret := range secrets {
+			withoutMode["Secret/"+secret.BaseName] = true
+		}
+	}
+	edited := map[*object.Object]*object.Object{}
+	for _, o := range combination.Distinct(slices.Concat(e.sampled, e.heldOut)) {
+		edited[o] = editor.Apply(o, o, e.home.Name)
+		if configure.HasData(o) && editor.SecretMode(o) == "" {
+			withoutMode["Secret/"+o.BaseName] = true
+		}
+	}
+	e.sampled, e.heldOut = replaceObjects(e.sampled, edited), replaceObjects(e.heldOut, edited)
+	e.secretsWithoutMode = slices.Sorted(maps.Keys(withoutMode))
+	return &e, nil
+}
+
+// replaceObjects leaves out the objects whose replacement is nil.
+func replaceObjects(builds []combination.Build, replacements map[*object.Object]*object.Object) []combination.Build {
+	replaced := make([]combination.Build, len(builds))
+	for i, build := range builds {
+		replaced[i].On = build.On
+		for _, o := range build.Objects {
+			if replacements[o] != nil {
+				replaced[i].Objects = append(replaced[i].Objects, replacements[o])
+			}
+		}
+	}
+	return replaced
+}
+
+func newEditor(e *explored) (*configure.Editor, error) {
+	editor := configure.New(e.allObjects(), e.scope)
+	versions := strings.NewReplacer(
+		// An image's tag cannot contain a plus.
+		"{appVersion}", strings.ReplaceAll(e.appVersion(), "+", "_"), "{version}", strings.ReplaceAll(e.opts.Version, "+", "_"),
+	)
+	for _, image := range e.opts.Images {
+		if err := editor.SetImage(image.Name, versions.Replace(image.Reference), e.kustomization().Images); err != nil {
+			return nil, err
+		}
+	}
+	for _, annotation := range e.opts.Annotations {
+		if err := editor.Annotate(annotation.Target, annotation.Set); err != nil {
+			return nil, err
+		}
+	}
+	for _, rule := range e.opts.Secrets {
+		if err := editor.SetSecretMode(rule.Target, rule.Mode); err != nil {
+			return nil, err
+		}
+	}
+	return editor, nil
+}

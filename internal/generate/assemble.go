@@ -1,0 +1,85 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/generate/chartdir"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// assembled is a chart's folder, complete but for the profiles' values files.
+type assembled struct {
+	*bound
+	folder *chartdir.Folder
+	// objectFiles are the files whose output must equal the source.
+	objectFiles map[string]bool
+	// placeholderValues are values for the inputs that the chart and its subcharts require.
+	placeholderValues *tree.Node
+	needs    installNeeds
+}
+
+// assemble writes the chart's files.
+func assemble(b *bound) (*assembled, error) {
+	starter, subcharts := b.starter, b.subcharts
+	var err error
+	if b.isCRDChart {
+		subcharts = nil
+		if starter, err = chartdir.LoadStarter("", b.name); err != nil {
+			return nil, err
+		}
+	}
+	folder := chartdir.New(b.name, starter)
+	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version), placeholderValues: withSubchartPlaceholderValues(b.PlaceholderValues, subcharts)}
+	folder.AddHelpers(b.unusedHelpers()...)
+	folder.AddChecks(b.Drafts, b.refusals())
+
+	dependencies := slices.Clone(starter.Metadata.Dependencies)
+	if slices.ContainsFunc(b.Drafts, func(d *rules.Draft) bool { return d.IsCRD() }) {
+		dependencies = append(dependencies, folder.AddCRDSubchart(b.opts.Version))
+	}
+	embedded, err := a.embed(subcharts)
+	if err != nil {
+		return nil, err
+	}
+	metadata, err := a.metadata(append(dependencies, embedded...))
+	if err != nil {
+		return nil, err
+	}
+	folder.Add("Chart.yaml", chartdir.MetadataFile(metadata), "the chart")
+	folder.AddValues(b.Registry)
+	if a.needs, err = findInstallNeeds(a); err != nil {
+		return nil, err
+	}
+	folder.AddManual(a.manual(metadata))
+	return a, nil
+}
+
+func (b *bound) unusedHelpers() []string {
+	var unused []string
+	if !slices.ContainsFunc(b.Drafts, func(d *rules.Draft) bool { return d.Template.Helper == "workload" }) {
+		unused = append(unused, "_workload.tpl", "_container.tpl", "_added.tpl")
+	}
+	if b.isCRDChart {
+		unused = append(unused, "extra-objects.yaml", "_patches.tpl")
+	}
+	return unused
+}
+
+// loadChart reads the folder, as it is now, as Helm does.
+func (a *assembled) loadChart() (*helm.Chart, error) {
+	files, err := a.folder.Files()
+	if err != nil {
+		return nil, err
+	}
+	chart, err := helm.FromFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	if err := chart.CheckInstallable(); err != nil {
+		return nil, fmt.Errorf("%w (that is the starter's folder, %s)", err, a.starter.Dir)
+	}
+	return chart, nil
+}

@@ -1,0 +1,65 @@
+package generate
+
+import (
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+)
+
+// plan names one chart of a build: the chart itself, or its CRD chart.
+type plan struct {
+	*catalog
+	name       string
+	layout     CRDLayout
+	isCRDChart bool
+}
+
+// plansFor returns the charts of a layout, in install order.
+func plansFor(objects *catalog, layout CRDLayout) []*plan {
+	main := &plan{catalog: objects, name: objects.opts.Name, layout: layout}
+	if layout != crdsChart {
+		return []*plan{main}
+	}
+	return []*plan{{catalog: objects, name: objects.crdChartName(), layout: layout, isCRDChart: true}, main}
+}
+
+// includes reports whether the object belongs in this chart.
+func (p *plan) includes(o *object.Object) bool {
+	return p.layout != crdsChart || o.IsCRD() == p.isCRDChart
+}
+
+// bound is a chart's values and its templates, before they are text.
+type bound struct {
+	*plan
+	*rules.Output
+	// solvers has, for each profile, the named values that may give it.
+	solvers []*profile.Solver
+}
+
+// bindValues decides which fields become values.
+func bindValues(p *plan) (*bound, error) {
+	output, err := rules.Bind(rules.Input{
+		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
+		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
+		CRDs:    p.crds(), Builds: p.builds, Switches: p.switches(), Scope: p.scope, Finder: p.finder, Variables: p.variables,
+		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
+		HasSubcharts: !p.isCRDChart && slices.ContainsFunc(p.subcharts, subchart.takesGlobals),
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The templates must know the checksums of the profiles' own ConfigMap data.
+	var solvers []*profile.Solver
+	var checksums []string
+	for i, placed := range p.placements {
+		solver := placed.Propose(output, len(p.sampled)+i, func(o *object.Object) *object.Object {
+			return p.finder.Move(o, placed.Namespace)
+		})
+		solvers, checksums = append(solvers, solver), append(checksums, solver.Checksums()...)
+	}
+	slices.Sort(checksums)
+	output.IgnoreChecksums(slices.Compact(checksums))
+	return &bound{plan: p, Output: output, solvers: solvers}, nil
+}

@@ -1,0 +1,46 @@
+package generate
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+)
+
+// catalog lines up each object's variants across the builds that templates are made from.
+type catalog struct {
+	*explored
+	placements []*profile.Placement
+	// builds is sampled, and then one for each profile.
+	builds  []combination.Build
+	objects []rules.SourceObject
+	finder  *namespace.Finder
+}
+
+// catalogObjects places the profiles among the builds, and finds the objects of them all.
+// Fields has, for each profile, the overlay's changes that earlier rounds moved into the templates.
+func catalogObjects(e *explored, fields []profile.TemplateFields) (*catalog, error) {
+	c := &catalog{explored: e, builds: slices.Clone(e.sampled)}
+	for i, p := range e.profiles {
+		placed := p.Place(variant.Only(len(e.opts.Features)+i), e.sampled, fields[i], func(o *object.Object) bool {
+			return configure.HasPlaceholderValues(o) || e.variables.Fill(o) != o
+		})
+		c.placements, c.builds = append(c.placements, placed), append(c.builds, placed.Build)
+	}
+	c.finder = namespace.NewFinder(e.home.Name, combination.Distinct(c.builds))
+	entries, err := combination.Catalog(e.home.Name, c.builds)
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) == 0 && len(e.subcharts) == 0 {
+		return nil, errors.New("no object is left for the chart, as a chart cannot own its namespace; check the source, its filters and its secrets")
+	}
+	c.objects, err = withOptions(entries, e.opts, e.scope)
+	return c, err
+}

@@ -1,0 +1,156 @@
+package differences
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Owned is a field that a controller writes once the object is live. A chart that rendered
+// it would undo that on each upgrade under Helm 3, and conflict with it under Helm 4.
+type Owned struct {
+	Path tree.Path
+	// Owner says what writes it, for a message.
+	Owner string
+	// Required means that the API server or a pod needs the key, so the chart renders it, with the live content if there is any.
+	Required bool
+}
+
+// Replicas is the field that an autoscaler owns.
+var Replicas = tree.Keys("spec", "replicas")
+
+// Owners finds the owned fields among objects that are installed together.
+type Owners struct {
+	home    string
+	scalers map[object.ID]*object.Object
+	// namedKeys has the keys that pods name, by the Secret that they read.
+	namedKeys map[object.ID][]string
+}
+
+// NewOwners looks at the objects of one build. Home is the namespace of those that name none.
+func NewOwners(home string, objects []*object.Object) *Owners {
+	w := &Owners{home: home, scalers: map[object.ID]*object.Object{}, namedKeys: map[object.ID][]string{}}
+	for _, o := range objects {
+		if target, ok := kinds.ScaleTarget(o); ok {
+			w.scalers[w.installed(target)] = o
+		}
+	}
+	if slices.ContainsFunc(objects, func(o *object.Object) bool { return len(emptyKeys(o)) > 0 }) {
+		for _, o := range objects {
+			w.findNamedKeys(o)
+		}
+	}
+	return w
+}
+
+func (w *Owners) installed(id object.ID) object.ID {
+	id.Namespace = cmp.Or(id.Namespace, w.home)
+	return id
+}
+
+func (w *Owners) findNamedKeys(o *object.Object) {
+	for _, reference := range kinds.References(o) {
+		if reference.Kind != kinds.Secret {
+			continue
+		}
+		parent := o.Tree.At(reference.Path[:len(reference.Path)-1])
+		keys := []string{parent.Str("key")}
+		for _, item := range parent.List("items") {
+			keys = append(keys, item.Str("key"))
+		}
+		o.Tree.Any(func(n *tree.Node) bool {
+			if subPath := n.Str("subPath"); subPath != "" {
+				keys = append(keys, subPath)
+			}
+			return false
+		})
+		id := w.installed(object.ID{Kind: kinds.Secret, Namespace: reference.Namespace, Name: reference.Name})
+		w.namedKeys[id] = append(w.namedKeys[id], keys...)
+	}
+}
+
+// Of returns the owned fields that o has.
+func (w *Owners) Of(o *object.Object) []Owned {
+	var owned []Owned
+	if scaler := w.scalers[w.installed(o.ID)]; scaler != nil && o.Tree.At(Replicas) != nil {
+		owned = append(owned, Owned{Path: Replicas, Owner: scaler.Kind + "/" + scaler.Name})
+	}
+	if o.GroupKind() == kinds.ClusterRole && o.Tree.Get("aggregationRule").Is(tree.Map) && o.Tree.Get("rules") != nil {
+		owned = append(owned, Owned{Path: tree.Keys("rules"), Owner: "the aggregation controller"})
+	}
+	for _, path := range kinds.CABundles(o) {
+		if isPlaceholderCA(o, o.Tree.At(path)) {
+			owned = append(owned, Owned{Path: path, Owner: "whatever injects the CA"})
+		}
+	}
+	for _, path := range emptyKeys(o) {
+		key := path.KeyAt(0)
+		required := slices.Contains(requiredKeys[o.Tree.Str("type")], key) || slices.Contains(w.namedKeys[w.installed(o.ID)], key)
+		owned = append(owned, Owned{Path: path, Owner: "whatever fills the Secret", Required: required})
+	}
+	return owned
+}
+
+// Without returns o without the owned fields that a chart leaves out.
+func (w *Owners) Without(o *object.Object) *object.Object {
+	return o.WithTree(LeaveOut(o.Tree, w.Of(o)))
+}
+
+// LeaveOut removes the fields that are not required, and a Secret's data if no key is left.
+func LeaveOut(root *tree.Node, owned []Owned) *tree.Node {
+	for _, field := range owned {
+		if field.Required {
+			continue
+		}
+		root = root.Set(field.Path, nil)
+		if top := field.Path[0].Key; (top == "data" || top == "stringData") && len(root.Entries(top)) == 0 {
+			root = root.With(nil, top)
+		}
+	}
+	return root
+}
+
+// requiredKeys are those without which the API server refuses a Secret of a type.
+var requiredKeys = map[string][]string{
+	"kubernetes.io/tls":              {"tls.crt", "tls.key"},
+	"kubernetes.io/basic-auth":       {"username", "password"},
+	"kubernetes.io/ssh-auth":         {"ssh-privatekey"},
+	"kubernetes.io/dockercfg":        {".dockercfg"},
+	"kubernetes.io/dockerconfigjson": {".dockerconfigjson"},
+}
+
+// emptyKeys leads to a Secret's keys that have no content. Nothing can fill those of an immutable one.
+func emptyKeys(o *object.Object) []tree.Path {
+	if o.GroupKind() != kinds.Secret || o.Tree.Get("immutable").Value() == true {
+		return nil
+	}
+	var paths []tree.Path
+	isEmpty := func(n *tree.Node) bool { return n == nil || n.Is(tree.Null) || n.Is(tree.String) && n.Text == "" }
+	for _, field := range []string{"data", "stringData"} {
+		for _, entry := range o.Tree.Entries(field) {
+			if isEmpty(o.Tree.Get("data", entry.Key)) && isEmpty(o.Tree.Get("stringData", entry.Key)) {
+				paths = append(paths, tree.Keys(field, entry.Key))
+			}
+		}
+	}
+	return paths
+}
+
+// isPlaceholderCA is true for a blank bundle, such as Cg==, and for any but a certificate where an injector is asked to replace it.
+func isPlaceholderCA(o *object.Object, bundle *tree.Node) bool {
+	if !bundle.Is(tree.String) {
+		return bundle.Is(tree.Null)
+	}
+	decoded, err := base64.StdEncoding.DecodeString(bundle.Text)
+	if err == nil && strings.TrimSpace(strings.ReplaceAll(string(decoded), `\n`, "")) == "" {
+		return true
+	}
+	injected := slices.ContainsFunc(o.Tree.Entries("metadata", "annotations"), func(f tree.Field) bool { return strings.Contains(f.Key, "/inject-ca") })
+	return injected && !strings.Contains(bundle.Text, "${") && !bytes.Contains(decoded, []byte("-----BEGIN"))
+}

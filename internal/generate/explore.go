@@ -1,0 +1,97 @@
+package generate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/source"
+)
+
+// explored is what the source builds, as the maintainer configured it.
+type explored struct {
+	*inputs
+	home namespace.Home
+	// scope is what targets select in.
+	scope object.Scope
+	// homeObject is the source's own Namespace, which no chart renders.
+	homeObject *object.Object
+	// namespaceNeeds gives, by the number of a switch, the metadata that it adds to that Namespace.
+	namespaceNeeds map[int]namespaceNeed
+	// sampled are the builds that templates are made from; heldOut ones only check them.
+	sampled, heldOut   []combination.Build
+	profiles           []*profile.Profile
+	variables          *variables.Set
+	secretsWithoutMode []string
+}
+
+// explore builds the source with its features, reads its overlays, and applies the options that change objects.
+func explore(ctx context.Context, in *inputs) (*explored, error) {
+	built, err := buildSource(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	configured, err := applyOptions(*built)
+	if err != nil {
+		return nil, err
+	}
+	configured.variables, err = variables.Discover(in.opts.Variables, configured.allObjects())
+	return configured, err
+}
+
+func buildSource(ctx context.Context, in *inputs) (*explored, error) {
+	if in.source == nil {
+		return &explored{inputs: in, sampled: []combination.Build{{}}}, nil
+	}
+	base := in.source.Objects()
+	home := in.source.Home()
+	if in.opts.HomeNamespace != "" {
+		var err error
+		if home, err = namespace.Choose(in.opts.HomeNamespace, "", base); err != nil {
+			return nil, err
+		}
+	}
+	if len(in.opts.Features) > 0 {
+		in.step(ctx, "building the combinations of features")
+	}
+	explorer := combination.Explorer{Home: home.Name, Base: base, Features: in.opts.Features, Builder: builderOf(in.source)}
+	sampled, heldOut, err := explorer.Explore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := &explored{inputs: in, home: home, homeObject: homeNamespaceIn(base, home.Name), sampled: sampled, heldOut: heldOut}
+	for _, p := range in.opts.Profiles {
+		e.profiles = append(e.profiles, profile.New(p.Name, p.Overlay, in.source, home.Name))
+	}
+	e.scope = namespace.Scope(home.Name, slices.Concat(in.source.Unfiltered(), e.allObjects()))
+	e.namespaceNeeds = findNamespaceNeeds(e)
+	return e, nil
+}
+
+func builderOf(set *source.Set) combination.Builder {
+	return func(ctx context.Context, components []string) ([]*object.Object, error) {
+		with, err := set.WithComponents(ctx, components)
+		if err != nil {
+			return nil, err
+		}
+		return with.Objects(), nil
+	}
+}
+
+// defaultObjects returns what the source builds with the features that are on by default.
+func (e *explored) defaultObjects() []*object.Object {
+	return e.sampled[slices.IndexFunc(e.sampled, func(b combination.Build) bool { return b.On == e.opts.Features.Defaults() })].Objects
+}
+
+// allObjects returns every object that the source can build.
+func (e *explored) allObjects() []*object.Object {
+	objects := combination.Distinct(e.sampled)
+	for _, p := range e.profiles {
+		objects = append(objects, p.Objects()...)
+	}
+	return objects
+}

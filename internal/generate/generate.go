@@ -1,0 +1,86 @@
+// Package generate turns a source's objects into charts, and proves that they render those objects.
+//
+// It works in stages. Each is a function from the result of the stage before it to a result of its own:
+//
+//	load → explore → catalogObjects → bindValues → assemble → render → solveProfiles → prove → report
+package generate
+
+import (
+	"context"
+
+	"github.com/chartpack/chartpack/internal/source"
+)
+
+// Build runs all stages. A nil source gives a bundle.
+func Build(ctx context.Context, set *source.Set, opts Options) (*Result, error) {
+	in, err := load(set, opts)
+	if err != nil {
+		return nil, err
+	}
+	builds, err := explore(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	in.step(ctx, "writing templates")
+	layout, err := chooseLayout(ctx, builds)
+	if err != nil {
+		return nil, err
+	}
+	in.step(ctx, "verifying")
+	charts, err := eachOf(ctx, layout.charts, prove)
+	if err != nil {
+		return nil, err
+	}
+	return report(layout, charts), nil
+}
+
+// writeCharts makes the charts of one CRD layout, in install order.
+//
+// Only a render shows which of an overlay's changes values cannot give. Those move into the
+// templates, and the charts are written again. This ends, as each round moves at least one field.
+func writeCharts(ctx context.Context, objects *catalog, layout CRDLayout) ([]*solved, error) {
+	for {
+		charts, err := eachOf(ctx, plansFor(objects, layout), writeChart)
+		if err != nil {
+			return nil, err
+		}
+		fields, grew := templateFieldsOf(charts)
+		if !grew {
+			return charts, nil
+		}
+		if objects, err = catalogObjects(objects.explored, fields); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func writeChart(_ context.Context, chart *plan) (*solved, error) {
+	templates, err := bindValues(chart)
+	if err != nil {
+		return nil, err
+	}
+	files, err := assemble(templates)
+	if err != nil {
+		return nil, err
+	}
+	output, err := render(files)
+	if err != nil {
+		return nil, err
+	}
+	return solveProfiles(output)
+}
+
+// eachOf runs a stage on each chart in turn.
+func eachOf[In, Out any](ctx context.Context, charts []In, stage func(context.Context, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(charts))
+	for i, chart := range charts {
+		err := ctx.Err()
+		if err == nil {
+			results[i], err = stage(ctx, chart)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}

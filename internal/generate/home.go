@@ -1,0 +1,64 @@
+package generate
+
+import (
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+func homeNamespaceIn(objects []*object.Object, name string) *object.Object {
+	if i := slices.IndexFunc(objects, func(o *object.Object) bool { return configure.IsHomeNamespace(o, name) }); i >= 0 {
+		return objects[i]
+	}
+	return nil
+}
+
+// namespaceNeed is the metadata that a feature or profile adds to its Namespace, which no chart renders.
+type namespaceNeed struct{ owner, namespace, metadata string }
+
+// advice is the sentence for the chart's consumer, or "" if nothing is needed.
+func (n namespaceNeed) advice() string {
+	if n.metadata == "" {
+		return ""
+	}
+	return "A chart cannot own its namespace, so give it this metadata yourself: " + n.metadata
+}
+
+func findNamespaceNeeds(e *explored) map[int]namespaceNeed {
+	needs := map[int]namespaceNeed{}
+	find := func(number int, owner string, objects []*object.Object, name string) {
+		if gained := gainedMetadata(e.homeObject, homeNamespaceIn(objects, name)); len(gained.Fields) > 0 {
+			needs[number] = namespaceNeed{owner, name, tree.Flow(gained)}
+		}
+	}
+	for number, feature := range e.opts.Features {
+		for _, build := range e.sampled {
+			if build.On == variant.Only(number) {
+				find(number, "the feature "+feature.Name, build.Objects, e.home.Name)
+			}
+		}
+	}
+	for i, p := range e.profiles {
+		find(len(e.opts.Features)+i, "the profile "+p.Name, p.Wanted(), p.Namespace)
+	}
+	return needs
+}
+
+// gainedMetadata returns the labels and annotations of a Namespace that the source's own lacks.
+func gainedMetadata(own, namespace *object.Object) *tree.Node {
+	gained := tree.NewMap()
+	if namespace == nil {
+		return gained
+	}
+	for _, group := range []string{"labels", "annotations"} {
+		for _, field := range namespace.Tree.Entries("metadata", group) {
+			if own == nil || !tree.Equal(field.Value, own.Tree.Get("metadata", group, field.Key)) {
+				gained = gained.With(field.Value, group, field.Key)
+			}
+		}
+	}
+	return gained
+}

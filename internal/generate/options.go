@@ -1,0 +1,76 @@
+package generate
+
+import (
+	"time"
+
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/source"
+)
+
+// Options describes the chart to build. Package chart documents its fields.
+type Options struct {
+	Name, Version, AppVersion string
+	Metadata                  helm.Metadata
+	HomeNamespace, Starter    string
+	Images                    []Image
+	CRDs                      CRDLayout
+	Annotations               []Annotation
+	Secrets                   []SecretRule
+	ProfileSecrets            map[string][]SecretRule
+	Jobs                      []JobRule
+	Accept                    []Acceptance
+	Keys                      map[string]string
+	Expose                    []rules.Exposure
+	Variables                 map[string]variables.Declaration
+	Features                  combination.Features
+	Profiles                  []Profile
+	Dependencies              []Dependency
+	Time                      time.Time
+	Progress                  func(step string)
+}
+
+// Image replaces the image called Name with Reference.
+type Image struct{ Name, Reference string }
+
+// CRDLayout says where a chart keeps its CustomResourceDefinitions.
+type CRDLayout string
+
+const (
+	crdsAuto      CRDLayout = "auto"
+	crdsTemplates CRDLayout = "templates"
+	crdsChart     CRDLayout = "chart"
+	crdsDir       CRDLayout = "dir"
+)
+
+// Annotation sets annotations on the objects that Target matches.
+type Annotation struct {
+	Target string
+	Set    map[string]string
+}
+
+// SecretRule gives a mode to the Secrets that Target matches.
+type SecretRule struct{ Target, Mode string }
+
+// JobRule gives a mode to the Jobs that Target matches.
+type JobRule struct{ Target, Mode string }
+
+// Acceptance silences the findings with Code, of the objects that Target matches or else of all.
+type Acceptance struct{ Code, Target string }
+
+// Profile is an overlay that becomes a values file.
+type Profile struct {
+	Name    string
+	Overlay *source.Set
+}
+
+// Dependency is a chart to embed.
+type Dependency struct {
+	Package                      []byte
+	Repository, Alias, Condition string
+	Disabled                     bool
+	// SecretsWithoutMode is what its own build reported, if it is of this project.
+	SecretsWithoutMode []string
+}

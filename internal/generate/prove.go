@@ -1,0 +1,133 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/chartpack/chartpack/internal/base/work"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/verify"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// proven is a chart that has passed every check, and its package.
+type proven struct {
+	*solved
+	built        *Chart
+	lintWarnings []helm.LintWarning
+}
+
+// prove checks the chart against every build and profile, lints it and packs it.
+func prove(ctx context.Context, s *solved) (*proven, error) {
+	files, err := s.folder.Files()
+	if err != nil {
+		return nil, err
+	}
+	built := &Chart{Name: s.name, Version: s.opts.Version, AppVersion: s.appVersion(), Files: files}
+	result := &proven{solved: s, built: built}
+	var tasks []func() error
+	for _, build := range slices.Concat(s.sampled, s.heldOut) {
+		tasks = append(tasks, func() error { return s.proveBuild(build) })
+	}
+	for i := range s.profiles {
+		tasks = append(tasks, func() error { return s.proveProfile(i) })
+	}
+	pack := func() (err error) {
+		built.Package, err = helm.Pack(s.name, files, cmp.Or(s.opts.Time, time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)))
+		built.Digest = archive.Digest(built.Package)
+		return err
+	}
+	lint := func() (err error) {
+		result.lintWarnings, err = s.lint(files)
+		return err
+	}
+	tasks = append(tasks, pack, lint, s.checkDefaults)
+	return result, work.InParallel(ctx, len(tasks), func(i int) error { return tasks[i]() })
+}
+
+func (s *solved) proveBuild(build combination.Build) error {
+	output, isDefault := s.byDefault, build.On == s.opts.Features.Defaults()
+	var err error
+	if set := s.switchValues(build.On); len(set.Fields) > 0 {
+		output, err = s.renderWith(set, s.home.Name)
+	}
+	if err == nil {
+		err = s.compare(build.Objects, output, s.home.Name)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case build.On.Len() > 1 && !isDefault:
+		err = fmt.Errorf("the features %s cannot be combined faithfully; %s. With them on, %w",
+			s.opts.Features.Describe(build.On), s.opts.Features.ConflictRemedy(build.On), err)
+	case build.On != 0:
+		err = fmt.Errorf("the chart fails verification with %s on: %w", s.opts.Features.Describe(build.On), err)
+	default:
+		err = fmt.Errorf("the chart fails verification: %w", err)
+	}
+	return &ProofError{Features: s.opts.Features.Names(build.On), Err: err}
+}
+
+// proveProfile renders with the file as it was written, read as Helm reads it.
+func (s *solved) proveProfile(i int) error {
+	overlay := s.profiles[i]
+	set, err := helm.ReadValues(s.profileFiles[i])
+	if err == nil {
+		err = s.chart.CheckValues(s.withPlaceholderValues(set))
+	}
+	var output *helm.Rendered
+	if err == nil {
+		output, err = s.renderWith(set, overlay.Namespace)
+	}
+	if err == nil {
+		err = s.compare(overlay.Wanted(), output, overlay.Namespace)
+	}
+	if err != nil {
+		return &ProofError{Profile: overlay.Name, Err: fmt.Errorf("the chart fails verification with the profile %s: %w", overlay.Name, err)}
+	}
+	return nil
+}
+
+func (s *solved) compare(source []*object.Object, output *helm.Rendered, namespace string) error {
+	own, err := s.parseOwn(output)
+	if err != nil {
+		return err
+	}
+	var want []*object.Object
+	expected := s.expecting(source, namespace)
+	for _, o := range source {
+		if s.includes(o) {
+			want = append(want, expected(o))
+		}
+	}
+	if err := verify.Equal(want, own, namespace); err != nil {
+		return err
+	}
+	others := s.others
+	if output != s.byDefault {
+		others, err = s.parseOthers(output)
+	}
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	return verify.Distinct(slices.Concat(own, others), namespace)
+}
+
+// lint runs Helm's linter on all that verification does not cover: Chart.yaml, and a starter's templates.
+func (s *solved) lint(files []helm.File) ([]helm.LintWarning, error) {
+	if s.isCRDChart || !s.starter.HasOwnLogic() {
+		files = slices.DeleteFunc(slices.Clone(files), func(f helm.File) bool { return f.Path != "Chart.yaml" })
+	}
+	warnings, err := helm.Lint(s.name, files, s.withPlaceholderValues(tree.NewMap()), cmp.Or(s.home.Name, "default"))
+	if err != nil {
+		return nil, fmt.Errorf("%w; correct it in the chart's metadata or starter", err)
+	}
+	// The source's own objects are not the starter's to fix.
+	return slices.DeleteFunc(warnings, func(warning helm.LintWarning) bool { return s.objectFiles[warning.Path] }), nil
+}

@@ -1,0 +1,91 @@
+package generate
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartpack/chartpack/internal/generate/verify"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// rendered is a chart that Helm's engine has loaded and rendered with its defaults.
+type rendered struct {
+	*assembled
+	chart *helm.Chart
+	// byDefault is that output, and overflow the size of its release if that is too large.
+	byDefault *helm.Rendered
+	overflow  int
+	// others are the objects in that output that come from the starter and the subcharts.
+	others []helm.Manifest
+	// checkDefaults waits for the check of the defaults against the schema.
+	checkDefaults func() error
+	parser        verify.Parser
+}
+
+// render loads the chart and renders it once.
+func render(a *assembled) (*rendered, error) {
+	chart, err := a.loadChart()
+	if err != nil {
+		return nil, err
+	}
+	r := &rendered{assembled: a, chart: chart}
+	// Compiling the schema takes as long as rendering, so it starts now.
+	r.checkDefaults = sync.OnceValue(r.validateDefaults)
+	go r.checkDefaults() //nolint:errcheck // prove asks again.
+	if r.byDefault, err = r.renderWith(tree.NewMap(), r.home.Name); err != nil {
+		return nil, fmt.Errorf("the chart does not render with its defaults: %w%s", err, r.renderRemedy())
+	}
+	if r.others, err = r.parseOthers(r.byDefault); err != nil {
+		return nil, err
+	}
+	r.overflow, err = r.byDefault.Overflow()
+	return r, err
+}
+
+func (r *rendered) renderRemedy() string {
+	if len(r.subcharts) == 0 && !r.starter.HasOwnLogic() {
+		return ""
+	}
+	return "; give what is missing a default in the starter's values.yaml, or switch that part off by default"
+}
+
+func (r *rendered) validateDefaults() error {
+	if err := r.chart.CheckValues(r.withPlaceholderValues(tree.NewMap())); err != nil {
+		return fmt.Errorf("the chart refuses its own defaults; correct the starter's values or its schema: %w", err)
+	}
+	return nil
+}
+
+// renderWith runs Helm's engine, with placeholder values for the required values.
+func (r *rendered) renderWith(set *tree.Node, namespace string) (*helm.Rendered, error) {
+	return r.chart.Render(helm.RenderOptions{
+		Release: chartmeta.ReleaseName(r.name), Namespace: namespace, Values: r.withPlaceholderValues(set), SkipSchema: true,
+	})
+}
+
+func (r *rendered) withPlaceholderValues(set *tree.Node) map[string]any {
+	return helm.AsValues(tree.Overlay(r.placeholderValues, set))
+}
+
+func (r *rendered) isOwn(document helm.Document) bool {
+	return r.objectFiles[strings.TrimPrefix(filepath.ToSlash(document.Source), r.name+"/")]
+}
+
+// parseOthers returns the objects of the starter and the subcharts. A CRD in several crds/ folders counts once, as it does for Helm.
+func (r *rendered) parseOthers(output *helm.Rendered) ([]helm.Manifest, error) {
+	others, err := helm.ParseForeign(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), r.isOwn))
+	seen := map[object.ID]bool{}
+	return slices.DeleteFunc(others, func(m helm.Manifest) bool {
+		repeated := isCRDFile(m.Source) && seen[m.ID]
+		seen[m.ID] = seen[m.ID] || isCRDFile(m.Source)
+		return repeated
+	}), err
+}
+
+func isCRDFile(source string) bool { return !strings.Contains(source, "/templates/") }

@@ -1,0 +1,35 @@
+package generate
+
+import "github.com/chartpack/chartpack/internal/helm"
+
+// Result is a finished build. Package chart documents its fields.
+type Result struct {
+	Chart, CRDChart                    *Chart
+	Objects                            int
+	HomeNamespace, HomeNamespaceReason string
+	CRDs                               CRDLayout
+	CRDsReason                         string
+	ClashingKeys                       map[string]string
+	LikelyReferences                   []string
+	SecretsWithoutMode                 []string
+	Notes, Warnings                    []string
+}
+
+// Chart is one proven chart.
+type Chart struct {
+	Name, Version, AppVersion string
+	Files                     []helm.File
+	Package                   []byte
+	Digest                    string
+}
+
+// ProofError says that a chart does not render what its source builds.
+type ProofError struct {
+	// Features and Profile are what was switched on.
+	Features []string
+	Profile  string
+	Err      error
+}
+
+func (e *ProofError) Error() string { return e.Err.Error() }
+func (e *ProofError) Unwrap() error { return e.Err }

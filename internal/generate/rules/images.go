@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// bindContainerImage makes settings of the registry and repository, and overrides of the tag and digest.
+func (b *binder) bindContainerImage(d *Draft, path tree.Path, key values.Key) {
+	var texts []string
+	for i, variant := range d.Variants {
+		text := variant.Tree.At(path).Str()
+		// An image that expose has taken is no longer this rule's.
+		if text == "" || !isText(d.trees[i].At(path)) {
+			continue
+		}
+		texts = append(texts, text)
+		d.trees[i] = d.trees[i].Set(path, b.helpers.Print("image", bind.Root, d.ref(key), b.textOf(text)))
+	}
+	if len(texts) == 0 {
+		return
+	}
+	first := image.Parse(texts[0])
+	registry, repository := tree.NewString(first.Registry), tree.NewString(first.Repository)
+	var sourceContent []string
+	if slices.ContainsFunc(texts, func(text string) bool {
+		return image.Parse(text).Name() != first.Name() || strings.Contains(text, "${")
+	}) {
+		registry, repository, sourceContent = tree.NewNull(), tree.NewString(""), []string{texts[0]}
+	}
+	add := func(name, description string, content *tree.Node, schema *values.Schema, sourceContent ...string) {
+		sourceContent = slices.DeleteFunc(sourceContent, func(s string) bool { return s == "" })
+		b.Registry.Add(key.Child(name), values.Value{Description: description, Default: content, Schema: schema.OrNull(), SourceContent: sourceContent})
+	}
+	add("registry", "The image's registry, unless global.imageRegistry is set.", registry, text())
+	add("repository", "Its repository.", repository, text(), sourceContent...)
+	add("tag", "Another tag. It drops the template's digest.", tree.NewString(""), values.Of(tree.String, tree.Int), first.Tag)
+	add("digest", "Another digest, as sha256:...", tree.NewString(""), values.Matching("^([a-z0-9+._-]+:[A-Za-z0-9=_-]+)?$"), first.Digest)
+	d.FieldValues = append(d.FieldValues, FieldValue{Key: key, Path: path, IsImage: true, derive: deriveImage})
+}
+
+// bindImages lets global.imageRegistry reach the images that have no values of their own.
+func (b *binder) bindImages(d *Draft) {
+	for i, variant := range d.Variants {
+		for _, use := range image.Find(variant) {
+			if isText(d.trees[i].At(use.Path)) {
+				d.trees[i] = d.trees[i].Set(use.Path, b.helpers.Print("image", bind.Root, "dict", b.textOf(use.Text)))
+			}
+		}
+	}
+}
+
+// isText is true for a string that no value has taken as a whole.
+func isText(n *tree.Node) bool {
+	if n.Is(tree.Bound) {
+		_, ok := n.Binding.(bind.Text)
+		return ok
+	}
+	return n.Is(tree.String)
+}
+
+func (d *Draft) hasImages() bool {
+	return slices.ContainsFunc(d.Variants, func(variant *object.Object) bool { return len(image.Find(variant)) > 0 })
+}
+
+func deriveImage(c change) *tree.Node {
+	from, to, value := image.Parse(c.from.Str()), image.Parse(c.to.Str()), tree.NewMap()
+	set := func(key, text string, differs bool) {
+		if differs {
+			value = value.With(tree.NewString(text), key)
+		}
+	}
+	set("registry", to.Registry, from.Registry != to.Registry)
+	set("repository", to.Repository, from.Repository != to.Repository)
+	set("tag", to.Tag, from.Tag != to.Tag && to.Tag != "")
+	set("digest", to.Digest, to.Digest != "" && (from.Digest != to.Digest || from.Tag != to.Tag))
+	return value
+}

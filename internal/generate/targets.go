@@ -1,0 +1,109 @@
+package generate
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+)
+
+// withOptions gives each object what the options say of it.
+func withOptions(entries []*combination.Entry, opts Options, scope object.Scope) ([]rules.SourceObject, error) {
+	var objects []rules.SourceObject
+	for _, entry := range entries {
+		for _, o := range entry.Variants {
+			if _, err := configure.HookEvents(o); err != nil {
+				return nil, err
+			}
+		}
+		objects = append(objects, scope, rules.SourceObject{Entry: entry})
+	}
+	for _, target := range slices.Sorted(maps.Keys(opts.Keys)) {
+		o, err := onlyMatch(objects, scope, target)
+		if err != nil {
+			return nil, fmt.Errorf("keys: %w", err)
+		}
+		if o.PinnedKey = opts.Keys[target]; !regexp.MustCompile(keyPattern).MatchString(o.PinnedKey) {
+			return nil, fmt.Errorf("keys: %q, for %s, is not a valid key; use letters and digits, as in controllerManager", o.PinnedKey, target)
+		}
+	}
+	for _, exposure := range opts.Expose {
+		o, err := onlyMatch(objects, scope, exposure.Target)
+		if err != nil {
+			return nil, fmt.Errorf("expose %s: %w", exposure.Value, err)
+		}
+		o.Exposed = append(o.Exposed, exposure)
+	}
+	for _, rule := range opts.Jobs {
+		if err := setJobMode(objects, scope, rule); err != nil {
+			return nil, fmt.Errorf("jobs: %w", err)
+		}
+	}
+	return objects, nil
+}
+
+func setJobMode(objects []rules.SourceObject, scope object.Scope, rule JobRule) error {
+	if rule.Mode != rules.RerunJob && rule.Mode != rules.RunJobOnce {
+		return fmt.Errorf("%s has the mode %q; use rerun or once", rule.Target, rule.Mode)
+	}
+	matched, err := allMatches(objects, scope, rule.Target)
+	if err != nil {
+		return err
+	}
+	matched = slices.DeleteFunc(matched, func(o *rules.SourceObject) bool {
+		events, _ := configure.HookEvents(o.Object) // withOptions has reported any error.
+		return o.GroupKind() != kinds.Job || events != ""
+	})
+	if len(matched) == 0 {
+		return fmt.Errorf("%s matches no Job that is not a Helm hook; write Job/NAME, or remove the entry, as a hook runs at its own events", rule.Target)
+	}
+	for _, o := range matched {
+		o.JobMode = rule.Mode
+	}
+	return nil
+}
+
+// allMatches returns the objects that a target matches. None is an error.
+func allMatches(all []rules.SourceObject, scope object.Scope, text string) ([]*rules.SourceObject, error) {
+	target, err := object.ParseTarget(text)
+	if err != nil {
+		return nil, err
+	}
+	objects := make([]*object.Object, len(all))
+	for i, o := range all {
+		objects[i] = o.Object
+	}
+	selected, err := target.In(scope).Select(objects)
+	var matched []*rules.SourceObject
+	for _, o := range selected {
+		matched = append(matched, &all[slices.Index(objects, o)])
+	}
+	return matched, err
+}
+
+// onlyMatch returns the one object that a target matches.
+func onlyMatch(all []rules.SourceObject, scope object.Scope, text string) (*rules.SourceObject, error) {
+	matched, err := allMatches(all, scope, text)
+	if err != nil {
+		return nil, err
+	}
+	// A name in full, such as a clash's, also picks an object that names no namespace from among its twins.
+	if exact := slices.IndexFunc(matched, func(o *rules.SourceObject) bool { return o.String() == text }); exact >= 0 {
+		return matched[exact], nil
+	}
+	if len(matched) > 1 {
+		names := make([]string, len(matched))
+		for i, o := range matched {
+			names[i] = o.String()
+		}
+		return nil, fmt.Errorf("%s matches %s; name just one", text, textfmt.Brief(names, 5))
+	}
+	return matched[0], nil
+}

@@ -1,0 +1,97 @@
+package chart
+
+import (
+	"errors"
+
+	"github.com/chartpack/chartpack/internal/generate"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/source"
+)
+
+func (o Options) convert() (generate.Options, error) {
+	converted := generate.Options{
+		Name: o.Name, Version: o.Version, AppVersion: o.AppVersion, Metadata: o.Metadata.convert(),
+		HomeNamespace: o.HomeNamespace, Starter: o.Starter, CRDs: generate.CRDLayout(o.CRDs), Keys: o.Keys, Time: o.Time, Progress: o.Progress,
+		Images:         each(o.Images, func(i Image) generate.Image { return generate.Image(i) }),
+		Annotations:    each(o.Annotations, func(a Annotation) generate.Annotation { return generate.Annotation(a) }),
+		Secrets:        each(o.Secrets, SecretRule.convert),
+		Expose:         each(o.Expose, func(e Expose) rules.Exposure { return rules.Exposure(e) }),
+		Features:       each(o.Features, func(f Feature) combination.Feature { return combination.Feature(f) }),
+		Profiles:       each(o.Profiles, Profile.convert),
+		Jobs:           each(o.Jobs, JobRule.convert),
+		Accept:         each(o.Accept, func(a Acceptance) generate.Acceptance { return generate.Acceptance(a) }),
+		ProfileSecrets: map[string][]generate.SecretRule{},
+		Variables:      map[string]variables.Declaration{},
+	}
+	for profile, rules := range o.ProfileSecrets {
+		converted.ProfileSecrets[profile] = each(rules, SecretRule.convert)
+	}
+	for pattern, variable := range o.Variables {
+		converted.Variables[pattern] = variables.Declaration(variable)
+	}
+	for _, d := range o.Dependencies {
+		if (d.Built == nil) == (d.Package == nil) {
+			return converted, errors.New("a dependency needs either a built chart or a package")
+		}
+		dependency := generate.Dependency{Package: d.Package, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Disabled: d.Disabled}
+		if d.Built != nil {
+			dependency.Package, dependency.SecretsWithoutMode = d.Built.Chart.Package, d.Built.UnruledSecrets
+		}
+		converted.Dependencies = append(converted.Dependencies, dependency)
+	}
+	return converted, nil
+}
+
+func (m Metadata) convert() helm.Metadata {
+	return helm.Metadata{
+		Description: m.Description, KubeVersion: m.KubeVersion, Keywords: m.Keywords, Home: m.Home, Sources: m.Sources,
+		Icon: m.Icon, Deprecated: m.Deprecated, Annotations: m.Annotations,
+		Maintainers: each(m.Maintainers, func(m Maintainer) *helm.Maintainer { return new(helm.Maintainer(m)) }),
+	}
+}
+
+func (r SecretRule) convert() generate.SecretRule {
+	return generate.SecretRule{Target: r.Target, Mode: string(r.Mode)}
+}
+
+func (r JobRule) convert() generate.JobRule {
+	return generate.JobRule{Target: r.Target, Mode: string(r.Mode)}
+}
+
+func (p Profile) convert() generate.Profile {
+	return generate.Profile{Name: p.Name, Overlay: source.Unwrap(p.Overlay)}
+}
+
+func resultOf(r *generate.Result) *Result {
+	return &Result{
+		Chart: chartOf(r.Chart), CRDChart: chartOf(r.CRDChart), Objects: r.Objects,
+		HomeNamespace: r.HomeNamespace, HomeNamespaceReason: r.HomeNamespaceReason, CRDs: CRDLayout(r.CRDs), CRDsReason: r.CRDsReason,
+		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, UnruledSecrets: r.SecretsWithoutMode,
+		Notes: r.Notes, Warnings: r.Warnings,
+	}
+}
+
+func chartOf(c *generate.Chart) *Chart {
+	if c == nil {
+		return nil
+	}
+	return &Chart{
+		Name: c.Name, Version: c.Version, AppVersion: c.AppVersion, Package: c.Package, Digest: c.Digest,
+		Files: each(c.Files, func(f helm.File) File { return File(f) }),
+	}
+}
+
+// each converts a list. Nil stays nil, as an empty list of maintainers differs from none.
+func each[From, To any](list []From, convert func(From) To) []To {
+	if list == nil {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

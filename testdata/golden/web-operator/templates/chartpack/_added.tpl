@@ -1,0 +1,118 @@
+{{/*
+Renders an object that a workload's values switch on: (list WORKLOAD KEY NAME), where
+WORKLOAD is the argument of "workload" and KEY is podDisruptionBudget, autoscaling or service.
+*/}}
+{{- define "web-operator.chartpack.add" }}
+  {{- $workload := first . }}
+  {{- $key := index . 1 }}
+  {{- $values := index $workload.values $key }}
+  {{- $object := include (print "web-operator.chartpack." $key) (list $workload $values) | fromYaml }}
+
+  {{- $source := $workload.object.metadata }}
+  {{- $metadata := pick $source "namespace" "labels" | deepCopy }}
+  {{- $_ := set $metadata "name" (last .) }}
+  {{- $_ := set $metadata "annotations" (pick ($source.annotations | default dict) "helm.sh/chart") }}
+  {{- $_ := set $object "metadata" $metadata }}
+
+  {{- $group := splitList "/" $object.apiVersion | initial }}
+  {{- $id := list (splitList "/" $workload.id | first) (prepend $group $object.kind | join ".") (last .) | join "/" }}
+  {{- $call := dict "root" $workload.root "id" $id "object" $object }}
+  {{- include "web-operator.chartpack.addCommon" $call }}
+  {{- include "web-operator.chartpack.setTexts" (list $metadata "annotations" $values.annotations) }}
+  {{- include "web-operator.chartpack.findPatches" $call }}
+  {{- include "web-operator.chartpack.applyPatches" $call }}
+  {{- "\n---" }}{{ include "web-operator.chartpack.print" $call }}
+{{- end }}
+
+{{- define "web-operator.chartpack.podDisruptionBudget" }}
+{{- $values := last . }}
+{{- if and (ne $values.minAvailable nil) (ne $values.maxUnavailable nil) }}
+  {{- fail (printf "the podDisruptionBudget of %s takes minAvailable or maxUnavailable, not both" (first .).object.metadata.name) }}
+{{- end }}
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+spec:
+  selector: {{ toJson (first .).object.spec.selector }}
+  {{- if ne $values.minAvailable nil }}
+  minAvailable: {{ toJson $values.minAvailable }}
+  {{- else if ne $values.maxUnavailable nil }}
+  maxUnavailable: {{ toJson $values.maxUnavailable }}
+  {{- else }}
+  maxUnavailable: 1
+  {{- end }}
+{{- end }}
+
+{{- define "web-operator.chartpack.autoscaling" }}
+{{- $workload := (first .).object }}
+{{- $values := last . }}
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+spec:
+  scaleTargetRef:
+    apiVersion: {{ $workload.apiVersion }}
+    kind: {{ $workload.kind }}
+    name: {{ quote $workload.metadata.name }}
+  {{- if ne $values.minReplicas nil }}
+  minReplicas: {{ toJson $values.minReplicas }}
+  {{- end }}
+  maxReplicas: {{ max $values.maxReplicas $values.minReplicas 1 }}
+  {{- if or $values.targetCPUUtilizationPercentage $values.targetMemoryUtilizationPercentage }}
+  metrics:
+  {{- end }}
+  {{- range $resource, $target := dict "cpu" $values.targetCPUUtilizationPercentage "memory" $values.targetMemoryUtilizationPercentage }}
+  {{- if $target }}
+  - type: Resource
+    resource:
+      name: {{ $resource }}
+      target:
+        type: Utilization
+        averageUtilization: {{ toJson $target }}
+  {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/*
+A Service for every port of the containers that keep running. Without ports, only a headless one is valid.
+*/}}
+{{- define "web-operator.chartpack.service" }}
+{{- $workload := (first .).object }}
+{{- $pod := $workload.spec.template }}
+{{- $type := (last .).type | default "ClusterIP" }}
+{{- $containers := $pod.spec.containers }}
+{{- range $pod.spec.initContainers }}
+  {{- if eq (toString .restartPolicy) "Always" }}{{ $containers = append $containers . }}{{ end }}
+{{- end }}
+{{- /* A Service takes no expressions, so the pods' own labels stand in for them. */}}
+{{- $labels := ($pod.metadata).labels | default dict }}
+{{- $selector := ($workload.spec.selector).matchLabels | default dict | deepCopy }}
+{{- range ($workload.spec.selector).matchExpressions }}
+  {{- if hasKey $labels .key }}{{ $_ := set $selector .key (index $labels .key) }}{{ end }}
+{{- end }}
+{{- $ports := list }}
+{{- $taken := dict }}
+{{- range $containers }}
+  {{- range .ports }}
+    {{- $protocol := .protocol | default "TCP" }}
+    {{- $address := printf "%s-%d" (lower $protocol) (int .containerPort) }}
+    {{- if not (hasKey $taken $address) }}
+      {{- $name := .name | default $address }}
+      {{- if hasKey $taken $name }}{{ $name = $address }}{{ end }}
+      {{- $_ := set (set $taken $name true) $address true }}
+      {{- $ports = append $ports (dict "name" $name "protocol" $protocol "port" .containerPort "targetPort" .containerPort) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- if and (not $ports) (ne $type "ClusterIP") }}
+  {{- fail (printf "a %s Service needs a port: add one to the ports of a container of %s" $type $workload.metadata.name) }}
+{{- end }}
+apiVersion: v1
+kind: Service
+spec:
+  type: {{ $type }}
+  selector: {{ $selector | default $labels | toJson }}
+  {{- if $ports }}
+  ports: {{ toJson $ports }}
+  {{- else }}
+  clusterIP: None
+  {{- end }}
+{{- end }}
