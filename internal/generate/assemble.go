@@ -18,7 +18,7 @@ type assembled struct {
 	objectFiles map[string]bool
 	// placeholderValues are values for the inputs that the chart and its subcharts require.
 	placeholderValues *tree.Node
-	needs    installNeeds
+	needs             installNeeds
 }
 
 // assemble writes the chart's files.

@@ -51,13 +51,10 @@ func bindValues(p *plan) (*bound, error) {
 		return nil, err
 	}
 	// The templates must know the checksums of the profiles' own ConfigMap data.
-	var solvers []*profile.Solver
+	solvers := proposeProfileValues(p, output)
 	var checksums []string
-	for i, placed := range p.placements {
-		solver := placed.Propose(output, len(p.sampled)+i, func(o *object.Object) *object.Object {
-			return p.finder.Move(o, placed.Namespace)
-		})
-		solvers, checksums = append(solvers, solver), append(checksums, solver.Checksums()...)
+	for _, solver := range solvers {
+		checksums = append(checksums, solver.Checksums()...)
 	}
 	slices.Sort(checksums)
 	output.IgnoreChecksums(slices.Compact(checksums))

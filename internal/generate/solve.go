@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -17,6 +18,17 @@ type solved struct {
 	profileFiles [][]byte
 	// unsolved has, for each profile, the overlay's changes that must move into the templates.
 	unsolved []profile.TemplateFields
+}
+
+// proposeProfileValues finds, for each profile, the named values that may give it.
+func proposeProfileValues(p *plan, output *rules.Output) []*profile.Solver {
+	var solvers []*profile.Solver
+	for i, placed := range p.placements {
+		solvers = append(solvers, placed.Propose(output, len(p.sampled)+i, func(o *object.Object) *object.Object {
+			return p.finder.Move(o, placed.Namespace)
+		}))
+	}
+	return solvers
 }
 
 // solveProfiles adds each profile's values file to the chart.

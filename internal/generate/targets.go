@@ -23,7 +23,7 @@ func withOptions(entries []*combination.Entry, opts Options, scope object.Scope)
 				return nil, err
 			}
 		}
-		objects = append(objects, scope, rules.SourceObject{Entry: entry})
+		objects = append(objects, rules.SourceObject{Entry: entry})
 	}
 	for _, target := range slices.Sorted(maps.Keys(opts.Keys)) {
 		o, err := onlyMatch(objects, scope, target)

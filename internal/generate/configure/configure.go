@@ -19,7 +19,7 @@ import (
 // Editor has the changes. Its methods that take a target check it against all the objects that the source can build.
 type Editor struct {
 	all         []*object.Object
-	scope object.Scope
+	scope       object.Scope
 	images      map[string]replacement
 	annotations []annotation
 	secrets     []secretRule

@@ -26,7 +26,7 @@ type Input struct {
 	CRDs      []*object.Object
 	Builds    []combination.Build
 	Switches  []Switch
-	Scope object.Scope
+	Scope     object.Scope
 	Finder    *namespace.Finder
 	Variables *variables.Set
 	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.

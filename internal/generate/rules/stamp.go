@@ -32,4 +32,3 @@ func (b *binder) stamp(d *Draft) {
 		d.trees[i] = root.With(metadata, "metadata")
 	}
 }
-
