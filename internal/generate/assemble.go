@@ -33,7 +33,9 @@ func assemble(b *bound) (*assembled, error) {
 	}
 	folder := chartdir.New(b.name, starter)
 	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version), placeholderValues: withSubchartPlaceholderValues(b.PlaceholderValues, subcharts)}
-	folder.AddHelpers(b.unusedHelpers()...)
+	if !b.isCRDChart {
+		folder.AddExtraObjects()
+	}
 	folder.AddChecks(b.Drafts, b.refusals())
 
 	dependencies := slices.Clone(starter.Metadata.Dependencies)
@@ -49,23 +51,14 @@ func assemble(b *bound) (*assembled, error) {
 		return nil, err
 	}
 	folder.Add("Chart.yaml", chartdir.MetadataFile(metadata), "the chart")
-	folder.AddValues(b.Registry)
+	recording, fingerprints := withRecords(subcharts)
+	folder.AddPreparation(folder.AddValues(b.Registry, fingerprints), recording, b.Preparations)
+	folder.AddHelpers()
 	if a.needs, err = findInstallNeeds(a); err != nil {
 		return nil, err
 	}
 	folder.AddManual(a.manual(metadata))
 	return a, nil
-}
-
-func (b *bound) unusedHelpers() []string {
-	var unused []string
-	if !slices.ContainsFunc(b.Drafts, func(d *rules.Draft) bool { return d.Template.Helper == "workload" }) {
-		unused = append(unused, "_workload.tpl", "_container.tpl", "_added.tpl")
-	}
-	if b.isCRDChart {
-		unused = append(unused, "extra-objects.yaml", "_patches.tpl")
-	}
-	return unused
 }
 
 // loadChart reads the folder, as it is now, as Helm does.
@@ -82,4 +75,14 @@ func (a *assembled) loadChart() (*helm.Chart, error) {
 		return nil, fmt.Errorf("%w (that is the starter's folder, %s)", err, a.starter.Dir)
 	}
 	return chart, nil
+}
+
+// withRecords returns the subcharts that keep a record of their defaults, and the fingerprints of those.
+func withRecords(subcharts []subchart) (recording []chartdir.Subchart, fingerprints []string) {
+	for _, s := range subcharts {
+		if own := s.chart.Fingerprints(); len(own) > 0 {
+			recording, fingerprints = append(recording, chartdir.Subchart{Name: s.chart.Metadata().Name, Key: s.key()}), append(fingerprints, own...)
+		}
+	}
+	return recording, fingerprints
 }

@@ -40,23 +40,19 @@ type bound struct {
 
 // bindValues decides which fields become values.
 func bindValues(p *plan) (*bound, error) {
+	switches := p.switches()
+	for i, overlay := range p.profiles {
+		switches[len(p.opts.Features)+i].Overlay = overlay.Objects()
+	}
 	output, err := rules.Bind(rules.Input{
 		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
 		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
-		CRDs:    p.crds(), Builds: p.builds, Switches: p.switches(), Scope: p.scope, Finder: p.finder, Variables: p.variables,
+		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Variables: p.variables,
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
 		HasSubcharts: !p.isCRDChart && slices.ContainsFunc(p.subcharts, subchart.takesGlobals),
 	})
 	if err != nil {
 		return nil, err
 	}
-	// The templates must know the checksums of the profiles' own ConfigMap data.
-	solvers := proposeProfileValues(p, output)
-	var checksums []string
-	for _, solver := range solvers {
-		checksums = append(checksums, solver.Checksums()...)
-	}
-	slices.Sort(checksums)
-	output.IgnoreChecksums(slices.Compact(checksums))
-	return &bound{plan: p, Output: output, solvers: solvers}, nil
+	return &bound{plan: p, Output: output, solvers: proposeProfileValues(p, output)}, nil
 }

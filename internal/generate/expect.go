@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"path"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/differences"
@@ -10,12 +11,43 @@ import (
 
 // expecting returns a function that gives what the chart should render for each of a build's objects in a namespace.
 func (r *rendered) expecting(build []*object.Object, namespace string) func(*object.Object) *object.Object {
+	inBuild := differences.NewOwners(namespace, build)
 	return func(o *object.Object) *object.Object {
+		owned := inBuild.Of(o)
+		// A key that the pods of any feature name is in every render.
+		for i, field := range owned {
+			owned[i].Required = field.Required || r.Owners.IsNamedKey(o, field.Path, namespace)
+		}
+		o = differences.Hashes{}.Remove(o.WithTree(differences.LeaveOut(o.Tree, owned)))
 		return differences.Stamp(r.variables.Fill(o), r.name, r.opts.Version)
 	}
 }
 
-// parseOwn returns the objects that come from the source.
+// parseOwn returns the objects that come from the source, without the hashes by which the chart follows changes.
+// With default values, only a Job that reruns has one.
 func (r *rendered) parseOwn(output *helm.Rendered) ([]helm.Manifest, error) {
-	return r.parser.Parse(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), func(d helm.Document) bool { return !r.isOwn(d) }))
+	own, err := r.parser.Parse(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), func(d helm.Document) bool { return !r.isOwn(d) }))
+	if err != nil {
+		return nil, err
+	}
+	hashes := differences.Hashes{SourceNames: map[string]string{}}
+	if output != r.byDefault {
+		hashes.Annotations = r.ChecksumAnnotations
+	}
+	for _, d := range r.Drafts {
+		if !d.HasHashedName() || output == r.byDefault && d.JobMode == "" {
+			continue
+		}
+		for _, manifest := range own {
+			for _, o := range d.Variants {
+				if name := r.variables.Fill(o).Tree.Str("metadata", "name"); path.Base(manifest.Source) == d.FileName && differences.IsHashedName(manifest.Name, name) {
+					hashes.SourceNames[manifest.Name] = name
+				}
+			}
+		}
+	}
+	for i, manifest := range own {
+		own[i].Object = hashes.Remove(manifest.Object)
+	}
+	return own, nil
 }

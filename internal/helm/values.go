@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -85,4 +86,12 @@ func (c *Chart) ValuesFiles() map[string]ValuesFile {
 		}
 	}
 	return files
+}
+
+// Checksum returns what a template gets from `print PREFIX (toJson VALUE) | sha256sum`.
+func Checksum(prefix string, n *tree.Node) string {
+	var value any
+	_ = json.Unmarshal([]byte(n.JSON()), &value) // Helm reads every number as a float.
+	text, _ := json.Marshal(value)
+	return fmt.Sprintf("%x", sha256.Sum256(append([]byte(prefix), text...)))
 }

@@ -287,14 +287,14 @@ func TestSecretModes(t *testing.T) {
 	rule := func(mode chart.SecretMode) built {
 		return build(t, secrets, chart.Options{Secrets: []chart.SecretRule{{Target: "Secret/*", Mode: "keep"}, {Target: "secret/db", Mode: mode}}})
 	}
-	unruled := build(t, secrets, chart.Options{})
-	if got := strings.Join(unruled.UnruledSecrets, " "); got != "Secret/db" {
-		t.Errorf("the unruled Secrets are %q", got)
+	withoutMode := build(t, secrets, chart.Options{})
+	if got := strings.Join(withoutMode.UnruledSecrets, " "); got != "Secret/db" {
+		t.Errorf("the withoutMode Secrets are %q", got)
 	}
-	wantText(t, unruled.messages(), "Secret/db", "--secret")
+	wantText(t, withoutMode.messages(), "Secret/db", "--secret")
 	rule(chart.SecretOmit).expect("", fields{"Secret/db": "absent", "Secret/placeholder kind": "Secret"})
 	kept := rule(chart.SecretKeep)
-	kept.expect("secrets: {db: {stringData: {password: new}}}", fields{"Secret/db data": `{later: ""}`, "Secret/db stringData": "{password: new}"})
+	kept.expect("secrets: {db: {stringData: {password: new}}}", fields{"Secret/db data": "{}", "Secret/db stringData": "{password: new}"})
 	if kept.messages() != "" || strings.Contains(kept.file("values.yaml")+kept.file("README.md"), "aHVudGVyMg") {
 		t.Errorf("a kept Secret gives a message, or shows outside its template: %s", kept.messages())
 	}

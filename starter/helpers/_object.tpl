@@ -1,46 +1,41 @@
 {{/*
 Renders one object. From weakest to strongest: its template, commonLabels and
-commonAnnotations, its own values, patches. The argument is a map of:
+commonAnnotations, its own values, patches. The argument, which other helpers call CALL, is a map of:
 
-  root       the chart's context
-  template   the definition that contains the manifest
-  id         NAMESPACE/Kind.group/name in the source, for patches to aim at
-  texts      maps of strings to lay over the manifest, by path
-  overrides  other values to lay over it, by path; null and {} change nothing
-  retyped    for a Service, whether its type is no longer the source's
-  integers   the digits that the "integer" helper stands in for
+  root        the chart's context
+  template    the definition that contains the manifest
+  id          NAMESPACE/Kind.group/name in the source, for patches to aim at; a CRD has none
+  texts       maps of strings to merge into the manifest, by path
+  overrides   other values to merge into it, by path; null and {} change nothing
+  steps       pairs of a helper and a value; unless that is empty, the helper gets (list CALL VALUE)
+  finalSteps  the same, after patches; what they print follows the object
+  podPath     the keys that lead to a workload's pod template
+  integers    the digits that the "integer" helper stands in for
 */}}
 {{- define "<CHARTNAME>.chartpack.object" }}
+  {{- $call := . }}
   {{- $values := .root.Values }}
-  {{- $changed := or $values.commonLabels $values.commonAnnotations .retyped }}
+  {{- if and .id $values.patches }}{{ include "<CHARTNAME>.chartpack.findPatches" . }}{{ end }}
+  {{- $changed := or .patches (and .id (or $values.commonLabels $values.commonAnnotations)) }}
   {{- range .texts }}{{ $changed = or $changed . }}{{ end }}
   {{- range .overrides }}{{ $changed = or $changed (not (has (toJson .) (list "null" "{}"))) }}{{ end }}
-  {{- if $values.patches }}{{ include "<CHARTNAME>.chartpack.findPatches" . }}{{ end }}
-  {{- if or $changed .patches }}
-    {{- include "<CHARTNAME>.chartpack.parse" . }}
-    {{- include "<CHARTNAME>.chartpack.addCommon" . }}
-    {{- include "<CHARTNAME>.chartpack.override" . }}
-    {{- if .retyped }}{{ include "<CHARTNAME>.chartpack.fitServiceType" .object.spec }}{{ end }}
-    {{- include "<CHARTNAME>.chartpack.applyPatches" . }}
-  {{- end }}
-  {{- include "<CHARTNAME>.chartpack.print" . }}
-{{- end }}
+  {{- range .steps }}{{ $changed = or $changed (last .) }}{{ end }}
+  {{- range .finalSteps }}{{ $changed = or $changed (last .) }}{{ end }}
 
-{{/*
-Renders a CustomResourceDefinition, which takes neither common values nor patches.
-*/}}
-{{- define "<CHARTNAME>.chartpack.crd" }}
-  {{- $changed := .overrides }}
-  {{- range .texts }}{{ $changed = or $changed . }}{{ end }}
+  {{- $following := "" }}
   {{- if $changed }}
     {{- include "<CHARTNAME>.chartpack.parse" . }}
+    {{- if .id }}{{ include "<CHARTNAME>.chartpack.addCommon" . }}{{ end }}
     {{- include "<CHARTNAME>.chartpack.override" . }}
+    {{- range .steps }}{{ if last . }}{{ include (first .) (list $call (last .)) }}{{ end }}{{ end }}
+    {{- if .patches }}{{ include "<CHARTNAME>.chartpack.applyPatches" . }}{{ end }}
+    {{- range .finalSteps }}{{ if last . }}{{ $following = include (first .) (list $call (last .)) | print $following }}{{ end }}{{ end }}
   {{- end }}
-  {{- include "<CHARTNAME>.chartpack.print" . }}
+  {{- include "<CHARTNAME>.chartpack.print" . }}{{ $following }}
 {{- end }}
 
 {{/*
-The steps below take the same argument, and keep the parsed manifest in it as object.
+The helpers below take the same argument, and keep the parsed manifest in it as object, and a workload's pod template as pod.
 */}}
 {{- define "<CHARTNAME>.chartpack.parse" }}
   {{- $text := include .template .root }}
@@ -49,6 +44,10 @@ The steps below take the same argument, and keep the parsed manifest in it as ob
   {{- $_ := set . "text" $text }}
   {{- $_ := set . "object" $object }}
   {{- $_ := set . "untouched" (toJson $object) }}
+  {{- if .podPath }}
+    {{- range .podPath }}{{ if . }}{{ $object = index $object . }}{{ end }}{{ end }}
+    {{- $_ := set . "pod" $object }}
+  {{- end }}
 {{- end }}
 
 {{- define "<CHARTNAME>.chartpack.addCommon" }}
@@ -97,26 +96,5 @@ Prints the manifest as the template wrote it, unless something changed it.
       {{- $text = $text | replace (quote $standIn) . | replace $standIn . }}
     {{- end }}
     {{- "\n" }}{{ $text }}
-  {{- end }}
-{{- end }}
-
-{{/*
-Drops the fields of a Service's spec that the API server refuses for its new type.
-*/}}
-{{- define "<CHARTNAME>.chartpack.fitServiceType" }}
-  {{- $spec := . }}
-  {{- $type := .type | default "ClusterIP" }}
-  {{- $refused := list "externalName" }}
-  {{- if ne $type "LoadBalancer" }}
-    {{- $refused = concat $refused (list "allocateLoadBalancerNodePorts" "healthCheckNodePort" "loadBalancerClass" "loadBalancerIP" "loadBalancerSourceRanges") }}
-  {{- end }}
-  {{- if eq $type "ClusterIP" }}
-    {{- if not .externalIPs }}{{ $refused = append $refused "externalTrafficPolicy" }}{{ end }}
-    {{- range .ports }}{{ $_ := unset . "nodePort" }}{{ end }}
-  {{- else if eq (toString .clusterIP) "None" }}
-    {{- $refused = concat $refused (list "clusterIP" "clusterIPs") }}
-  {{- end }}
-  {{- if ne $type "ExternalName" }}
-    {{- range $refused }}{{ $_ := unset $spec . }}{{ end }}
   {{- end }}
 {{- end }}

@@ -7,7 +7,7 @@ A target is [NAMESPACE/]Kind[.group]/name, with * and ? as wildcards.
   {{- $id := splitn "/" 3 .id }}
   {{- $namespaces := list $id._0 }}
   {{- if eq $id._0 (index $root.Chart.Annotations "chartpack/home-namespace") }}
-    {{- $namespaces = append $namespaces $root.Release.Namespace }}
+    {{- $namespaces = append $namespaces ($root.Measuring | default $root.Release.Namespace) }}
   {{- end }}
   {{- $names := list $id._2 }}
   {{- if has $id._1 (list "ConfigMap" "Secret") }}
@@ -19,7 +19,7 @@ A target is [NAMESPACE/]Kind[.group]/name, with * and ? as wildcards.
   {{- range $index, $patch := $root.Values.patches }}
     {{- $parts := splitList "/" $patch.target }}
     {{- if eq (len $parts) 2 }}{{ $parts = prepend $parts "*" }}{{ end }}
-    {{- if and (eq (len $parts) 3)
+    {{- if and (eq (len $parts) 3) (not (has "" $parts))
       (include "<CHARTNAME>.chartpack.glob" (list (last $parts) $names))
       (include "<CHARTNAME>.chartpack.glob" (list (index $parts 1 | lower) $kinds))
       (include "<CHARTNAME>.chartpack.glob" (list (first $parts) $namespaces)) }}

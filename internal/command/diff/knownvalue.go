@@ -1,10 +1,12 @@
 package diff
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -18,32 +20,59 @@ var freeFormEndings = []string{
 
 // knownValue is a value that a chart knows, from its defaults, its schema or both.
 type knownValue struct {
-	value, schema *tree.Node
-	children      map[string]*knownValue
+	value, schema, keySchema *tree.Node
+	children                 map[string]*knownValue
 	// declared says that the parent's schema names it.
 	declared bool
 	freeForm bool
 }
 
-func newKnownValue(key string, value, schema, document *tree.Node, references int) *knownValue {
-	for ; schema.Str("$ref") != ""; references++ {
-		pointer, internal := strings.CutPrefix(schema.Str("$ref"), "#/")
-		schema = nil
-		if internal && references < mostReferences {
-			schema = document.Get(strings.Split(pointer, "/")...)
+// schemaPlace is a part of a schema document, and how many references led to it.
+type schemaPlace struct {
+	document, node *tree.Node
+	references     int
+}
+
+// at returns the part at keys below p, through references.
+func (p schemaPlace) at(keys ...string) schemaPlace { return p.to(p.node.Get(keys...)) }
+
+func (p schemaPlace) to(node *tree.Node) schemaPlace {
+	for p.node = node; p.node.Str("$ref") != ""; p.references++ {
+		pointer, internal := strings.CutPrefix(p.node.Str("$ref"), "#/")
+		p.node = nil
+		if internal && p.references < mostReferences {
+			p.node = p.document.Get(strings.Split(pointer, "/")...)
 		}
 	}
-	s := &knownValue{value: value, schema: schema, children: map[string]*knownValue{}}
+	return p
+}
+
+// newKnownValue takes two schemas, as chartpack's charts say in a second one, under "then", which keys a group takes.
+func newKnownValue(key string, value *tree.Node, schema, keys schemaPlace) *knownValue {
+	s := &knownValue{value: value, schema: schema.node, keySchema: keys.node, children: map[string]*knownValue{}}
 	s.freeForm = slices.ContainsFunc(freeFormEndings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(key), ending) })
-	for _, property := range schema.Entries("properties") {
-		s.children[property.Key] = newKnownValue(property.Key, value.Get(property.Key), property.Value, document, references)
-		s.children[property.Key].declared = true
+	parts := []schemaPlace{schema}
+	for _, shared := range schema.node.List("allOf") {
+		if shared.Get("$ref") != nil {
+			parts = append(parts, schema.to(shared))
+		}
+	}
+	for _, part := range parts {
+		for _, property := range part.node.Entries("properties") {
+			if s.children[property.Key] == nil {
+				s.children[property.Key] = newKnownValue(property.Key, value.Get(property.Key), part.to(property.Value), keys.at("properties", property.Key))
+				s.children[property.Key].declared = true
+			}
+		}
 	}
 	for _, field := range value.Entries() {
 		if s.children[field.Key] == nil {
-			s.children[field.Key] = newKnownValue(field.Key, field.Value, schema.Get("additionalProperties"), document, references)
+			s.children[field.Key] = newKnownValue(field.Key, field.Value, schema.at("additionalProperties"), keys.at("additionalProperties"))
 		}
 	}
+	// These change with every default, and nobody sets them.
+	delete(s.children, helm.DefaultsRecord)
+	delete(s.children, helm.SubchartsRecord)
 	if s.isOpenMap() {
 		for _, child := range s.children {
 			child.markFreeForm()
@@ -62,7 +91,7 @@ func (s *knownValue) markFreeForm() {
 func (s *knownValue) keys() []string { return slices.Sorted(maps.Keys(s.children)) }
 
 func (s *knownValue) closed() bool {
-	return tree.Equal(s.schema.Get("additionalProperties"), tree.NewBool(false))
+	return cmp.Or(s.keySchema.Get("additionalProperties"), s.schema.Get("additionalProperties")).Value() == false
 }
 
 // isOpenMap reports a map whose keys are the user's to choose.

@@ -43,7 +43,8 @@ func readKnownValues(chart *helm.Chart, defaults *tree.Node) (*knownValue, error
 		}
 	}
 	schema, _ := tree.FromValue(decoded) // Decoded JSON always converts.
-	root := newKnownValue("", defaults, schema, schema, 0)
+	top := schemaPlace{document: schema}.to(schema)
+	root := newKnownValue("", defaults, top, top.at("then"))
 	for key, subchart := range chart.Subcharts() {
 		if len(subchart.Schema()) == 0 || defaults.Get(key) == nil {
 			continue

@@ -111,13 +111,16 @@ func isSet(value Expr) Expr { return Call("ne", value, "nil") }
 // Helpers names the helper templates of the chart that has this name.
 type Helpers string
 
+// Name returns a helper's full name.
+func (h Helpers) Name(helper string) Expr { return Quote(string(h) + ".chartpack." + helper) }
+
 // Include calls a helper with one argument, or with a list of several.
 func (h Helpers) Include(helper string, arguments ...Expr) Expr {
 	argument := arguments[0]
 	if len(arguments) > 1 {
 		argument = Call("list", arguments...)
 	}
-	return Call("include", Quote(string(h)+".chartpack."+helper), argument)
+	return Call("include", h.Name(helper), argument)
 }
 
 // Print returns a node that prints what a helper gives, which must be one line of YAML.

@@ -31,6 +31,8 @@ type Argument struct {
 	Name    string
 	Value   Expr
 	Entries []Argument
+	// Items makes it a list, with one item a line.
+	Items []Expr
 }
 
 // Compactly writes with ever less indentation until the text fits in a file, or cannot shrink further.
@@ -80,6 +82,15 @@ func (t Template) use(arguments []Argument) []byte {
 	return e.Bytes()
 }
 
+// Dict returns a map of arguments on one line.
+func Dict(arguments ...Argument) Expr {
+	var operands []Expr
+	for _, argument := range arguments {
+		operands = append(operands, Quote(argument.Name), argument.Value)
+	}
+	return Call("dict", operands...)
+}
+
 func dict(arguments []Argument, indent int) Expr {
 	var text strings.Builder
 	text.WriteString("dict")
@@ -87,6 +98,12 @@ func dict(arguments []Argument, indent int) Expr {
 		value := argument.Value
 		if argument.Entries != nil {
 			value = dict(argument.Entries, indent+2)
+		}
+		if argument.Items != nil {
+			value = "list"
+			for _, item := range argument.Items {
+				value += Expr("\n" + strings.Repeat(" ", indent+4) + item.operand())
+			}
 		}
 		text.WriteString("\n" + strings.Repeat(" ", indent+2) + string(Quote(argument.Name)) + " " + value.operand())
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/starter"
 )
 
 // HelpersDir contains the templates that are the same in every chart.
@@ -96,27 +94,6 @@ func (f *Folder) claimName(name, file string) {
 	}
 }
 
-// AddHelpers adds the helper templates but those named in skip.
-func (f *Folder) AddHelpers(skip ...string) {
-	helpers := starter.Helpers()
-	entries, err := fs.ReadDir(helpers, ".")
-	f.fail(err)
-	for _, entry := range entries {
-		if !slices.Contains(skip, entry.Name()) {
-			text, err := fs.ReadFile(helpers, entry.Name())
-			f.fail(err)
-			// A Windows checkout may have changed the line ends.
-			text = bytes.ReplaceAll(textfile.Decode(text), []byte(namePlaceholder), []byte(f.name))
-			f.Add(HelpersDir+entry.Name(), text, "the chart's helpers")
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(f.defined)) {
-		if strings.HasPrefix(name, f.name+".chartpack.") {
-			f.claimName(name, HelpersDir)
-		}
-	}
-}
-
 // Append puts generated text after the starter's in README.md or NOTES.txt.
 func (f *Folder) Append(file, text string) {
 	if text != "" {
@@ -141,8 +118,8 @@ func (f *Folder) Has(file string) bool {
 	return has
 }
 
-// AddValues writes values.yaml and its schema, with the starter's own in them.
-func (f *Folder) AddValues(registry *values.Registry) {
+// AddValues writes values.yaml and its schema, with the starter's own in them. Subcharts are the fingerprints of the subcharts' defaults.
+func (f *Folder) AddValues(registry *values.Registry, subcharts []string) *values.Record {
 	f.checkVisible("values.yaml", "the values")
 	f.checkVisible("values.schema.json", "the values")
 	for _, key := range f.used {
@@ -151,6 +128,7 @@ func (f *Folder) AddValues(registry *values.Registry) {
 	if f.usesAll {
 		registry.Open(nil)
 	}
+	record := registry.Record(f.starter.Values(), subcharts)
 	text := f.files["values.yaml"]
 	own, err := registry.Adopt(string(text))
 	if err != nil {
@@ -168,6 +146,7 @@ func (f *Folder) AddValues(registry *values.Registry) {
 	schema, err := registry.SchemaFile(ownSchema)
 	f.fail(err)
 	f.files["values.yaml"], f.files["values.schema.json"] = []byte(own+registry.File()), schema
+	return record
 }
 
 // Files returns the chart's files, sorted by path.

@@ -48,7 +48,7 @@ func (f *Folder) AddObjects(drafts []*rules.Draft, version string) map[string]bo
 func (f *Folder) filesOf(d *rules.Draft, version string) []helm.File {
 	switch {
 	case d.Static:
-		root := differences.Stamp(d.Object, f.name, version).Tree
+		root := differences.Stamp(d.StaticObject, f.name, version).Tree
 		return []helm.File{{Path: crdsDir + "crds/" + d.FileName, Data: bind.Compactly(func(flowFrom int) []byte {
 			encoder := tree.Encoder{FlowFrom: flowFrom}
 			encoder.Document(root)

@@ -25,6 +25,9 @@ type Owned struct {
 // Replicas is the field that an autoscaler owns.
 var Replicas = tree.Keys("spec", "replicas")
 
+// IsReplicas reports whether an autoscaler owns the field.
+func (f Owned) IsReplicas() bool { return f.Path.HasPrefix(Replicas) }
+
 // Owners finds the owned fields among objects that are installed together.
 type Owners struct {
 	home    string
@@ -75,6 +78,15 @@ func (w *Owners) findNamedKeys(o *object.Object) {
 	}
 }
 
+// IsNamedKey reports whether a pod names the key at path of the Secret o, which is rendered for that namespace.
+func (w *Owners) IsNamedKey(o *object.Object, path tree.Path, namespace string) bool {
+	id := o.ID
+	if id.Namespace == namespace {
+		id.Namespace = ""
+	}
+	return slices.Contains(w.namedKeys[w.installed(id)], path.KeyAt(0))
+}
+
 // Of returns the owned fields that o has.
 func (w *Owners) Of(o *object.Object) []Owned {
 	var owned []Owned
@@ -91,15 +103,10 @@ func (w *Owners) Of(o *object.Object) []Owned {
 	}
 	for _, path := range emptyKeys(o) {
 		key := path.KeyAt(0)
-		required := slices.Contains(requiredKeys[o.Tree.Str("type")], key) || slices.Contains(w.namedKeys[w.installed(o.ID)], key)
+		required := slices.Contains(requiredKeys[o.Tree.Str("type")], key) || w.IsNamedKey(o, path, w.home)
 		owned = append(owned, Owned{Path: path, Owner: "whatever fills the Secret", Required: required})
 	}
 	return owned
-}
-
-// Without returns o without the owned fields that a chart leaves out.
-func (w *Owners) Without(o *object.Object) *object.Object {
-	return o.WithTree(LeaveOut(o.Tree, w.Of(o)))
 }
 
 // LeaveOut removes the fields that are not required, and a Secret's data if no key is left.

@@ -39,7 +39,6 @@ func (b *binder) bindAddedObjects(d *Draft, workload kinds.Workload, neighbours 
 	if !workload.Scales {
 		addable = addable[len(addable)-1:]
 	}
-	adds := []bind.Argument{}
 	for _, c := range addable {
 		own := slices.DeleteFunc(slices.Clone(neighbours), func(n *Draft) bool { return !slices.Contains(c.kinds, n.GroupKind()) })
 		// What comes with the workload, rather than with some further feature, is its own.
@@ -48,12 +47,8 @@ func (b *binder) bindAddedObjects(d *Draft, workload kinds.Workload, neighbours 
 		if len(original) > 0 {
 			b.govern(c, original, d.key.Child(c.key))
 		} else {
-			adds = append(adds, b.offer(c, d, own))
+			b.offer(c, d, own)
 		}
-	}
-	if len(adds) > 0 {
-		d.arguments = append(d.arguments, bind.Argument{Name: "adds", Entries: adds})
-		d.comment += addsComment
 	}
 }
 
@@ -64,7 +59,7 @@ func (b *binder) govern(c addedKind, own []*Draft, key values.Key) {
 		names = append(names, o.Kind+"/"+o.BaseName)
 	}
 	enabled := b.Registry.Add(key.Child("enabled"), values.Value{
-		Description: "Render " + textfmt.Brief(names, 5) + ".", Default: tree.NewBool(true), Schema: boolean(),
+		Description: "Render " + textfmt.Brief(names, 5) + ".", Default: tree.NewBool(true), Schema: boolean(), Replaceable: true,
 	})
 	for _, o := range own {
 		o.when = append(o.when, enabled)
@@ -75,11 +70,11 @@ func (b *binder) govern(c addedKind, own []*Draft, key values.Key) {
 }
 
 // offer declares an object that the helper adds. Optional are those that a feature or profile brings for the same job.
-func (b *binder) offer(c addedKind, d *Draft, optional []*Draft) bind.Argument {
+func (b *binder) offer(c addedKind, d *Draft, optional []*Draft) {
 	key := d.key.Child(c.key)
-	enabled := b.Registry.Add(key.Child("enabled"), values.Value{Description: c.description, Default: tree.NewBool(false), Schema: boolean()})
+	enabled := b.Registry.Add(key.Child("enabled"), values.Value{Description: c.description, Default: tree.NewBool(false), Schema: boolean(), Replaceable: true})
 	c.declare(b, d, key)
-	var conditions []bind.Expr
+	conditions := []bind.Expr{enabled}
 	for _, o := range optional {
 		// What the user asks for wins, but other objects rely on a Service's name and ports.
 		if o.GroupKind() == kinds.Service {
@@ -88,7 +83,15 @@ func (b *binder) offer(c addedKind, d *Draft, optional []*Draft) bind.Argument {
 			o.when = append(o.when, bind.Not(enabled))
 		}
 	}
-	return bind.Argument{Name: c.key, Value: bind.And(append(conditions, b.textOf(b.freeName(c.kinds[0], d, optional)))...)}
+	b.addObject(d, bind.And(conditions...), c.key, key, b.freeName(c.kinds[0], d, optional))
+	if c.kinds[0] == kinds.Autoscaler {
+		b.step(d, "autoscaled", enabled)
+	}
+}
+
+// addObject prints a further object after d's, under a condition. The helper makes it from the values at key.
+func (b *binder) addObject(d *Draft, when bind.Expr, helper string, key values.Key, name string) {
+	b.finalStep(d, "add", bind.And(when, bind.Call("list", b.helpers.Name(helper), bind.Value(key), b.textOf(name))))
 }
 
 // freeName returns the workload's name, or one like it that no other object of the kind has.

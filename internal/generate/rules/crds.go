@@ -11,7 +11,7 @@ import (
 var crdsKey = values.Key{"crds"}
 
 func (b *binder) bindCRD(d *Draft) {
-	d.helper, d.when = "crd", append(d.when, bind.Value(crdsKey.Child("enabled")))
+	d.when = append(d.when, bind.Value(crdsKey.Child("enabled")))
 	b.once(crdsKey.Child("enabled"), values.Value{
 		Description: "Install the CustomResourceDefinitions. Turn this off for a second release in one cluster.",
 		Default:     tree.NewBool(true), Schema: boolean(),
@@ -20,6 +20,7 @@ func (b *binder) bindCRD(d *Draft) {
 	b.Registry.Admit("crds", "global")
 	constant := d.presence == "" && len(d.trees) == 1 && len(d.overrides) == 0
 	if d.Static = b.StaticCRDs && constant && !slices.ContainsFunc(d.trees, (*tree.Node).HasBindings); d.Static {
+		d.StaticObject = d.WithTree(d.trees[0])
 		return
 	}
 	b.once(crdsKey.Child("keep"), values.Value{

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -19,6 +21,8 @@ type Draft struct {
 	// Template is the result, unless the object is Static: a CRD that needs none.
 	Template bind.Template
 	Static   bool
+	// StaticObject is what a Static object's file contains.
+	StaticObject *object.Object
 	// FieldValues are the values that change the object's fields.
 	FieldValues []FieldValue
 
@@ -30,10 +34,15 @@ type Draft struct {
 	presence bind.Expr
 	when     []bind.Expr
 
-	helper, comment             string
+	// checksumKey names the annotation that the readers of a ConfigMap or Secret gain when it changes.
+	checksumKey string
+	owned       []differences.Owned
+
+	comment                     string
 	locals                      []bind.Argument
 	scopes                      []scope
 	arguments, texts, overrides []bind.Argument
+	steps, finalSteps           []bind.Expr
 }
 
 // field describes a field that a value stands for.
@@ -181,6 +190,21 @@ func (d *Draft) layTexts(key values.Key, path ...string) {
 	d.reach(key, tree.Keys(path...), deriveTexts)
 }
 
+// step runs a helper on the parsed manifest, after the overrides and before patches, unless value is empty.
+func (b *binder) step(d *Draft, helper string, value bind.Expr) {
+	d.steps = append(d.steps, bind.Call("list", b.helpers.Name(helper), value))
+}
+
+// finalStep is a step that runs after patches. What it prints follows the object.
+func (b *binder) finalStep(d *Draft, helper string, value bind.Expr) {
+	d.finalSteps = append(d.finalSteps, bind.Call("list", b.helpers.Name(helper), value))
+}
+
+// isRendered returns the condition under which the chart renders the object. It is empty if that is always.
+func (d *Draft) isRendered() bind.Expr {
+	return bind.And(append([]bind.Expr{d.presence}, d.when...)...)
+}
+
 // finish stamps the object, merges its variants and fills in its template.
 func (b *binder) finish(d *Draft) {
 	if d.Static {
@@ -192,18 +216,28 @@ func (b *binder) finish(d *Draft) {
 
 	var arguments []bind.Argument
 	if !d.IsCRD() {
-		d.PatchID = b.Scope.NamespaceOf(d.ID) + "/" + d.GroupKind() + "/" + d.Name
+		d.PatchID = b.patchID(d)
 		arguments = append(arguments, bind.Argument{Name: "id", Value: bind.Quote(d.PatchID)})
 	}
 	arguments = append(arguments, d.arguments...)
-	for _, group := range []bind.Argument{{Name: "texts", Entries: d.texts}, {Name: "overrides", Entries: d.overrides}} {
-		if len(group.Entries) > 0 {
+	for _, group := range []bind.Argument{
+		{Name: "texts", Entries: d.texts}, {Name: "overrides", Entries: d.overrides},
+		{Name: "steps", Items: d.steps}, {Name: "finalSteps", Items: d.finalSteps},
+	} {
+		if len(group.Entries)+len(group.Items) > 0 {
 			arguments = append(arguments, group)
 		}
 	}
 	d.Template = bind.Template{
 		Helpers: b.helpers, Name: b.ChartName + "." + strings.TrimSuffix(d.FileName, ".yaml"), Comment: d.comment,
-		Locals: d.locals, Tree: merged, When: bind.And(append([]bind.Expr{d.presence}, d.when...)...),
-		Helper: d.helper, Arguments: arguments,
+		Locals: d.locals, Tree: merged, When: d.isRendered(),
+		Helper: "object", Arguments: arguments,
 	}
 }
+
+func (b *binder) patchID(d *Draft) string {
+	return b.Scope.NamespaceOf(d.ID) + "/" + d.GroupKind() + "/" + d.Name
+}
+
+// HasHashedName reports whether the chart may end the object's name with a hash of its content.
+func (d *Draft) HasHashedName() bool { return d.JobMode == RerunJob || d.isImmutable() }

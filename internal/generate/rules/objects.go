@@ -65,7 +65,7 @@ func (b *binder) bindService(d *Draft) {
 	if b.Registry.Default(key).Is(tree.String) {
 		retyped = bind.Call("ne", bind.Value(key), bind.Quote(original))
 	}
-	d.arguments = append(d.arguments, bind.Argument{Name: "retyped", Value: retyped})
+	b.step(d, "fitServiceType", retyped)
 	b.annotations(d, "Further annotations, such as a load balancer's settings.")
 }
 

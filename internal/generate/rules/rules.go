@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/generate/variant"
@@ -54,6 +55,8 @@ type Switch struct {
 	Default     bool
 	// Optional switches get a value only where they change something.
 	Optional bool
+	// Overlay is what a profile builds, as it would be in the home namespace.
+	Overlay []*object.Object
 }
 
 // Output is a chart's values and its objects, bound to them.
@@ -68,6 +71,12 @@ type Output struct {
 	ClashingKeys map[string]string
 	// LikelyReferences are places, as "Kind/name path", that seem to name the home namespace but stay as they are.
 	LikelyReferences []string
+	// Preparations are what the chart runs before it renders any object.
+	Preparations []bind.Expr
+	// ChecksumAnnotations are those that pods gain when values change what they read.
+	ChecksumAnnotations []string
+	// Owners knows the fields that controllers own, with every feature and profile.
+	Owners *differences.Owners
 }
 
 type binder struct {
@@ -82,7 +91,9 @@ type binder struct {
 	usedVariables map[string]bool
 	// shared and exposed have the keys of values that several objects may use, and noted the LikelyReferences.
 	shared, exposed, noted map[string]bool
-	crdOf                  map[string]*object.Object
+	// configs are the ConfigMaps and Secrets whose changes something follows.
+	configs []*Draft
+	crdOf   map[string]*object.Object
 }
 
 // Bind applies all rules.
@@ -91,6 +102,8 @@ func Bind(input Input) (*Output, error) {
 	if err := b.assignKeys(); err != nil {
 		return nil, err
 	}
+	b.findOwnedFields()
+	b.findConfigs()
 	b.declareSections()
 	for _, d := range b.Drafts {
 		b.declareName(d)
@@ -107,6 +120,8 @@ func Bind(input Input) (*Output, error) {
 	for _, d := range b.Drafts {
 		b.bindObject(d, around[d])
 	}
+	b.keepOwnedFields()
+	b.checkConfigs()
 	for _, d := range b.Drafts {
 		b.finish(d)
 	}
@@ -134,7 +149,7 @@ func newBinder(input Input) *binder {
 	}
 	exists := tree.NewNull()
 	for i, fileName := range object.FileNames(objects) {
-		d := &Draft{SourceObject: input.Objects[i], FileName: fileName, helper: "object"}
+		d := &Draft{SourceObject: input.Objects[i], FileName: fileName}
 		_, d.presence = b.merger.Object(d.Samples(b.Builds, func(int) *tree.Node { return exists }))
 		for _, variant := range d.Variants {
 			d.trees = append(d.trees, variant.Tree)

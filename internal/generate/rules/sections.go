@@ -66,6 +66,9 @@ func (b *binder) declareSections() {
 		{ingresses, "The Ingresses."},
 	} {
 		r.Describe(values.Key{section[0]}, section[1])
+		if section[0] != "crds" && section[0] != "rbac" {
+			r.Collect(values.Key{section[0]})
+		}
 	}
 }
 

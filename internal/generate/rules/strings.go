@@ -19,7 +19,7 @@ var clusterNameSuffix = values.Key{"rbac", "clusterNameSuffix"}
 // bindStrings binds what strings say of variables, of the home namespace and of objects whose names are values.
 func (b *binder) bindStrings(d *Draft) {
 	for i, variant := range d.Variants {
-		d.trees[i] = b.bindStringsBelow(variant, nil, variant.Tree)
+		d.trees[i] = b.bindStringsBelow(variant, nil, d.trees[i])
 	}
 }
 
@@ -56,7 +56,7 @@ func (b *binder) bindString(o *object.Object, path tree.Path, n *tree.Node) *tre
 	if likely || b.Finder.InEncoded(o, path, n.Text) {
 		b.noteLikely(o, path)
 	}
-	spans = append(spans, b.accountSpans(o, path, n.Text)...)
+	spans = slices.Concat(spans, b.accountSpans(o, path, n.Text), b.configSpans(o, path, n.Text))
 	if b.namesClusterRBAC(o, path, n.Text) {
 		suffix := bind.Part{Expr: b.helpers.Include("text", bind.Value(clusterNameSuffix)), IsName: true}
 		spans = append(spans, bind.Span{Start: len(n.Text), End: len(n.Text), Parts: bind.Text{suffix}})

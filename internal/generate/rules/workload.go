@@ -13,11 +13,8 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-const workloadComment = `Settings stand in the manifest. The helper at the end lays the other values over it: pod labels,
-annotations and scheduling; each container's env, envFrom, extraArgs, ports and mounts; then patches.`
-
-const addsComment = `
-It also renders the objects under "adds" that the workload's values switch on.`
+const workloadComment = `Settings stand in the manifest. The steps at the end apply the other values, such as env and
+tolerations, and add the objects that values switch on.`
 
 // podLayer is a value that both global and each workload have, and that the workload helper lays over the pod template.
 type podLayer struct {
@@ -40,9 +37,10 @@ func podLayers() []podLayer {
 }
 
 func (b *binder) bindWorkload(d *Draft, workload kinds.Workload, around neighbours) {
-	d.helper, d.comment = "workload", workloadComment
+	d.comment = workloadComment
 	d.name("workload", d.key)
-	d.arguments = append(d.arguments, bind.Argument{Name: "values", Value: bind.Value(d.key)})
+	d.arguments = append(d.arguments, bind.Argument{Name: "values", Value: bind.Value(d.key)}, bind.Argument{Name: "podPath", Value: bind.List(workload.Template...)})
+	b.step(d, "workload", b.helpers.Include("overridesWorkload", bind.Root, bind.Value(d.key)))
 	spec := func(name, description string, schema *values.Schema) {
 		b.setting(d, field{path: tree.Keys("spec", name), key: d.key.Child(name), description: description, schema: schema})
 	}
@@ -60,9 +58,13 @@ func (b *binder) bindWorkload(d *Draft, workload kinds.Workload, around neighbou
 	}
 	b.protectSelectors(d, workload, around.labels)
 	if workload.Serves {
-		b.rollOnConfigMaps(d, workload)
 		b.bindAddedObjects(d, workload, around.objects)
 	}
+	// The pod of any other Job cannot change.
+	if len(b.configs) > 0 && (d.GroupKind() != kinds.Job || d.JobMode == RerunJob) {
+		b.finalStep(d, "followConfig", "$.ChangedConfig")
+	}
+	b.bindJobMode(d)
 }
 
 func (b *binder) bindStrategy(d *Draft, workload kinds.Workload) {
@@ -128,38 +130,5 @@ func (b *binder) protectSelectors(d *Draft, workload kinds.Workload, keys []stri
 	}
 	if slices.Sort(keys); len(keys) > 0 {
 		d.arguments = append(d.arguments, bind.Argument{Name: "selected", Value: bind.List(slices.Compact(keys)...)})
-	}
-}
-
-// rollOnConfigMaps tells the helper which ConfigMaps the pods read.
-func (b *binder) rollOnConfigMaps(d *Draft, workload kinds.Workload) {
-	var used []bind.Argument
-	for _, variant := range d.Variants {
-		variant.Tree.At(workload.PodSpec()).Any(func(n *tree.Node) bool {
-			for _, reference := range []string{"configMap", "configMapRef", "configMapKeyRef"} {
-				name := n.Str(reference, "name")
-				if name == "" {
-					continue
-				}
-				configMap := b.find(kinds.ConfigMap, d.Namespace, name)
-				if configMap != nil && !slices.ContainsFunc(used, func(a bind.Argument) bool { return a.Name == configMap.key[1] }) {
-					used = append(used, bind.Argument{Name: configMap.key[1], Value: bind.Value(configMap.key.Child("data"))})
-				}
-			}
-			return false
-		})
-	}
-	if len(used) > 0 {
-		d.arguments = append(d.arguments, bind.Argument{Name: "rollOn", Entries: used})
-	}
-}
-
-// IgnoreChecksums keeps a profile's own ConfigMap data, known by its checksum, from adding to the pod templates.
-func (o *Output) IgnoreChecksums(checksums []string) {
-	for _, d := range o.Drafts {
-		rolls := slices.ContainsFunc(d.arguments, func(a bind.Argument) bool { return a.Name == "rollOn" })
-		if rolls && len(checksums) > 0 {
-			d.Template.Arguments = append(d.Template.Arguments, bind.Argument{Name: "settled", Value: bind.List(checksums...)})
-		}
 	}
 }

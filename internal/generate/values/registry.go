@@ -23,6 +23,8 @@ type Value struct {
 	SourceContent []string
 	// Example is lines of YAML for its comment.
 	Example []string
+	// Replaceable marks a default that is nobody's choice, so that --reuse-values may replace it. Empty defaults always are.
+	Replaceable bool
 }
 
 // entry is a value, or a group of entries.
@@ -33,6 +35,8 @@ type entry struct {
 	byName   map[string]*entry
 	// open admits keys that the group does not list.
 	open bool
+	// collection marks a group whose keys stand for objects, containers or the like.
+	collection bool
 	// anyName marks a group whose schema takes any key, each of one shape.
 	anyName bool
 	// admitted are keys that others own: a starter, a dependency, a parent chart.
@@ -45,9 +49,10 @@ func (e *entry) isGroup() bool { return e.Default == nil }
 
 // Registry lists a chart's values in the order in which they are written.
 type Registry struct {
-	root  entry
-	count int
-	err   error
+	root   entry
+	count  int
+	record *Record
+	err    error
 }
 
 // New returns an empty registry.
@@ -58,6 +63,9 @@ func (r *Registry) Err() error { return r.err }
 
 // Describe declares the group at key, which fixes its place, and gives it a comment. An empty group is not written.
 func (r *Registry) Describe(key Key, description string) { r.group(key).Description = description }
+
+// Collect marks the keys of the group at key as names of objects, containers or the like.
+func (r *Registry) Collect(key Key) { r.group(key).collection = true }
 
 // Open lets the group at key take keys that it does not list.
 func (r *Registry) Open(key Key) { r.group(key).open = true }

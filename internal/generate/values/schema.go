@@ -23,6 +23,7 @@ type Schema struct {
 	Maximum     *float64           `json:"maximum,omitempty"`
 	Items       *Schema            `json:"items,omitempty"`
 	Properties  map[string]*Schema `json:"properties,omitempty"`
+	Patterns    map[string]*Schema `json:"patternProperties,omitempty"`
 	// Additional is false, a *Schema or nil.
 	Additional    any                `json:"additionalProperties,omitempty"`
 	PropertyNames *Schema            `json:"propertyNames,omitempty"`
@@ -30,6 +31,8 @@ type Schema struct {
 	MinProperties int                `json:"minProperties,omitempty"`
 	MaxProperties int                `json:"maxProperties,omitempty"`
 	AllOf         []json.RawMessage  `json:"allOf,omitempty"`
+	If            *Schema            `json:"if,omitempty"`
+	Then          *Schema            `json:"then,omitempty"`
 	Definitions   map[string]*Schema `json:"definitions,omitempty"`
 }
 

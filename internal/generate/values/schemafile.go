@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,20 +15,18 @@ import (
 // SchemaFile returns values.schema.json, in draft 7, which every Helm reads offline.
 // It checks the values against the starter's own schema too, if there is one.
 func (r *Registry) SchemaFile(starter *StarterSchema) ([]byte, error) {
-	shapes := shapes{
-		ids: map[string]int{}, of: map[*entry]int{}, definitions: map[string]*Schema{}, names: map[int]string{},
-		compact: r.count > verboseUpTo,
-	}
-	shapes.count(&r.root, 0)
-	root := shapes.expand(&r.root)
-	root.Dialect, root.Definitions = "http://json-schema.org/draft-07/schema#", shapes.definitions
+	definitions, compact := map[string]*Schema{}, r.count > verboseUpTo
+	root := newShapes(&r.root, definitions, compact, (*shapes).types).describe(&r.root)
+	root.Dialect, root.Definitions = "http://json-schema.org/draft-07/schema#", definitions
+	// Under --reuse-values, the values have the keys of an earlier chart, and lack some of this one's.
+	root.If, root.Then = r.record.isCurrent(), newShapes(&r.root, definitions, compact, (*shapes).keys).describe(&r.root)
 	if starter != nil {
 		root.AllOf = []json.RawMessage{starter.text}
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if !shapes.compact {
+	if !compact {
 		encoder.SetIndent("", "  ")
 	}
 	if err := encoder.Encode(root); err != nil {
@@ -46,6 +45,21 @@ type shapes struct {
 	// compact trades descriptions, and the check of containers' names, for fewer
 	// shapes: Helm's time to compile a schema grows with the square of their number.
 	compact bool
+	// expand gives a group's schema: its values' types, or which keys it takes.
+	expand func(*shapes, *entry) *Schema
+}
+
+func newShapes(root *entry, definitions map[string]*Schema, compact bool, expand func(*shapes, *entry) *Schema) *shapes {
+	s := &shapes{ids: map[string]int{}, of: map[*entry]int{}, names: map[int]string{}, definitions: definitions, compact: compact, expand: expand}
+	s.count(root, 0)
+	return s
+}
+
+func (s *shapes) describe(e *entry) *Schema {
+	if !e.isGroup() {
+		return s.leaf(e)
+	}
+	return s.expand(s, e)
 }
 
 // count numbers e's shape and counts its uses in the shapes above it.
@@ -85,15 +99,15 @@ func (s *shapes) count(e *entry, depth int) int {
 func (s *shapes) schema(e *entry) *Schema {
 	id := s.of[e]
 	if s.uses[id] < 2 {
-		return s.expand(e)
+		return s.describe(e)
 	}
 	if s.names[id] == "" {
 		name := strings.Map(definitionRune, e.name)
-		if s.definitions[name] != nil {
-			name += "-" + strconv.Itoa(id)
+		for stem, n := name, 2; s.definitions[name] != nil; n++ {
+			name = stem + "-" + strconv.Itoa(n)
 		}
 		s.names[id], s.definitions[name] = name, &Schema{}
-		s.definitions[name] = s.expand(e)
+		s.definitions[name] = s.describe(e)
 	}
 	return &Schema{Ref: "#/definitions/" + s.names[id]}
 }
@@ -114,39 +128,62 @@ func (s *shapes) leaf(e *entry) *Schema {
 	return &schema
 }
 
-func (s *shapes) expand(e *entry) *Schema {
-	if !e.isGroup() {
-		return s.leaf(e)
-	}
+// types checks the values of a group, and takes any other key.
+func (s *shapes) types(e *entry) *Schema {
 	children := e.written()
 	schema := &Schema{Type: Types{"object"}, Properties: map[string]*Schema{}}
-	if e.anyName {
-		schema.Additional = s.schema(children[0])
-		return schema
-	}
-	if !e.open {
-		schema.Additional = false
-	}
 	for _, name := range e.admitted {
 		schema.Properties[name] = &Schema{}
 	}
 	common := s.commonShape(e, children)
 	for _, child := range children {
-		if s.of[child] == common {
+		if s.of[child] == common || e.anyName {
 			schema.Additional = s.schema(child)
 		} else {
 			schema.Properties[child.name] = s.schema(child)
 		}
-		// Null deletes a key that has a default, and templates cannot do without these.
+	}
+	return schema
+}
+
+// keys refuses the keys that a group lacks, and requires those that templates cannot do without, as null deletes a default.
+func (s *shapes) keys(e *entry) *Schema {
+	children := e.written()
+	schema := &Schema{Properties: map[string]*Schema{}}
+	if e.anyName {
+		schema.Additional = s.schema(children[0])
+		return schema
+	}
+	var others []string
+	common := s.commonShape(e, children)
+	for _, child := range children {
+		switch {
+		case !child.isGroup():
+			others = append(others, regexp.QuoteMeta(child.name))
+		case s.of[child] == common:
+			schema.Additional = s.schema(child)
+		default:
+			schema.Properties[child.name] = s.schema(child)
+		}
 		if child.isGroup() || child.Schema.Pattern != "" && !slices.Contains(child.Schema.Type, "null") {
 			schema.Required = append(schema.Required, child.name)
 		}
 	}
+	for _, name := range e.admitted {
+		others = append(others, regexp.QuoteMeta(name))
+	}
 	// A list of names gives the better message, but checking it takes quadratic time.
 	const mostNames = 500
-	if common >= 0 && len(schema.Required) == len(children) && len(children) > mostNames {
+	switch {
+	case e.open:
+	case schema.Additional == nil:
+		// One pattern compiles much faster than a schema for each key.
+		if schema.Additional = false; len(others) > 0 {
+			schema.Patterns = map[string]*Schema{"^(" + strings.Join(others, "|") + ")$": {}}
+		}
+	case len(schema.Required) == len(children) && len(children) > mostNames:
 		schema.MaxProperties = len(children)
-	} else if common >= 0 {
+	default:
 		schema.PropertyNames = &Schema{}
 		for _, child := range children {
 			schema.PropertyNames.Enum = append(schema.PropertyNames.Enum, child.name)

@@ -15,7 +15,9 @@ func (r *Registry) Table() string {
 	var write func(key Key, group *entry)
 	write = func(key Key, group *entry) {
 		for _, e := range group.children {
-			if e.isGroup() {
+			if e.name == recordKey || e.name == subchartsKey {
+				rows++
+			} else if e.isGroup() {
 				write(key.Child(e.name), e)
 			} else if description := describe(e); description != "" {
 				if rows++; len(e.SourceContent) == 1 {

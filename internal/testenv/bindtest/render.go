@@ -32,9 +32,9 @@ func Load(t *testing.T, spec *tree.Node) *Chart {
 		t.Fatal(err)
 	}
 	folder := chartdir.New(string(Helpers), starter)
-	folder.AddHelpers("_workload.tpl", "_container.tpl", "_added.tpl")
 	folder.Add("Chart.yaml", []byte("{apiVersion: v2, name: test, version: 1.0.0}"), "the test")
 	folder.Add("templates/object.yaml", slices.Concat(definition, use), "the test")
+	folder.AddHelpers()
 	files, err := folder.Files()
 	if err != nil {
 		t.Fatal(err)

@@ -212,3 +212,7 @@ patches: []
 
 # Further objects. A map is taken as it is; a string is rendered as a template.
 extraObjects: []
+
+# Lets helm upgrade --reuse-values tell your values from these defaults. Leave it as it is.
+chartpackDefaults:
+  dff472997f9d: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e ~15e59e02 ~120ac6c0 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade ~df877891 ~0f11b2c1 ~529bf01a ~891d3823 ~721346d3 3211bc8a 97de3889 ~2a068fb1 ~6b74e31e ~0ed4e830 ~497b769a ~b1975814 ~a4cf29d7 161c432c b8c58ca9 ~e2de0694 bf026564 ~80eb866f 901d752d b1a27391 4ddd4c9a ~dde7d35f d0b63175 77ac4148 2d01c071"

@@ -1,7 +1,6 @@
 {{- /*
-Settings stand in the manifest. The helper at the end lays the other values over it: pod labels,
-annotations and scheduling; each container's env, envFrom, extraArgs, ports and mounts; then patches.
-It also renders the objects under "adds" that the workload's values switch on.
+Settings stand in the manifest. The steps at the end apply the other values, such as env and
+tolerations, and add the objects that values switch on.
 */}}
 {{- define "web-operator.deployment-web-operator-controller-manager" }}
 {{- $workload := .Values.workloads.controllerManager }}
@@ -113,14 +112,17 @@ spec:
         emptyDir: {}
 {{- end }}
 
-{{- include "web-operator.chartpack.workload" (dict
+{{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.deployment-web-operator-controller-manager"
   "id" "web-system/Deployment.apps/web-operator-controller-manager"
   "values" .Values.workloads.controllerManager
+  "podPath" (list "spec" "template")
   "selected" (list "app.kubernetes.io/name" "control-plane")
-  "rollOn" (dict
-    "managerConfig" .Values.configMaps.managerConfig.data)
-  "adds" (dict
-    "podDisruptionBudget" "web-operator-controller-manager"
-    "autoscaling" "web-operator-controller-manager")) }}
+  "steps" (list
+    (list "web-operator.chartpack.workload" (include "web-operator.chartpack.overridesWorkload" (list $ .Values.workloads.controllerManager)))
+    (list "web-operator.chartpack.autoscaled" .Values.workloads.controllerManager.autoscaling.enabled))
+  "finalSteps" (list
+    (list "web-operator.chartpack.add" (and .Values.workloads.controllerManager.podDisruptionBudget.enabled (list "web-operator.chartpack.podDisruptionBudget" .Values.workloads.controllerManager.podDisruptionBudget "web-operator-controller-manager")))
+    (list "web-operator.chartpack.add" (and .Values.workloads.controllerManager.autoscaling.enabled (list "web-operator.chartpack.autoscaling" .Values.workloads.controllerManager.autoscaling "web-operator-controller-manager")))
+    (list "web-operator.chartpack.followConfig" $.ChangedConfig))) }}

@@ -29,7 +29,8 @@ spec:
   "root" $
   "template" "web-operator.service-web-operator-metrics"
   "id" "web-system/Service/web-operator-metrics"
-  "retyped" (ne .Values.services.metrics.type "ClusterIP")
   "texts" (dict
-    "metadata.annotations" .Values.services.metrics.annotations)) }}
+    "metadata.annotations" .Values.services.metrics.annotations)
+  "steps" (list
+    (list "web-operator.chartpack.fitServiceType" (ne .Values.services.metrics.type "ClusterIP")))) }}
 {{- end }}

@@ -28,7 +28,8 @@ spec:
   "root" $
   "template" "web-operator.service-web-operator-webhook"
   "id" "web-system/Service/web-operator-webhook"
-  "retyped" (ne .Values.services.webhook.type "ClusterIP")
   "texts" (dict
-    "metadata.annotations" .Values.services.webhook.annotations)) }}
+    "metadata.annotations" .Values.services.webhook.annotations)
+  "steps" (list
+    (list "web-operator.chartpack.fitServiceType" (ne .Values.services.webhook.type "ClusterIP")))) }}
 {{- end }}

@@ -1,27 +1,29 @@
 {{/*
-Renders an object that a workload's values switch on: (list WORKLOAD KEY NAME), where
-WORKLOAD is the argument of "workload" and KEY is podDisruptionBudget, autoscaling or service.
+A final step that prints an object that a value switches on: (list CALL (list HELPER VALUES NAME)).
+HELPER gets (list CALL VALUES) and prints all of it but the metadata, which follows that of CALL's object.
 */}}
 {{- define "web-operator.chartpack.add" }}
-  {{- $workload := first . }}
-  {{- $key := index . 1 }}
-  {{- $values := index $workload.values $key }}
-  {{- $object := include (print "web-operator.chartpack." $key) (list $workload $values) | fromYaml }}
+  {{- $owner := first . }}
+  {{- $values := index (last .) 1 }}
+  {{- $name := last (last .) }}
+  {{- if not $owner.deleted }}
+    {{- $object := include (first (last .)) (list $owner $values) | fromYaml }}
+    {{- $source := $owner.object.metadata }}
+    {{- $metadata := pick $source "namespace" "labels" | deepCopy }}
+    {{- $_ := set $metadata "name" $name }}
+    {{- $_ := set $metadata "annotations" (pick ($source.annotations | default dict) "helm.sh/chart") }}
+    {{- $_ := set $object "metadata" $metadata }}
 
-  {{- $source := $workload.object.metadata }}
-  {{- $metadata := pick $source "namespace" "labels" | deepCopy }}
-  {{- $_ := set $metadata "name" (last .) }}
-  {{- $_ := set $metadata "annotations" (pick ($source.annotations | default dict) "helm.sh/chart") }}
-  {{- $_ := set $object "metadata" $metadata }}
-
-  {{- $group := splitList "/" $object.apiVersion | initial }}
-  {{- $id := list (splitList "/" $workload.id | first) (prepend $group $object.kind | join ".") (last .) | join "/" }}
-  {{- $call := dict "root" $workload.root "id" $id "object" $object }}
-  {{- include "web-operator.chartpack.addCommon" $call }}
-  {{- include "web-operator.chartpack.setTexts" (list $metadata "annotations" $values.annotations) }}
-  {{- include "web-operator.chartpack.findPatches" $call }}
-  {{- include "web-operator.chartpack.applyPatches" $call }}
-  {{- "\n---" }}{{ include "web-operator.chartpack.print" $call }}
+    {{- $group := splitList "/" $object.apiVersion | initial }}
+    {{- $id := list (splitList "/" $owner.id | first) (prepend $group $object.kind | join ".") $name | join "/" }}
+    {{- $call := dict "root" $owner.root "id" $id "object" $object }}
+    {{- include "web-operator.chartpack.addCommon" $call }}
+    {{- include "web-operator.chartpack.setTexts" (list $metadata "labels" $values.labels) }}
+    {{- include "web-operator.chartpack.setTexts" (list $metadata "annotations" $values.annotations) }}
+    {{- include "web-operator.chartpack.findPatches" $call }}
+    {{- include "web-operator.chartpack.applyPatches" $call }}
+    {{- "\n---" }}{{ include "web-operator.chartpack.print" $call }}
+  {{- end }}
 {{- end }}
 
 {{- define "web-operator.chartpack.podDisruptionBudget" }}
@@ -76,7 +78,7 @@ A Service for every port of the containers that keep running. Without ports, onl
 */}}
 {{- define "web-operator.chartpack.service" }}
 {{- $workload := (first .).object }}
-{{- $pod := $workload.spec.template }}
+{{- $pod := (first .).pod }}
 {{- $type := (last .).type | default "ClusterIP" }}
 {{- $containers := $pod.spec.containers }}
 {{- range $pod.spec.initContainers }}

@@ -79,6 +79,7 @@ A JSON merge patch, in which lists of named items merge by name: (list TARGET PA
 {{/*
 Changes the field at a path such as spec.containers[name=app].args[0] or metadata.labels["a.b/c"].
 The argument has object, path, value and how: "replace", "merge" or "texts". Null removes the field.
+With how "read", the argument gains the field's key and content instead.
 It gains found, which is false if a list had no such item.
 */}}
 {{- define "web-operator.chartpack.setPath" }}
@@ -98,7 +99,9 @@ One step of "setPath": (list CHANGE PARENT KEY STEPS). PARENT keeps its KEY abse
   {{- $node := index $parent $key }}
   {{- if not $steps }}
     {{- $_ := set $change "found" true }}
-    {{- if eq $change.value nil }}
+    {{- if eq $change.how "read" }}
+      {{- $_ := set (set $change "key" $key) "content" $node }}
+    {{- else if eq $change.value nil }}
       {{- $_ := unset $parent $key }}
     {{- else if eq $change.how "texts" }}
       {{- include "web-operator.chartpack.setTexts" (list $parent $key $change.value) }}

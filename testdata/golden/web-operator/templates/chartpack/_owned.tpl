@@ -1,0 +1,58 @@
+{{/*
+Prints something when Helm renders for a real cluster, whose capabilities list kinds too.
+*/}}
+{{- define "web-operator.chartpack.onCluster" }}
+  {{- if and (not .Measuring) (.Capabilities.APIVersions.Has "v1/Secret") }}true{{ end }}
+{{- end }}
+
+{{/*
+A step for fields that a controller owns: (list CALL FIELDS), where FIELDS maps each path to
+whether the object requires the key. A required key takes the live content; the others are left out.
+
+Helm deletes a field that the previous revision had and this one lacks. So a live object lists in an
+annotation what its revision left out, and any other field takes the live content too.
+*/}}
+{{- define "web-operator.chartpack.ownedFields" }}
+  {{- $root := (first .).root }}
+  {{- $object := (first .).object }}
+  {{- $live := lookup $object.apiVersion $object.kind ($object.metadata.namespace | default $root.Release.Namespace) $object.metadata.name }}
+  {{- $leftOutBefore := index (($live.metadata).annotations | default dict) "chartpack/left-out" | default "" | splitList " " }}
+  {{- /* Server-side apply deletes only what Helm still manages. */}}
+  {{- $applied := "" }}
+  {{- range ($live.metadata).managedFields }}
+    {{- if and (eq .manager "helm") (eq .operation "Apply") (not (hasPrefix "v3" $root.Capabilities.HelmVersion.Version)) }}
+      {{- $applied = toJson .fieldsV1 }}
+    {{- end }}
+  {{- end }}
+
+  {{- $leftOut := list }}
+  {{- range $path, $required := last . }}
+    {{- $own := dict "object" $object "path" $path "how" "read" }}
+    {{- $current := dict "object" $live "path" $path "how" "read" }}
+    {{- include "web-operator.chartpack.setPath" $own }}
+    {{- include "web-operator.chartpack.setPath" $current }}
+    {{- $plain := and (eq $object.kind "Secret") $object.stringData | default dict }}
+    {{- $deletes := and (not (has $path $leftOutBefore)) (or (not $applied) (contains (printf `"f:%s"` $own.key) $applied)) }}
+    {{- $isFilled := not (has (toJson $current.content) (list "null" `""` "[]" `"Cg=="`)) }}
+    {{- if and $isFilled (or $required $deletes) (not $own.content) (not (index $plain (toString $own.key))) }}
+      {{- include "web-operator.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
+      {{- $_ := unset $plain $own.key }}
+    {{- else if not $required }}
+      {{- $leftOut = append $leftOut $path }}
+    {{- end }}
+  {{- end }}
+  {{- with $leftOut }}
+    {{- include "web-operator.chartpack.setTexts" (list $object.metadata "annotations" (dict "chartpack/left-out" (join " " .))) }}
+  {{- end }}
+{{- end }}
+
+{{/*
+A step that leaves replicas to an autoscaler: (list CALL ANYTHING).
+*/}}
+{{- define "web-operator.chartpack.autoscaled" }}
+  {{- $call := first . }}
+  {{- $_ := unset $call.object.spec "replicas" }}
+  {{- if include "web-operator.chartpack.onCluster" $call.root }}
+    {{- include "web-operator.chartpack.ownedFields" (list $call (dict "spec.replicas" false)) }}
+  {{- end }}
+{{- end }}
