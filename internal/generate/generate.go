@@ -24,7 +24,7 @@ func Build(ctx context.Context, set *source.Set, opts Options) (*Result, error) 
 	in.step(ctx, "writing templates")
 	layout, err := chooseLayout(ctx, builds)
 	if err != nil {
-		return nil, err
+		return nil, in.withLeftOutFiles(err)
 	}
 	in.step(ctx, "verifying")
 	charts, err := eachOf(ctx, layout.charts, prove)

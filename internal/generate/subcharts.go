@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/helm"
@@ -31,6 +32,7 @@ func (s subchart) takesGlobals() bool {
 func loadSubcharts(opts Options) ([]subchart, error) {
 	var subcharts []subchart
 	for _, dependency := range opts.Dependencies {
+		dependency.Repository = textfmt.WithoutCredentials(dependency.Repository)
 		chart, err := helm.FromPackage(dependency.Package)
 		if err != nil {
 			return nil, fmt.Errorf("the dependency from %s: %w", cmp.Or(dependency.Repository, "this project"), err)

@@ -135,12 +135,12 @@ func (f *Folder) AddValues(registry *values.Registry, subcharts []string) *value
 		if strings.HasPrefix(err.Error(), "yaml:") {
 			f.fail(textfile.YAMLError(f.starter.place("values.yaml"), text, 1, err))
 		}
-		f.fail(fmt.Errorf("%s: %w", f.starter.place("values.yaml"), err))
+		f.fail(textfile.Errorf(f.starter.place("values.yaml"), 0, "%v", err))
 	}
 	var ownSchema *values.StarterSchema
 	if text, has := f.files["values.schema.json"]; has {
 		if ownSchema, err = registry.AdoptSchema(text); err != nil {
-			f.fail(fmt.Errorf("%s: %w", f.starter.place("values.schema.json"), err))
+			f.fail(textfile.Errorf(f.starter.place("values.schema.json"), 0, "%v", err))
 		}
 	}
 	schema, err := registry.SchemaFile(ownSchema)

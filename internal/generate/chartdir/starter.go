@@ -15,6 +15,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -28,6 +29,8 @@ type Starter struct {
 	// Dir is empty for the embedded starter.
 	Dir      string
 	Metadata *helm.Metadata
+	// LeftOut is what the folder has and the chart must not.
+	LeftOut LeftOut
 	// files has all but Chart.yaml, by path.
 	files   map[string][]byte
 	ignores func(path string, isDir bool) bool
@@ -48,16 +51,19 @@ func LoadStarter(dir, name string) (*Starter, error) {
 		return nil, fmt.Errorf("reading the starter: %w", err)
 	}
 	if s.ignores, err = helm.Ignores(textfile.Decode(rules)); err != nil {
-		return nil, fmt.Errorf("%s: %w; correct that rule", s.place(".helmignore"), err)
+		return nil, textfile.Errorf(s.place(".helmignore"), 0, "%v; correct that rule", err)
 	}
 	budget := chartmeta.MaxChartSize
 	if err := s.read(folder, ".", name, &budget); err != nil {
 		return nil, fmt.Errorf("reading the starter %s: %w", dir, err)
 	}
+	if err := textfile.CheckKeySpaces(s.place("values.yaml"), s.files["values.yaml"]); err != nil {
+		return nil, err
+	}
 	return s, s.readMetadata()
 }
 
-// read follows links, as Helm does.
+// read follows the links that stay within the starter.
 func (s *Starter) read(folder fs.FS, dir, name string, budget *int) error {
 	const deepest = 32
 	if strings.Count(dir, "/") > deepest {
@@ -69,7 +75,7 @@ func (s *Starter) read(folder fs.FS, dir, name string, budget *int) error {
 	}
 	for _, entry := range entries {
 		file := path.Join(dir, entry.Name())
-		if entry.Name() == ".git" || s.ignores(file, entry.IsDir()) {
+		if entry.Name() == ".git" || s.ignores(file, entry.IsDir()) || s.leaveOut(file, entry) {
 			continue
 		}
 		info, err := fs.Stat(folder, file)
@@ -129,6 +135,12 @@ func (s *Starter) readMetadata() error {
 		return err
 	}
 	metadata.Dependencies = append(metadata.Dependencies, requirements.Dependencies...)
+	for _, dependency := range metadata.Dependencies {
+		if dependency == nil {
+			return textfile.Errorf(s.place("Chart.yaml"), 0, "a dependency is empty; remove it")
+		}
+		dependency.Repository = textfmt.WithoutCredentials(dependency.Repository)
+	}
 	// The lock would no longer match the dependencies.
 	delete(s.files, "Chart.lock")
 	delete(s.files, "requirements.lock")
@@ -146,7 +158,7 @@ func (s *Starter) takeMetadata(file string) (*helm.Metadata, error) {
 	metadata, err := helm.ParseMetadata(text)
 	if err != nil {
 		_, problem, _ := strings.Cut(err.Error(), "json: ")
-		return nil, fmt.Errorf("%s: %s; correct it, or put a field of your own under annotations", s.place(file), cmp.Or(problem, err.Error()))
+		return nil, textfile.Errorf(s.place(file), 0, "%s; correct it, or put a field of your own under annotations", cmp.Or(problem, err.Error()))
 	}
 	return metadata, nil
 }
@@ -173,4 +185,12 @@ func (s *Starter) HasOwnLogic() bool {
 func (s *Starter) Values() *tree.Node {
 	own, _ := helm.ParseYAML(s.files["values.yaml"])
 	return own
+}
+
+// Origin names the starter's file that became file of the chart, or returns "" if the maintainer wrote none.
+func (s *Starter) Origin(file string) (place string, data []byte) {
+	if data, has := s.files[file]; has && s.Dir != "" {
+		return s.place(file), data
+	}
+	return "", nil
 }
