@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -73,4 +74,44 @@ func unzipped(t *testing.T, path string) string {
 	content, err := io.ReadAll(reader)
 	testenv.Must(t, err)
 	return string(content)
+}
+
+func TestACopyOfASecretsDataDoesNotShip(t *testing.T) {
+	t.Parallel()
+	env := testenv.New(t)
+	source := testenv.Root("testdata", "faults", "proof", "secret-copy-ships")
+	failed := env.Fail("ConfigMap/env data.DB_PASSWORD", "chartpack", "build", source, "--name=shop", "--version=1.0.0", "--secret=Secret/db=value")
+	if strings.Contains(failed.Stdout+failed.Stderr, "correct-horse") {
+		t.Errorf("the error shows the password: %s", failed)
+	}
+}
+
+func TestKeepDoesNotCoverAnOverlaysData(t *testing.T) {
+	t.Parallel()
+	registry := testenv.StartRegistry(t)
+	env := testenv.New(t).With("SSL_CERT_FILE=" + registry.CAFile)
+	env.HelmLogin(registry)
+	testenv.Must(t, os.CopyFS(env.Path("."), os.DirFS(testenv.Root("testdata", "faults", "proof", "keep-covers-overlay"))))
+	publish := []string{"publish", "--to", "oci://" + registry.Host + "/charts", "--ca-file", registry.CAFile}
+
+	const setting = "profileSecrets: {prod: {Secret/db: value}}"
+	expectText(t, env.Run("chartpack", "build").Stderr, "Secret/db in the profile prod", setting)
+	env.Fail("profileSecrets: {prod: {Secret/db: MODE}}", "chartpack", publish...)
+
+	config := testenv.ReadFile(t, env.Path("chartpack.yaml"))
+	testenv.WriteFile(t, env.Path("chartpack.yaml"), strings.Replace(config, "secrets:", setting+", secrets:", 1))
+	env.Run("chartpack", "build")
+	env.Run("chartpack", publish...)
+	content := unzipped(t, env.Path("dist", "demo-1.0.0.tgz"))
+	for password, want := range map[string]bool{"BASEPASSWORD111": true, "PRODPASSWORD444": false} {
+		if got := strings.Contains(content, password) || strings.Contains(content, base64.StdEncoding.EncodeToString([]byte(password))); got != want {
+			t.Errorf("%s is in the package: %v", password, got)
+		}
+	}
+	chart, profile := env.Path("dist", "demo"), "--values="+env.Path("dist", "demo", "values-prod.yaml")
+	testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
+		env.Run("helm", "template", chart)
+		env.Fail("secrets.db.stringData.password is required", "helm", "template", chart, profile)
+		expectText(t, env.Run("helm", "template", chart, profile, "--set=secrets.db.stringData.password=given").Stdout, "given")
+	})
 }

@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,25 +15,19 @@ func applyOptions(e explored) (*explored, error) {
 	if err != nil {
 		return nil, err
 	}
-	withoutMode := map[string]bool{}
+	source := combination.Distinct(slices.Concat(e.sampled, e.heldOut))
 	e.profiles = slices.Clone(e.profiles)
 	for i, p := range e.profiles {
-		var secrets []*object.Object
-		e.profiles[i], secrets = p.Configured(editor, e.sampled[0].Objects)
-		for _, secret := range secrets {
-			withoutMode["Secret/"+secret.BaseName] = true
+		if e.profiles[i], err = e.configureProfile(p, editor, source); err != nil {
+			return nil, err
 		}
 	}
 	edited := map[*object.Object]*object.Object{}
-	for _, o := range combination.Distinct(slices.Concat(e.sampled, e.heldOut)) {
+	for _, o := range source {
 		edited[o] = editor.Apply(o, o, e.home.Name)
-		if configure.HasData(o) && editor.SecretMode(o) == "" {
-			withoutMode["Secret/"+o.BaseName] = true
-		}
 	}
 	e.sampled, e.heldOut = replaceObjects(e.sampled, edited), replaceObjects(e.heldOut, edited)
-	e.secretsWithoutMode = slices.Sorted(maps.Keys(withoutMode))
-	return &e, nil
+	return &e, e.accountForSecrets(editor)
 }
 
 // replaceObjects leaves out the objects whose replacement is nil.

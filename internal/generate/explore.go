@@ -27,6 +27,7 @@ type explored struct {
 	profiles           []*profile.Profile
 	variables          *variables.Set
 	secretsWithoutMode []string
+	secrets            secretUse
 }
 
 // explore builds the source with its features, reads its overlays, and applies the options that change objects.

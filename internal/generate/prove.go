@@ -21,6 +21,8 @@ type proven struct {
 	*solved
 	built        *Chart
 	lintWarnings []helm.LintWarning
+	// possibleCopies are the files that may have a copy of withheld Secret data.
+	possibleCopies []string
 }
 
 // prove checks the chart against every build and profile, lints it and packs it.
@@ -31,6 +33,9 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 	}
 	built := &Chart{Name: s.name, Version: s.opts.Version, AppVersion: s.appVersion(), Files: files}
 	result := &proven{solved: s, built: built}
+	if result.possibleCopies, err = s.searchFiles(files); err != nil {
+		return nil, err
+	}
 	var tasks []func() error
 	for _, build := range slices.Concat(s.sampled, s.heldOut) {
 		tasks = append(tasks, func() error { return s.proveBuild(build) })

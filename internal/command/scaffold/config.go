@@ -12,6 +12,8 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
@@ -145,4 +147,9 @@ func (r *Result) suggestImage(d *configData) {
 	if unset && len(d.Settings.Images) == 0 {
 		r.warnf("the image %q is a placeholder; name the real one under \"images\" in %s", placeholderImage, config.FileName)
 	}
+}
+
+// HasSecrets reports whether the source has Secrets, whose data an overlay is likely to replace.
+func (d configData) HasSecrets() bool {
+	return slices.ContainsFunc(d.Source.Objects(), func(o *object.Object) bool { return o.GroupKind() == kinds.Secret })
 }

@@ -23,6 +23,9 @@ type Editor struct {
 	images      map[string]replacement
 	annotations []annotation
 	secrets     []secretRule
+	seen        *seenData
+	// overlay is nil unless the editor is a profile's.
+	overlay *overlay
 }
 
 type annotation struct {
@@ -32,22 +35,22 @@ type annotation struct {
 
 // New returns an editor that changes nothing yet.
 func New(all []*object.Object, scope object.Scope) *Editor {
-	return &Editor{all: all, scope: scope, images: map[string]replacement{}}
+	return &Editor{all: all, scope: scope, images: map[string]replacement{}, seen: &seenData{}}
 }
 
-func (e *Editor) target(text string) (object.Target, []*object.Object, error) {
+func (e *Editor) target(text string) (object.Target, error) {
 	target, err := object.ParseTarget(text)
 	if err != nil {
-		return target, nil, err
+		return target, err
 	}
 	target = target.In(e.scope)
-	matched, err := target.Select(e.all)
-	return target, matched, err
+	_, err = target.Select(e.all)
+	return target, err
 }
 
 // Annotate sets annotations on the objects that match.
 func (e *Editor) Annotate(text string, set map[string]string) error {
-	target, _, err := e.target(text)
+	target, err := e.target(text)
 	if err != nil {
 		return fmt.Errorf("annotations: %w", err)
 	}
@@ -66,11 +69,8 @@ func (e *Editor) Apply(o, knownAs *object.Object, home string) *object.Object {
 	if IsHomeNamespace(o, home) {
 		return nil
 	}
-	switch e.SecretMode(knownAs) {
-	case Omit:
+	if o = e.withSecretModes(o, knownAs); o == nil {
 		return nil
-	case Value:
-		o = withPlaceholderValues(o)
 	}
 	for _, a := range e.annotations {
 		if !a.target.Matches(knownAs) {

@@ -1,8 +1,10 @@
 package configure
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
@@ -27,17 +29,33 @@ type secretRule struct {
 
 // SetSecretMode decides what becomes of the Secrets that match. A later rule wins.
 func (e *Editor) SetSecretMode(text, mode string) error {
-	if mode != Keep && mode != Value && mode != Omit {
-		return fmt.Errorf("secrets: %s has the mode %q; use keep, value or omit", text, mode)
+	if err := checkMode("secrets", text, mode); err != nil {
+		return err
 	}
-	target, matched, err := e.target(text)
+	target, err := object.ParseTarget(text)
 	if err != nil {
 		return fmt.Errorf("secrets: %w", err)
 	}
-	if !slices.ContainsFunc(matched, isSecret) {
-		return fmt.Errorf("secrets: %s matches %s, which is not a Secret; write Secret/NAME", text, matched[0])
-	}
+	target = target.In(e.scope)
 	e.secrets = append(e.secrets, secretRule{target, mode})
+	return checkSelectsSecret("secrets", target, e.all)
+}
+
+func checkMode(setting, target, mode string) error {
+	if mode != Keep && mode != Value && mode != Omit {
+		return fmt.Errorf("%s: %s has the mode %q; use keep, value or omit", setting, target, mode)
+	}
+	return nil
+}
+
+func checkSelectsSecret(setting string, target object.Target, objects []*object.Object) error {
+	matched, err := target.Select(objects)
+	if err != nil {
+		return fmt.Errorf("%s: %w", setting, err)
+	}
+	if !slices.ContainsFunc(matched, isSecret) {
+		return fmt.Errorf("%s: %s matches %s, which is not a Secret; write Secret/NAME", setting, target, matched[0])
+	}
 	return nil
 }
 
@@ -69,12 +87,87 @@ func HasPlaceholderValues(o *object.Object) bool {
 	return isSecret(o) && slices.ContainsFunc(o.Tree.Entries("stringData"), func(f tree.Field) bool { return f.Value.Text == PlaceholderValue })
 }
 
-func withPlaceholderValues(o *object.Object) *object.Object {
-	root := o.Tree
-	for _, field := range secretData(o) {
-		if isFilled(field) {
-			root = root.With(nil, "data", field.Key).With(tree.NewString(PlaceholderValue), "stringData", field.Key)
+// entry is a key of a Secret with its data, decoded.
+type entry struct{ key, text string }
+
+// entriesOf leaves out the keys that have no data.
+func entriesOf(o *object.Object) []entry {
+	var entries []entry
+	encoded := len(o.Tree.Entries("data"))
+	for i, field := range secretData(o) {
+		text := field.Value.Text
+		if decoded, err := base64.StdEncoding.DecodeString(text); i < encoded && err == nil {
+			text = string(decoded)
 		}
+		if isFilled(field) {
+			entries = append(entries, entry{field.Key, text})
+		}
+	}
+	return entries
+}
+
+// SecretData is one key of a Secret that has been through Apply.
+type SecretData struct {
+	// Secret is the one that targets are matched against.
+	Secret    *object.Object
+	Key, Text string
+	// Profile is empty unless an overlay brings the data, and Mode is empty if it has none.
+	Profile, Mode string
+}
+
+// SecretData returns all the data that the editor, and those of its profiles, have seen.
+func (e *Editor) SecretData() []SecretData {
+	e.seen.Lock()
+	defer e.seen.Unlock()
+	return slices.Clone(e.seen.data)
+}
+
+type seenData struct {
+	sync.Mutex
+	data []SecretData
+}
+
+// withSecretModes returns o without the data that must stay out of the chart, or nil if all of it must.
+func (e *Editor) withSecretModes(o, knownAs *object.Object) *object.Object {
+	e.seen.Lock()
+	defer e.seen.Unlock()
+	if e.overlay != nil {
+		e.overlay.seen = append(e.overlay.seen, o, knownAs)
+	}
+	if !isSecret(o) {
+		return o
+	}
+	sourceMode := e.SecretMode(knownAs)
+	// The data that an overlay brings decides whether its Secret is there.
+	mode := sourceMode
+	var askedFor []string
+	for _, data := range entriesOf(o) {
+		record := SecretData{Secret: knownAs, Key: data.key, Text: data.text, Mode: sourceMode}
+		if e.brings(data, sourceMode) {
+			mode = e.overlay.mode(o, knownAs, sourceMode)
+			record.Profile, record.Mode = e.overlay.profile, mode
+		}
+		if record.Mode == Value || record.Mode == Omit {
+			askedFor = append(askedFor, data.key)
+		}
+		// The source's own editor records the source's data.
+		if (e.overlay == nil || record.Profile != "") && !slices.Contains(e.seen.data, record) {
+			e.seen.data = append(e.seen.data, record)
+		}
+	}
+	switch {
+	case mode == Omit:
+		return nil
+	case mode == Value || len(askedFor) > 0:
+		return withPlaceholderValues(o, askedFor)
+	}
+	return o
+}
+
+func withPlaceholderValues(o *object.Object, keys []string) *object.Object {
+	root := o.Tree
+	for _, key := range keys {
+		root = root.With(nil, "data", key).With(tree.NewString(PlaceholderValue), "stringData", key)
 	}
 	if root != o.Tree && len(root.Entries("data")) == 0 {
 		root = root.With(nil, "data")

@@ -1,0 +1,119 @@
+package chart_test
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chartpack/chartpack/pkg/chart"
+)
+
+func secretModes(target string, mode chart.SecretMode) []chart.SecretRule {
+	return []chart.SecretRule{{Target: target, Mode: mode}}
+}
+
+// secretProject has a base with the Secret db, the feature extra, the profile prod and a starter.
+func secretProject(t *testing.T, changes map[string]string, opts chart.Options) (*chart.Result, error) {
+	t.Helper()
+	files := map[string]string{
+		"base/kustomization.yaml":  "{resources: [app.yaml], secretGenerator: [{name: db, literals: [user=admin, password=correct-horse]}]}",
+		"base/app.yaml":            "{apiVersion: v1, kind: ConfigMap, metadata: {name: env}, data: {role: admin, user: x}}",
+		"extra/kustomization.yaml": component("configMapGenerator: [{name: extra}]"),
+		"prod/kustomization.yaml":  "{namePrefix: prod-, resources: [../base], secretGenerator: [{name: db, behavior: merge, literals: [password=battery-staple]}]}",
+		"starter/README.md":        "Log in as admin.",
+	}
+	maps.Copy(files, changes)
+	dir := folder(t, files)
+	opts.Features, opts.Starter = featuresIn(dir, "extra"), filepath.Join(dir, "starter")
+	opts.Profiles = []chart.Profile{{Name: "prod", Overlay: load(t, filepath.Join(dir, "prod"), "")}}
+	return tryBuild(t, load(t, filepath.Join(dir, "base"), ""), opts)
+}
+
+func TestACopyOfWithheldDataFailsTheBuild(t *testing.T) {
+	subchart := build(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: sub}, data: {a: correct-horse}}", chart.Options{Name: "sub"})
+	for place, test := range map[string]struct {
+		file, text string
+		opts       chart.Options
+	}{
+		"ConfigMap/env data.url has the key password of Secret/db": {
+			file: "base/app.yaml", text: "{apiVersion: v1, kind: ConfigMap, metadata: {name: env}, data: {url: 'x://a:correct%2Dhorse@db'}}",
+		},
+		"data.a, with the feature extra,": {file: "extra/kustomization.yaml", text: component("configMapGenerator: [{name: extra, literals: [a=correct-horse]}]")},
+		"data.user, with the feature extra, has the key user": {file: "extra/kustomization.yaml", text: component(
+			"replacements: [{source: {kind: Secret, name: db, fieldPath: data.user}, targets: [{select: {name: env}, fieldPaths: [data.user]}]}]")},
+		"data.a, in the profile prod,": {file: "prod/kustomization.yaml", text: "{resources: [../base], configMapGenerator: [{name: more, literals: [a=correct-horse]}]}"},
+		"CustomResourceDefinition/widgets.example.com spec.versions": {
+			file: "base/app.yaml", text: strings.Replace(widgetCRD, "How large it is.", "correct-horse", 1), opts: chart.Options{CRDs: chart.CRDsChart},
+		},
+		"README.md has the key password of Secret/db in the profile prod": {file: "starter/README.md", text: "Use battery-staple."},
+		"demo/Chart.yaml has":    {file: "unused", opts: chart.Options{Metadata: chart.Metadata{Description: "correct-horse"}}},
+		"sub-1.2.3.tgz, in sub/": {file: "unused", opts: chart.Options{Dependencies: []chart.Dependency{{Built: subchart.Result}}}},
+	} {
+		for _, mode := range []chart.SecretMode{chart.SecretValue, chart.SecretOmit} {
+			test.opts.Secrets = secretModes("Secret/db", mode)
+			_, err := secretProject(t, map[string]string{test.file: test.text}, test.opts)
+			wantError(t, err, place, "secretKeyRef")
+			if strings.Contains(err.Error(), "horse") || strings.Contains(err.Error(), "staple") {
+				t.Errorf("the error shows the data: %v", err)
+			}
+		}
+	}
+}
+
+func TestCommonTextIsNotACopy(t *testing.T) {
+	opts := chart.Options{Secrets: secretModes("Secret/db", chart.SecretValue)}
+	result, err := secretProject(t, nil, opts)
+	if err != nil || len(result.Warnings) > 0 {
+		t.Fatalf("got %v and %+v", err, result)
+	}
+	result, err = secretProject(t, map[string]string{
+		"base/kustomization.yaml": "{resources: [app.yaml], secretGenerator: [{name: db, literals: [password=changeme]}]}",
+		"starter/values.yaml":     "cachePassword: changeme",
+	}, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, strings.Join(result.Warnings, "\n"), "may contain copies", "values.yaml has the key password of Secret/db")
+}
+
+func TestAnOverlaysDataNeedsAModeOfItsOwn(t *testing.T) {
+	changes := map[string]string{
+		"extra/kustomization.yaml": component("secretGenerator: [{name: mail, literals: [token=of-a-feature]}]"),
+		"prod/kustomization.yaml": `{resources: [../base], components: [../extra], generatorOptions: {disableNameSuffixHash: true},
+			secretGenerator: [{name: db, behavior: merge, literals: [password=battery-staple]}, {name: new, literals: [token=only-in-prod]}]}`,
+	}
+	with := func(source chart.SecretMode, profiles map[string][]chart.SecretRule) (built, error) {
+		result, err := secretProject(t, changes, chart.Options{Secrets: secretModes("Secret/*", source), ProfileSecrets: profiles})
+		return built{result, t}, err
+	}
+	must := func(source, profile chart.SecretMode) built {
+		b, err := with(source, map[string][]chart.SecretRule{"prod": secretModes("Secret/*", profile)})
+		if err != nil || len(b.UnruledSecrets) > 0 {
+			t.Fatalf("%s and %s: %v, %+v", source, profile, err, b.Result)
+		}
+		return b
+	}
+	b, err := with(chart.SecretKeep, nil)
+	if err != nil || !slices.Equal(b.UnruledSecrets, []string{"Secret/db in the profile prod", "Secret/new in the profile prod"}) {
+		t.Fatalf("got %v and %+v", err, b.Result)
+	}
+	wantText(t, b.messages(), "features bring: Secret/mail (extra)", "profileSecrets: {prod: {Secret/db: value, Secret/new: value}}")
+
+	b = must(chart.SecretKeep, chart.SecretValue)
+	b.expect("", fields{"Secret/new": "absent"})
+	b.expectRefusal(b.file("values-prod.yaml"), "is required")
+	b.expect(b.file("values-prod.yaml")+"secrets: {db: {stringData: {password: a}}, new: {stringData: {token: b}}}", fields{
+		"Secret/db stringData.password": "a", "Secret/db data.user": "YWRtaW4=", "Secret/new stringData.token": "b",
+	})
+	b = must(chart.SecretKeep, chart.SecretOmit)
+	b.expect(b.file("values-prod.yaml"), fields{"Secret/db": "absent", "Secret/new": "absent"})
+	must(chart.SecretValue, chart.SecretKeep)
+	must(chart.SecretOmit, chart.SecretKeep)
+
+	_, err = with(chart.SecretKeep, map[string][]chart.SecretRule{"prd": nil})
+	wantError(t, err, "profileSecrets names prd", "use prod")
+	_, err = with(chart.SecretKeep, map[string][]chart.SecretRule{"prod": secretModes("Secret/nwe", chart.SecretKeep)})
+	wantError(t, err, "profileSecrets.prod", "Secret/nwe")
+}
