@@ -16,8 +16,11 @@ const awkwardText = `"say \"hi\": {{ .Values.x }} 'a' #b\n  <no value> \\ WORD \
 
 // valueRules lists every value that the oracle knows, from weakest to strongest.
 func valueRules() []rule {
-	return slices.Concat(globalRules(), workloadRules(), containerRules(), switchRules(), objectRules(), chartRules())
+	return slices.Concat(globalRules(), workloadRules(), containerRules(), switchRules(), objectRules(), furtherRules, chartRules())
 }
+
+// furtherRules is filled by the init functions of the files that explain one section each.
+var furtherRules []rule
 
 // sectionKinds gives the kinds of object that each map of values.yaml is about.
 var sectionKinds = map[string][]string{

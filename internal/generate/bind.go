@@ -2,9 +2,12 @@ package generate
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
@@ -14,11 +17,13 @@ type plan struct {
 	name       string
 	layout     CRDLayout
 	isCRDChart bool
+	// starterKeys are the values that the starter has or reads.
+	starterKeys chartdir.Keys
 }
 
 // plansFor returns the charts of a layout, in install order.
 func plansFor(objects *catalog, layout CRDLayout) []*plan {
-	main := &plan{catalog: objects, name: objects.opts.Name, layout: layout}
+	main := &plan{catalog: objects, name: objects.opts.Name, layout: layout, starterKeys: objects.starter.Keys()}
 	if layout != crdsChart {
 		return []*plan{main}
 	}
@@ -48,6 +53,7 @@ func bindValues(p *plan) (*bound, error) {
 		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
 		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
 		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Variables: p.variables,
+		IsTaken:    p.isTaken,
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
 		HasSubcharts: !p.isCRDChart && slices.ContainsFunc(p.subcharts, subchart.takesGlobals),
 	})
@@ -55,4 +61,11 @@ func bindValues(p *plan) (*bound, error) {
 		return nil, err
 	}
 	return &bound{plan: p, Output: output, solvers: proposeProfileValues(p, output)}, nil
+}
+
+// isTaken reports whether the starter or a dependency has a value at key.
+func (p *plan) isTaken(key values.Key) bool {
+	return !p.isCRDChart && (p.starterKeys.Has(key) || slices.ContainsFunc(p.subcharts, func(s subchart) bool {
+		return s.key() == key[0] || strings.HasPrefix(s.Condition+".", key.String()+".")
+	}))
 }

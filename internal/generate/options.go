@@ -22,6 +22,8 @@ type Options struct {
 	ProfileSecrets            map[string][]SecretRule
 	Jobs                      []JobRule
 	Accept                    []Acceptance
+	WorkloadKinds             []WorkloadKind
+	ImageFields               []ImageField
 	Keys                      map[string]string
 	Expose                    []rules.Exposure
 	Variables                 map[string]variables.Declaration
@@ -59,6 +61,15 @@ type JobRule struct{ Target, Mode string }
 
 // Acceptance silences the findings with Code, of the objects that Target matches or else of all.
 type Acceptance struct{ Code, Target string }
+
+// WorkloadKind declares a kind that runs pods.
+type WorkloadKind struct{ Kind, PodTemplate string }
+
+// ImageField says that a field names an image, or with Ignore that it does not.
+type ImageField struct {
+	Target, Path string
+	Ignore       bool
+}
 
 // Profile is an overlay that becomes a values file.
 type Profile struct {

@@ -16,6 +16,10 @@ import (
 
 // withOptions gives each object what the options say of it.
 func withOptions(entries []*combination.Entry, opts Options, scope object.Scope) ([]rules.SourceObject, error) {
+	declared, err := declaredWorkloads(entries, opts.WorkloadKinds)
+	if err != nil {
+		return nil, err
+	}
 	var objects []rules.SourceObject
 	for _, entry := range entries {
 		for _, o := range entry.Variants {
@@ -23,7 +27,7 @@ func withOptions(entries []*combination.Entry, opts Options, scope object.Scope)
 				return nil, err
 			}
 		}
-		objects = append(objects, rules.SourceObject{Entry: entry})
+		objects = append(objects, rules.SourceObject{Entry: entry, Workload: workloadOf(entry.Object, declared)})
 	}
 	for _, target := range slices.Sorted(maps.Keys(opts.Keys)) {
 		o, err := onlyMatch(objects, scope, target)

@@ -23,6 +23,8 @@ func (o Options) convert() (generate.Options, error) {
 		Profiles:       each(o.Profiles, Profile.convert),
 		Jobs:           each(o.Jobs, JobRule.convert),
 		Accept:         each(o.Accept, func(a Acceptance) generate.Acceptance { return generate.Acceptance(a) }),
+		WorkloadKinds:  each(o.WorkloadKinds, func(k WorkloadKind) generate.WorkloadKind { return generate.WorkloadKind(k) }),
+		ImageFields:    each(o.ImageFields, func(f ImageField) generate.ImageField { return generate.ImageField(f) }),
 		ProfileSecrets: map[string][]generate.SecretRule{},
 		Variables:      map[string]variables.Declaration{},
 	}

@@ -46,6 +46,10 @@ type Options struct {
 	Jobs []JobRule
 	// Accept silences findings.
 	Accept []Acceptance
+	// WorkloadKinds are further kinds whose objects get the values of a workload.
+	WorkloadKinds []WorkloadKind
+	// ImageFields settles which further fields name an image.
+	ImageFields []ImageField
 }
 
 // Metadata has the Chart.yaml fields that a maintainer chooses.
@@ -135,6 +139,19 @@ type JobRule struct {
 type Acceptance struct {
 	Code   string
 	Target string
+}
+
+// WorkloadKind says that objects of Kind, written Kind.group, have a pod template at the path PodTemplate.
+type WorkloadKind struct {
+	Kind        string
+	PodTemplate string
+}
+
+// ImageField says that the field at Path, in the objects that Target matches, names an image; or with Ignore, that it does not.
+type ImageField struct {
+	Target string
+	Path   string
+	Ignore bool
 }
 
 // Expose turns the field at Path, in the one object that Target matches, into the value at the dotted key Value.

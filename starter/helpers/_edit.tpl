@@ -148,3 +148,12 @@ Prints "true" if SELECTOR, an index or field=value,..., picks the item: (list SE
   {{- end }}
   {{- if $selected }}true{{ end }}
 {{- end }}
+
+{{/*
+Prints VALUES as JSON, without the keys at PATHS: (list VALUES PATHS).
+*/}}
+{{- define "<CHARTNAME>.chartpack.without" }}
+  {{- $values := first . | deepCopy }}
+  {{- range last . }}{{ include "<CHARTNAME>.chartpack.setPath" (dict "object" $values "path" . "how" "replace") }}{{ end }}
+  {{- toJson $values }}
+{{- end }}

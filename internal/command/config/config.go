@@ -48,6 +48,8 @@ type Chart struct {
 	ProfileSecrets Ordered[Ordered[string]] `yaml:"profileSecrets" is:"by target" enum:"keep value omit"`
 	Jobs           Ordered[string]          `yaml:"jobs" is:"by target" enum:"rerun once"`
 	Accept         []Acceptance             `yaml:"accept"`
+	WorkloadKinds  []WorkloadKind           `yaml:"workloadKinds"`
+	ImageFields    []ImageField             `yaml:"imageFields"`
 	Keys           map[string]string        `yaml:"keys" is:"by target"`
 	Expose         []Expose                 `yaml:"expose"`
 	Variables      map[string]Variable      `yaml:"variables"`
@@ -93,6 +95,19 @@ type Annotation struct {
 type Acceptance struct {
 	Code   string `yaml:"code" required:"true"`
 	Target string `yaml:"target" is:"target"`
+}
+
+// WorkloadKind declares a kind that runs pods.
+type WorkloadKind struct {
+	Kind        string `yaml:"kind" required:"true"`
+	PodTemplate string `yaml:"podTemplate" required:"true"`
+}
+
+// ImageField says that a field names an image, or with Ignore that it does not.
+type ImageField struct {
+	Target string `yaml:"target" required:"true" is:"target"`
+	Path   string `yaml:"path" required:"true"`
+	Ignore bool   `yaml:"ignore"`
 }
 
 // Expose turns one field of one object into a value.

@@ -196,6 +196,12 @@ func chartOptions(c *Chart) chart.Options {
 	for _, job := range s.Jobs {
 		opts.Jobs = append(opts.Jobs, chart.JobRule{Target: job.Key, Mode: chart.JobMode(job.Value)})
 	}
+	for _, kind := range s.WorkloadKinds {
+		opts.WorkloadKinds = append(opts.WorkloadKinds, chart.WorkloadKind(kind))
+	}
+	for _, field := range s.ImageFields {
+		opts.ImageFields = append(opts.ImageFields, chart.ImageField(field))
+	}
 	for _, accepted := range s.Accept {
 		opts.Accept = append(opts.Accept, chart.Acceptance(accepted))
 	}

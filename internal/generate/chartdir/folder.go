@@ -60,13 +60,7 @@ func (f *Folder) scanTemplate(file string) {
 	for _, after := range strings.Split(text, ".Values")[1:] {
 		f.usesAll = f.usesAll || strings.HasPrefix(after, ".AsMap") || !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, ` "`)
 	}
-	for _, lead := range []string{".Values.", `.Values "`} {
-		for _, after := range strings.Split(text, lead)[1:] {
-			if end := strings.IndexAny(after, " \t\n)}|\","); end > 0 {
-				f.used = append(f.used, strings.Split(after[:end], "."))
-			}
-		}
-	}
+	f.used = append(f.used, keysRead(text)...)
 }
 
 // Add adds a generated file, which is there for the sake of what.
@@ -127,6 +121,7 @@ func (f *Folder) AddValues(registry *values.Registry, subcharts []string) *value
 	}
 	if f.usesAll {
 		registry.Open(nil)
+		registry.AdmitRead(nil)
 	}
 	record := registry.Record(f.starter.Values(), subcharts)
 	text := f.files["values.yaml"]

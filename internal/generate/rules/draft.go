@@ -55,6 +55,8 @@ type field struct {
 	blank *tree.Node
 	// provided is a further condition for the field.
 	provided bind.Expr
+	// common marks what people often change, which values.yaml shows even where the source lacks it.
+	common bool
 }
 
 // content returns what the field at path contains, which is nil if it is absent. It reports false
@@ -128,17 +130,23 @@ func (b *binder) setting(d *Draft, f field) {
 	if f.blank != nil && isEmpty(f.blank) && (content == nil || !isEmpty(content)) {
 		presence = bind.WhenNotEmpty
 	}
+	hidden := content == nil && !f.common
 	if content == nil {
 		if content = f.blank; content == nil {
 			content = tree.NewNull()
 		}
 	}
-	b.Registry.Add(f.key, values.Value{Description: f.description, Default: content, Schema: f.schema.OrNull()})
+	b.Registry.Add(f.key, values.Value{Description: f.description, Default: content, Schema: f.schema.OrNull(), Hidden: hidden})
 	kind := f.schema.Kind()
 	if content.Kind != tree.Null && content.Kind != kind {
 		kind = tree.Null
 	}
-	d.set(f.path, tree.NewBound(bind.Setting{Value: d.ref(f.key), Presence: presence, Kind: kind, Provided: f.provided}))
+	value := d.ref(f.key)
+	// A group of nothing but hidden values is nil, unless it is an object's or a container's.
+	if group := f.key[:len(f.key)-1]; hidden && len(group) > 2 && group[len(group)-2] != "containers" {
+		value = ("(" + d.ref(group) + ")").Key(f.key[len(group)])
+	}
+	d.set(f.path, tree.NewBound(bind.Setting{Value: value, Presence: presence, Kind: kind, Provided: f.provided}))
 	d.reach(f.key, f.path, deriveSetting)
 }
 
@@ -174,7 +182,7 @@ func (d *Draft) layOver(path tree.Path, value bind.Expr) {
 // layer declares a value that starts empty and that the workload helper lays over the field.
 func (b *binder) layer(d *Draft, derive deriver, f field) {
 	b.Registry.Add(f.key, values.Value{
-		Description: f.description, Default: f.blank, Schema: f.schema.OrNull(), SourceContent: d.sourceContent(f.path),
+		Description: f.description, Default: f.blank, Schema: f.schema.OrNull(), Hidden: !f.common, SourceContent: d.sourceContent(f.path),
 	})
 	d.reach(f.key, f.path, derive)
 }

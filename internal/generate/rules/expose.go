@@ -56,7 +56,7 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	if content.Any(func(n *tree.Node) bool { return n.Text == configure.PlaceholderValue }) {
 		return fmt.Errorf("%s is asked for at install already, under %s; remove one of the two", path, d.key.Child("stringData"))
 	}
-	f := field{path: path, key: key, schema: schemaOf(known, content)}
+	f := field{path: path, key: key, schema: schemaOf(known, content), common: true}
 	f.description = cmp.Or(exposure.Description, known.Description, fmt.Sprintf("Sets %s of the %s %s.", path, d.Kind, d.BaseName))
 	switch {
 	case b.exposed[exposure.Value]:

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,29 +11,56 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/values"
-	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
-var sectionByKind = map[string]string{
-	kinds.ServiceAccount: serviceAccounts, kinds.Service: services, kinds.ConfigMap: configMaps,
-	kinds.Secret: secrets, kinds.PersistentVolumeClaim: claims, kinds.Ingress: ingresses,
-}
-
-func sectionOf(o *object.Object) string {
-	if _, ok := kinds.AsWorkload(o); ok {
+// sectionOf returns the name of the section in which the object has a key, or "".
+func (b *binder) sectionOf(d *Draft) string {
+	if d.Workload != nil {
 		return workloads
 	}
-	return sectionByKind[o.GroupKind()]
+	s := b.sections[d.GroupKind()]
+	if s.name != "" && !slices.Contains(Reserved, s.name) && !b.isFree(values.Key{s.name}) {
+		return ""
+	}
+	return s.name
 }
 
-// assignKeys gives a key to each object that has values of its own.
+// assignKeys gives a key to each object that has values of its own. Kinds that got
+// values later come second, so that they move no key that users know, and their clashes need no warning.
 func (b *binder) assignKeys() error {
+	var first, later []*Draft
+	for _, d := range b.Drafts {
+		if section := b.sectionOf(d); d.PinnedKey != "" || slices.Contains(Reserved, section) && (d.Workload == nil || d.Workload.HadValuesInV1) {
+			first = append(first, d)
+		} else {
+			later = append(later, d)
+		}
+	}
 	taken := map[[2]string]*Draft{}
+	if err := b.assignKeysTo(first, taken); err != nil {
+		return err
+	}
+	clashes := maps.Clone(b.ClashingKeys)
+	for _, d := range later {
+		if wish := b.wishOf(d); wish[0] != "" && taken[wish] == nil && b.isTaken(wish[:]) {
+			taken[wish] = &Draft{SourceObject: SourceObject{Entry: &combination.Entry{Object: &object.Object{}}}}
+		}
+	}
+	err := b.assignKeysTo(later, taken)
+	b.ClashingKeys = clashes
+	return err
+}
+
+func (b *binder) wishOf(d *Draft) [2]string {
+	return [2]string{b.sectionOf(d), camelCase(cmp.Or(strings.TrimPrefix(d.BaseName, b.NamePrefix), d.BaseName))}
+}
+
+func (b *binder) assignKeysTo(drafts []*Draft, taken map[[2]string]*Draft) error {
 	var wishes [][2]string
 	rivals := map[[2]string][]*Draft{}
-	for _, d := range b.Drafts {
-		section := sectionOf(d.Object)
+	for _, d := range drafts {
+		section := b.sectionOf(d)
 		switch pinned := [2]string{section, d.PinnedKey}; {
 		case d.PinnedKey != "" && section == "":
 			return fmt.Errorf("keys: %s has no values of its own, so it takes no key; remove it, or use expose", d)
@@ -41,7 +69,7 @@ func (b *binder) assignKeys() error {
 		case d.PinnedKey != "":
 			taken[pinned], d.key = d, pinned[:]
 		case section != "":
-			wish := [2]string{section, camelCase(cmp.Or(strings.TrimPrefix(d.BaseName, b.NamePrefix), d.BaseName))}
+			wish := b.wishOf(d)
 			if rivals[wish] = append(rivals[wish], d); len(rivals[wish]) == 1 {
 				wishes = append(wishes, wish)
 			}

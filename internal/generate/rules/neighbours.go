@@ -31,7 +31,7 @@ func (b *binder) findNeighbours() map[*Draft]neighbours {
 	index := podIndex{}
 	for _, d := range b.Drafts {
 		for _, variant := range d.Variants {
-			if workload, ok := kinds.AsWorkload(variant); ok {
+			if workload := d.Workload; workload != nil {
 				index.add(cmp.Or(d.Namespace, b.Home), pods{d, variant.Tree.Get(workload.Template...).Get("metadata", "labels")})
 			}
 		}

@@ -36,6 +36,8 @@ type Input struct {
 	IsCRDChart bool
 	// HasSubcharts marks a chart whose dependencies take the global values.
 	HasSubcharts bool
+	// IsTaken reports whether the starter or a dependency has a value at key.
+	IsTaken func(key values.Key) bool
 }
 
 // SourceObject is an object and what the maintainer says of it.
@@ -44,6 +46,8 @@ type SourceObject struct {
 	// PinnedKey, if set, is its key in values.yaml.
 	PinnedKey string
 	Exposed   []Exposure
+	// Workload describes its kind, if it runs pods.
+	Workload *kinds.Workload
 	// JobMode is RerunJob, RunJobOnce or empty.
 	JobMode string
 }
@@ -71,6 +75,10 @@ type Output struct {
 	ClashingKeys map[string]string
 	// LikelyReferences are places, as "Kind/name path", that seem to name the home namespace but stay as they are.
 	LikelyReferences []string
+	// SteppedAside lists the built-in values that the chart lacks, as something else has their keys.
+	SteppedAside []string
+	// Notes tell the maintainer what else the rules decided.
+	Notes []string
 	// Preparations are what the chart runs before it renders any object.
 	Preparations []bind.Expr
 	// ChecksumAnnotations are those that pods gain when values change what they read.
@@ -91,6 +99,12 @@ type binder struct {
 	usedVariables map[string]bool
 	// shared and exposed have the keys of values that several objects may use, and noted the LikelyReferences.
 	shared, exposed, noted map[string]bool
+	sections               map[string]section
+	// neighbours has what bears on each workload.
+	neighbours map[*Draft]neighbours
+	// exposedKeys are the keys that expose takes; exposedBelow has each, and the groups above it.
+	exposedKeys  []values.Key
+	exposedBelow map[string]bool
 	// configs are the ConfigMaps and Secrets whose changes something follows.
 	configs []*Draft
 	crdOf   map[string]*object.Object
@@ -99,6 +113,7 @@ type binder struct {
 // Bind applies all rules.
 func Bind(input Input) (*Output, error) {
 	b := newBinder(input)
+	b.findExposedKeys()
 	if err := b.assignKeys(); err != nil {
 		return nil, err
 	}
@@ -116,9 +131,9 @@ func Bind(input Input) (*Output, error) {
 			return nil, err
 		}
 	}
-	around := b.findNeighbours()
+	b.neighbours = b.findNeighbours()
 	for _, d := range b.Drafts {
-		b.bindObject(d, around[d])
+		b.bindObject(d)
 	}
 	b.keepOwnedFields()
 	b.checkConfigs()
@@ -136,6 +151,7 @@ func newBinder(input Input) *binder {
 		helpers: bind.Helpers(input.ChartName),
 		byName:  map[object.ID]*Draft{}, added: map[object.ID]bool{}, usedVariables: map[string]bool{},
 		shared: map[string]bool{}, exposed: map[string]bool{}, noted: map[string]bool{}, crdOf: map[string]*object.Object{},
+		sections: sectionsByKind(), exposedBelow: map[string]bool{},
 	}
 	for _, crd := range input.CRDs {
 		b.crdOf[kinds.Defined(crd)] = crd
@@ -172,28 +188,18 @@ func (b *binder) find(groupKind, namespace, name string) *Draft {
 	return b.byName[b.idOf(groupKind, namespace, name)]
 }
 
-func (b *binder) bindObject(d *Draft, around neighbours) {
-	if workload, ok := kinds.AsWorkload(d.Object); ok {
-		b.bindWorkload(d, workload, around)
+func (b *binder) bindObject(d *Draft) {
+	if d.Workload != nil {
+		b.bindWorkload(d)
 	}
 	b.bindImages(d)
-	switch d.GroupKind() {
-	case kinds.Role, kinds.RoleBinding, kinds.ClusterRole, kinds.ClusterRoleBinding:
-		b.bindRBAC(d)
-	case kinds.ServiceAccount:
-		b.bindServiceAccount(d)
-	case kinds.Service:
-		b.bindService(d)
-	case kinds.ConfigMap:
-		b.bindConfigMap(d)
-	case kinds.Secret:
-		b.bindSecret(d)
-	case kinds.PersistentVolumeClaim:
-		b.bindClaim(d)
-	case kinds.Ingress:
-		b.bindIngress(d)
-	}
-	if d.IsCRD() {
+	switch kind := d.GroupKind(); {
+	case d.IsCRD():
 		b.bindCRD(d)
+	case kind == kinds.Role, kind == kinds.RoleBinding, kind == kinds.ClusterRole, kind == kinds.ClusterRoleBinding:
+		b.bindRBAC(d)
+	}
+	if s := b.sections[d.GroupKind()]; d.key != nil && s.bind != nil {
+		s.bind(b, d)
 	}
 }

@@ -12,23 +12,6 @@ import (
 
 var globalKey = values.Key{"global"}
 
-// The top-level groups of objects' values.
-const (
-	workloads       = "workloads"
-	serviceAccounts = "serviceAccounts"
-	services        = "services"
-	configMaps      = "configMaps"
-	secrets         = "secrets"
-	claims          = "persistentVolumeClaims"
-	ingresses       = "ingresses"
-)
-
-// Reserved lists the top-level keys that charts use, or may come to use.
-var Reserved = []string{
-	"global", "commonLabels", "commonAnnotations", "crds", "rbac", workloads, serviceAccounts, services,
-	configMaps, secrets, claims, ingresses, "features", "profiles", "variables", "patches", "extraObjects",
-}
-
 func (b *binder) hasPatchable() bool {
 	return slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return !d.IsCRD() })
 }
@@ -51,24 +34,27 @@ func (b *binder) declareSections() {
 			Description: "Annotations for every object but CRDs and extraObjects.", Default: tree.NewMap(), Schema: textMap(),
 		})
 	}
-	for _, section := range [][2]string{
-		{"features", "Optional parts of the chart."},
-		{"profiles", "The values-NAME.yaml files switch these on themselves."},
-		{"variables", "What fills the source's ${NAME} placeholders."},
-		{"crds", "The CustomResourceDefinitions."},
-		{"rbac", "The Roles, ClusterRoles and their bindings."},
-		{workloads, "What runs pods. Maps merge by key, and null removes a key."},
-		{serviceAccounts, "The ServiceAccounts."},
-		{services, "The Services."},
-		{configMaps, "The ConfigMaps."},
-		{secrets, "The Secrets."},
-		{claims, "The PersistentVolumeClaims. They outlive an uninstall."},
-		{ingresses, "The Ingresses."},
-	} {
-		r.Describe(values.Key{section[0]}, section[1])
-		if section[0] != "crds" && section[0] != "rbac" {
-			r.Collect(values.Key{section[0]})
+	b.declareNamespaceOverride()
+	for _, s := range sections() {
+		if key := (values.Key{s.name}); b.hasSection(s) {
+			r.Describe(key, s.description)
+			if s.name != "crds" && s.name != "rbac" {
+				r.Collect(key)
+			}
 		}
+	}
+}
+
+func (b *binder) declareNamespaceOverride() {
+	key := values.Key{"namespaceOverride"}
+	if len(b.Drafts) == 0 {
+		return
+	}
+	if override, ok := b.addIfFree(key, values.Value{
+		Description: "The namespace for everything that otherwise follows the release's. It must exist.",
+		Default:     tree.NewString(""), Schema: values.Matching("^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$").OrNull(),
+	}); ok {
+		b.Preparations = append(b.Preparations, b.helpers.Include("overrideNamespace", bind.Root, override))
 	}
 }
 

@@ -36,7 +36,8 @@ func podLayers() []podLayer {
 	}
 }
 
-func (b *binder) bindWorkload(d *Draft, workload kinds.Workload, around neighbours) {
+func (b *binder) bindWorkload(d *Draft) {
+	workload, around := *d.Workload, b.neighbours[d]
 	d.comment = workloadComment
 	d.name("workload", d.key)
 	d.arguments = append(d.arguments, bind.Argument{Name: "values", Value: bind.Value(d.key)}, bind.Argument{Name: "podPath", Value: bind.List(workload.Template...)})

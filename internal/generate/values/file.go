@@ -9,35 +9,103 @@ import (
 
 const commentWidth = 100
 
-// File returns values.yaml.
+// File returns values.yaml. It explains each value once, however many objects have it.
 func (r *Registry) File() string {
-	var encoder tree.Encoder
-	describe := r.describer()
-	var write func(indent int, group *entry)
-	write = func(indent int, group *entry) {
-		for i, e := range group.written() {
-			if i > 0 && (indent == 0 || indent == 2 && e.isGroup() && len(e.children) > 3) {
-				encoder.Line(0, "")
-			}
-			if description := describe(e); description != "" {
-				writeComment(&encoder, indent, description, e.SourceContent)
-				for _, line := range e.Example {
-					encoder.Line(indent, "#   "+line)
-				}
-			}
-			if slot := encoder.KeySlot(indent, e.name); e.isGroup() {
-				encoder.Inline(slot, "")
-				write(indent+2, e)
-			} else {
-				encoder.Value(slot, e.Default)
-			}
+	w := fileWriter{explained: map[string]bool{}}
+	w.group(0, "", &r.root)
+	return w.String()
+}
+
+type fileWriter struct {
+	tree.Encoder
+	explained map[string]bool
+}
+
+func (w *fileWriter) group(indent int, above string, group *entry) {
+	for i, e := range group.written() {
+		if i > 0 && (indent == 0 || indent == 2 && e.member && len(e.written()) > 4) {
+			w.Line(0, "")
 		}
-		if group.verbatim != "" {
-			encoder.Line(0, group.verbatim)
+		w.comment(indent, e.pattern(above), e)
+		slot := w.KeySlot(indent, e.name)
+		switch children := e.written(); {
+		case !e.isGroup():
+			w.Value(slot, e.Default)
+		case e.verbatim == "" && (len(children) == 0 || len(children) == 1 && w.needsNoLine(e.pattern(above), children[0])):
+			w.Inline(slot, oneLineOf(e.defaults()))
+		default:
+			w.Inline(slot, "")
+			w.group(indent+2, e.pattern(above), e)
 		}
 	}
-	write(0, &r.root)
-	return encoder.String()
+	if group.verbatim != "" {
+		w.Line(0, group.verbatim)
+	}
+}
+
+// needsNoLine reports whether a value is a switch or empty, and has no comment left to write.
+func (w *fileWriter) needsNoLine(above string, e *entry) bool {
+	short := e.Default.Is(tree.Bool) || e.Default.Is(tree.Map) && len(e.Default.Fields) == 0
+	return short && len(e.SourceContent) == 0 && w.explained[e.pattern(above)+e.Description]
+}
+
+func oneLineOf(n *tree.Node) string {
+	if len(n.Fields) == 0 {
+		return "{}"
+	}
+	return "{" + tree.Spell(n.Fields[0].Key) + ": " + tree.Flow(n.Fields[0].Value) + "}"
+}
+
+func (w *fileWriter) comment(indent int, pattern string, e *entry) {
+	if !w.explained[pattern+e.Description] {
+		w.explained[pattern+e.Description] = true
+		w.wrapped(indent, e.Description)
+		for _, line := range e.Example {
+			w.Line(indent, "#   "+line)
+		}
+		if further := e.hiddenKeys(); indent == 0 && len(further) > 0 {
+			w.wrapped(indent, "See README.md for more: "+strings.Join(further, ", ")+".")
+		}
+	}
+	const mostLines = 3
+	if len(e.SourceContent) > 0 {
+		lines := wrap("Default: "+strings.Join(e.SourceContent, ", "), commentWidth-indent)
+		if len(lines) > mostLines {
+			lines = append(lines[:mostLines-1], lines[mostLines-1]+" ...")
+		}
+		for _, line := range lines {
+			w.Line(indent, "# "+shorten(line, commentWidth+20))
+		}
+	}
+}
+
+func (w *fileWriter) wrapped(indent int, text string) {
+	for _, line := range wrap(text, commentWidth-indent) {
+		w.Line(indent, "# "+line)
+	}
+}
+
+// hiddenKeys names the values below a group that values.yaml does not show, each once.
+func (e *entry) hiddenKeys() []string {
+	var names []string
+	seen := map[string]bool{}
+	var visit func(*entry)
+	visit = func(group *entry) {
+		for _, child := range group.declared() {
+			if child.isWritten() {
+				visit(child)
+			} else if !seen[child.name] {
+				names, seen[child.name] = append(names, child.name), true
+			}
+		}
+		if group.shared != nil {
+			seen["any field"] = true
+		}
+	}
+	if visit(e); seen["any field"] {
+		names = append(names, "and any field under its Kubernetes name")
+	}
+	return names
 }
 
 // Overrides returns a values file that sets these values, in the order of values.yaml.
@@ -55,27 +123,6 @@ func (e *entry) ordered(n *tree.Node) *tree.Node {
 		}
 	}
 	return ordered
-}
-
-func writeComment(encoder *tree.Encoder, indent int, description string, sourceContent []string) {
-	for _, line := range wrap(description, commentWidth-indent) {
-		encoder.Line(indent, "# "+line)
-	}
-	const mostLines = 20
-	if len(sourceContent) == 1 {
-		encoder.Line(indent, "# Default: "+shorten(oneLine(sourceContent[0]), commentWidth))
-		return
-	}
-	for i, line := range sourceContent {
-		if i == 0 {
-			encoder.Line(indent, "# Default:")
-		}
-		if i == mostLines {
-			encoder.Line(indent, "#   ...")
-			break
-		}
-		encoder.Line(indent, "#   "+shorten(oneLine(line), commentWidth))
-	}
 }
 
 // oneLine keeps users' text from ending the comment or table cell that it stands in.

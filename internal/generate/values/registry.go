@@ -5,6 +5,7 @@ package values
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/helm"
@@ -23,8 +24,18 @@ type Value struct {
 	SourceContent []string
 	// Example is lines of YAML for its comment.
 	Example []string
+	// Hidden leaves the value out of values.yaml, so templates see nil until it is set. The schema and the README have it.
+	Hidden bool
 	// Replaceable marks a default that is nobody's choice, so that --reuse-values may replace it. Empty defaults always are.
 	Replaceable bool
+}
+
+// Shared is a set of hidden values that many groups have alike, such as the fields of a pod. The schema has it once.
+type Shared struct {
+	// Name is unique in the chart.
+	Name        string
+	Description string
+	Schemas     map[string]*Schema
 }
 
 // entry is a value, or a group of entries.
@@ -35,6 +46,10 @@ type entry struct {
 	byName   map[string]*entry
 	// open admits keys that the group does not list.
 	open bool
+	// shared are further values, which many groups have alike.
+	shared *Shared
+	// member marks a key of a collection. It is always written, so that templates can read below it.
+	member bool
 	// collection marks a group whose keys stand for objects, containers or the like.
 	collection bool
 	// anyName marks a group whose schema takes any key, each of one shape.
@@ -65,7 +80,27 @@ func (r *Registry) Err() error { return r.err }
 func (r *Registry) Describe(key Key, description string) { r.group(key).Description = description }
 
 // Collect marks the keys of the group at key as names of objects, containers or the like.
-func (r *Registry) Collect(key Key) { r.group(key).collection = true }
+func (r *Registry) Collect(key Key) {
+	group := r.group(key)
+	group.collection = true
+	for _, child := range group.children {
+		child.member = true
+	}
+}
+
+// Share gives the group at key those of shared's values that it does not declare itself.
+func (r *Registry) Share(key Key, shared *Shared) { r.group(key).shared = shared }
+
+// Has reports whether key is taken: it or a value above it is declared.
+func (r *Registry) Has(key Key) bool {
+	e := &r.root
+	for _, name := range key {
+		if e = e.byName[name]; e == nil || !e.isGroup() {
+			return e != nil
+		}
+	}
+	return !e.isEmpty()
+}
 
 // Open lets the group at key take keys that it does not list.
 func (r *Registry) Open(key Key) { r.group(key).open = true }
@@ -78,16 +113,32 @@ func (r *Registry) Admit(key ...string) {
 
 // AdmitRead lets the schema accept a key that a starter reads, from where it leaves the generated groups.
 func (r *Registry) AdmitRead(key Key) {
+	if e := r.admitFrom(key); e != nil {
+		e.show()
+	}
+}
+
+// admitFrom returns the entry at or above key if the registry has one, and else admits the key.
+func (r *Registry) admitFrom(key Key) *entry {
 	group := &r.root
 	for _, name := range key {
 		child := group.byName[name]
 		if child == nil || child.isEmpty() {
 			group.admitted = append(group.admitted, name)
-			return
+			return nil
 		}
 		if group = child; !group.isGroup() {
-			return
+			break
 		}
+	}
+	return group
+}
+
+// show writes the hidden values at or below e, as a starter that reads them counts on their defaults.
+func (e *entry) show() {
+	e.Hidden = false
+	for _, child := range e.children {
+		child.show()
 	}
 }
 
@@ -153,30 +204,39 @@ func (e *entry) add(child *entry) {
 	if e.byName == nil {
 		e.byName = map[string]*entry{}
 	}
-	e.byName[child.name] = child
+	e.byName[child.name], child.member = child, e.collection
 	e.children = append(e.children, child)
 }
 
-// written returns the children that contain at least one value.
-func (e *entry) written() []*entry {
+// declared returns the children that have at least one value.
+func (e *entry) declared() []*entry {
 	return slices.DeleteFunc(slices.Clone(e.children), (*entry).isEmpty)
 }
 
-func (e *entry) isEmpty() bool {
-	return e.isGroup() && !slices.ContainsFunc(e.children, func(child *entry) bool { return !child.isEmpty() })
+// written returns the children that values.yaml shows.
+func (e *entry) written() []*entry {
+	return slices.DeleteFunc(slices.Clone(e.children), func(child *entry) bool { return !child.isWritten() })
 }
 
-// Beyond this many values, a description is written once, so that the chart still fits in a release.
-const verboseUpTo = 3000
-
-// describer returns the description to write for each entry in turn.
-func (r *Registry) describer() func(*entry) string {
-	seen := map[string]bool{}
-	return func(e *entry) string {
-		if r.count > verboseUpTo && seen[e.Description] {
-			return ""
-		}
-		seen[e.Description] = true
-		return e.Description
+func (e *entry) isWritten() bool {
+	if !e.isGroup() {
+		return !e.Hidden
 	}
+	return e.member && !e.isEmpty() || e.verbatim != "" || slices.ContainsFunc(e.children, (*entry).isWritten)
 }
+
+// pattern is the entry's key with NAME for each member of a collection.
+func (e *entry) pattern(above string) string {
+	name := Key{e.name}.String()
+	if e.member && e.isGroup() {
+		name = "NAME"
+	}
+	return strings.TrimPrefix(above+"."+name, ".")
+}
+
+func (e *entry) isEmpty() bool {
+	return e.isGroup() && e.shared == nil && !slices.ContainsFunc(e.children, func(child *entry) bool { return !child.isEmpty() })
+}
+
+// Beyond this many values, the schema and the README are brief, so that the chart still fits in a release.
+const verboseUpTo = 3000

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -67,17 +68,17 @@ func (s *shapes) count(e *entry, depth int) int {
 	var shape strings.Builder
 	var children []int
 	if e.isGroup() {
-		fmt.Fprint(&shape, e.open, e.admitted)
-		written := e.written()
-		for _, child := range written {
+		fmt.Fprintf(&shape, "%v %v %p", e.open, e.admitted, e.shared)
+		declared := e.declared()
+		for _, child := range declared {
 			children = append(children, s.count(child, depth+1))
 		}
 		e.anyName = s.compact && depth > 1 && e.name == "containers" && len(children) > 0 && slices.Min(children) == slices.Max(children)
 		if e.anyName {
 			fmt.Fprintf(&shape, " *:%d", children[0])
 		} else {
-			for i, child := range written {
-				fmt.Fprintf(&shape, " %q:%d", child.name, children[i])
+			for i, child := range declared {
+				fmt.Fprintf(&shape, " %q:%d:%v", child.name, children[i], child.isWritten())
 			}
 		}
 	} else {
@@ -130,8 +131,12 @@ func (s *shapes) leaf(e *entry) *Schema {
 
 // types checks the values of a group, and takes any other key.
 func (s *shapes) types(e *entry) *Schema {
-	children := e.written()
+	children := e.declared()
 	schema := &Schema{Type: Types{"object"}, Properties: map[string]*Schema{}}
+	if e.shared != nil {
+		s.definitions[e.shared.Name] = &Schema{Properties: e.shared.Schemas}
+		schema.AllOf = []json.RawMessage{fmt.Appendf(nil, `{"$ref": "#/definitions/%s"}`, e.shared.Name)}
+	}
 	for _, name := range e.admitted {
 		schema.Properties[name] = &Schema{}
 	}
@@ -148,7 +153,7 @@ func (s *shapes) types(e *entry) *Schema {
 
 // keys refuses the keys that a group lacks, and requires those that templates cannot do without, as null deletes a default.
 func (s *shapes) keys(e *entry) *Schema {
-	children := e.written()
+	children := e.declared()
 	schema := &Schema{Properties: map[string]*Schema{}}
 	if e.anyName {
 		schema.Additional = s.schema(children[0])
@@ -165,9 +170,12 @@ func (s *shapes) keys(e *entry) *Schema {
 		default:
 			schema.Properties[child.name] = s.schema(child)
 		}
-		if child.isGroup() || child.Schema.Pattern != "" && !slices.Contains(child.Schema.Type, "null") {
+		if child.isWritten() && (child.isGroup() || child.Schema.Pattern != "" && !slices.Contains(child.Schema.Type, "null")) {
 			schema.Required = append(schema.Required, child.name)
 		}
+	}
+	if e.shared != nil {
+		others = append(others, slices.Sorted(maps.Keys(e.shared.Schemas))...)
 	}
 	for _, name := range e.admitted {
 		others = append(others, regexp.QuoteMeta(name))

@@ -19,8 +19,8 @@ func (r *Registry) Adopt(text string) (string, error) {
 		return "", err
 	}
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	for _, key := range commentedKeys(lines) {
-		r.AdmitRead(key)
+	for _, key := range CommentedKeys(lines) {
+		r.admitFrom(key)
 	}
 	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
 		return joinLines(commentsOnly(lines)), nil
@@ -124,7 +124,7 @@ func (r *Registry) adoptEntry(key, value *yaml.Node, lines []string, end int) ([
 		return nil, clash(key, key.Value)
 	}
 	for i := 0; i < len(value.Content); i += 2 {
-		if child := value.Content[i]; generated.byName[child.Value] != nil {
+		if child := value.Content[i]; generated.byName[child.Value] != nil && !generated.byName[child.Value].isEmpty() {
 			return nil, clash(child, key.Value+"."+child.Value)
 		}
 	}
@@ -155,8 +155,8 @@ func (r *Registry) adoptEntry(key, value *yaml.Node, lines []string, end int) ([
 	return slices.Delete(lines, start, end), nil
 }
 
-// commentedKeys finds the values that are commented out, which a user may bring back: top-level ones, and those just below.
-func commentedKeys(lines []string) []Key {
+// CommentedKeys finds the values that are commented out, which a user may bring back: top-level ones, and those just below.
+func CommentedKeys(lines []string) []Key {
 	var keys []Key
 	var top string
 	for _, line := range lines {

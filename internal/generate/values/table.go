@@ -5,34 +5,64 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Table returns the values as a Markdown table.
+// Table returns two Markdown tables: what each value does, once for all objects that have it, and the objects' defaults.
 func (r *Registry) Table() string {
-	var table strings.Builder
-	table.WriteString("| Key | Type | Default | Description |\n|---|---|---|---|\n")
-	describe, rows := r.describer(), 0
-	var write func(key Key, group *entry)
-	write = func(key Key, group *entry) {
-		for _, e := range group.children {
-			if e.name == recordKey || e.name == subchartsKey {
-				rows++
-			} else if e.isGroup() {
-				write(key.Child(e.name), e)
-			} else if description := describe(e); description != "" {
-				if rows++; len(e.SourceContent) == 1 {
-					description += " Default: " + shorten(e.SourceContent[0], 80)
-				}
-				fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", code(key.Child(e.name).String()), e.Schema.typeName(),
-					code(shorten(e.Default.JSON(), 80)), Markdown(description))
+	t := tables{explained: map[string]bool{}, brief: r.count > verboseUpTo}
+	t.group(nil, "", &r.root)
+	text := "| Key | Type | Default | Description |\n|---|---|---|---|\n" + t.meanings.String()
+	if t.defaults.Len() > 0 {
+		text += "\nNAME is the key of an object or container in values.yaml. These are their defaults:\n\n| Key | Default |\n|---|---|\n" + t.defaults.String()
+	}
+	return text
+}
+
+type tables struct {
+	meanings, defaults strings.Builder
+	explained          map[string]bool
+	// brief leaves out the objects' defaults.
+	brief bool
+}
+
+func (t *tables) group(key Key, above string, group *entry) {
+	for _, e := range group.declared() {
+		switch pattern := e.pattern(above); {
+		case e.name == recordKey || e.name == subchartsKey:
+		case e.isGroup():
+			t.group(key.Child(e.name), pattern, e)
+		case pattern == key.Child(e.name).String() || key[0] == "features" || key[0] == "profiles":
+			t.explain(key.Child(e.name).String(), e.Schema.typeName(), e.shownDefault(), e.Description)
+		default:
+			t.explain(pattern, e.Schema.typeName(), "", e.Description)
+			if isSet := !e.Hidden && (len(e.SourceContent) == 1 || !isEmpty(e.Default)); isSet && !t.brief {
+				fmt.Fprintf(&t.defaults, "| %s | %s |\n", code(key.Child(e.name).String()), e.shownDefault())
 			}
 		}
 	}
-	write(nil, &r.root)
-	if rows < r.count {
-		fmt.Fprintf(&table, "\nvalues.yaml has %d more values like these.\n", r.count-rows)
+	if group.shared != nil {
+		t.explain(above+".FIELD", "any", "", group.shared.Description)
 	}
-	return table.String()
+}
+
+func (t *tables) explain(key, typeName, shownDefault, description string) {
+	if !t.explained[key+description] {
+		t.explained[key+description] = true
+		fmt.Fprintf(&t.meanings, "| %s | %s | %s | %s |\n", code(key), typeName, shownDefault, Markdown(description))
+	}
+}
+
+// shownDefault is the content that a render has while the value is not set.
+func (e *entry) shownDefault() string {
+	if len(e.SourceContent) == 1 && isEmpty(e.Default) {
+		return code(shorten(e.SourceContent[0], 80))
+	}
+	return code(shorten(e.Default.JSON(), 80))
+}
+
+func isEmpty(n *tree.Node) bool {
+	return n.Is(tree.Null) || n.Text == "" && len(n.Fields)+len(n.Items) == 0
 }
 
 // Markdown returns text as one line of Markdown that shows just that text.

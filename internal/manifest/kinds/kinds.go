@@ -42,23 +42,30 @@ type Workload struct {
 	Strategies []string
 	// Scales means that it has replicas; Serves, that its pods keep running.
 	Scales, Serves bool
+	// HadValuesInV1 marks the kinds that have had values since the first release.
+	HadValuesInV1 bool
 }
 
 var (
 	specTemplate = []string{"spec", "template"}
 	workloads    = map[string]Workload{
-		"Deployment.apps":  {specTemplate, "strategy", []string{"RollingUpdate", "Recreate"}, true, true},
-		"StatefulSet.apps": {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, true, true},
-		"DaemonSet.apps":   {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, false, true},
-		Job:                {Template: specTemplate},
-		CronJob:            {Template: []string{"spec", "jobTemplate", "spec", "template"}},
+		"Deployment.apps":  {specTemplate, "strategy", []string{"RollingUpdate", "Recreate"}, true, true, true},
+		"StatefulSet.apps": {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, true, true, true},
+		"DaemonSet.apps":   {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, false, true, true},
+		Job:                {Template: specTemplate, HadValuesInV1: true},
+		CronJob:            {Template: []string{"spec", "jobTemplate", "spec", "template"}, HadValuesInV1: true},
 	}
 )
 
 // AsWorkload returns the description of o's kind if o is a workload with containers.
 func AsWorkload(o *object.Object) (Workload, bool) {
 	workload, ok := workloads[o.GroupKind()]
-	return workload, ok && len(o.Tree.At(workload.PodSpec()).List("containers")) > 0
+	return workload, ok && workload.HasContainers(o)
+}
+
+// HasContainers reports whether o has a pod template with containers where w says.
+func (w Workload) HasContainers(o *object.Object) bool {
+	return len(o.Tree.At(w.PodSpec()).List("containers")) > 0
 }
 
 // PodSpec leads to the pod's spec.

@@ -21,6 +21,9 @@ commonLabels: {}
 # Annotations for every object but CRDs and extraObjects.
 commonAnnotations: {}
 
+# The namespace for everything that otherwise follows the release's. It must exist.
+namespaceOverride: ""
+
 # Optional parts of the chart.
 features:
   monitoring:
@@ -53,6 +56,9 @@ rbac:
   clusterNameSuffix: ""
 
 # What runs pods. Maps merge by key, and null removes a key.
+# See README.md for more: pullPolicy, env, envFrom, ports, mounts, imagePullSecrets, nodeSelector,
+# tolerations, podLabels, podAnnotations, priorityClassName, affinity, topologySpreadConstraints,
+# strategy.
 workloads:
   # Deployment web-operator-controller-manager
   controllerManager:
@@ -70,8 +76,6 @@ workloads:
           tag: ""
           # Another digest, as sha256:...
           digest: ""
-          # Always, IfNotPresent or Never.
-          pullPolicy: ""
         # Requests and limits.
         resources:
           requests:
@@ -94,56 +98,11 @@ workloads:
         - --health-probe-bind-address=:8081
         # Further arguments, after args.
         extraArgs: []
-        # Environment variables by name. Each is a scalar, null to remove it, or a valueFrom source,
-        # such as {secretKeyRef: {name: db, key: url}}.
-        # Default:
-        #   POD_NAMESPACE: {fieldRef: {fieldPath: metadata.namespace}}
-        #   LOG_LEVEL: info
-        #   WEBHOOK_HOST: web-operator-webhook.web-system.svc
-        #   RELATED_IMAGE_WEB_SERVER: docker.io/library/nginx:1.27.3
-        env: {}
-        # Further ConfigMaps and Secrets to take variables from.
-        envFrom: []
-        # Port numbers by name; null removes a port.
-        # Default:
-        #   metrics: 8080
-        #   health: 8081
-        #   webhook: 9443
-        ports: {}
-        # Mounts by name; null removes one. Each holds its volume source too, so one entry is enough:
-        # {mountPath: /cache, emptyDir: {}}.
-        # Default:
-        #   config: {mountPath: /etc/web-operator, readOnly: true}
-        #   webhook-certs: {mountPath: /var/run/webhook-certs}
-        mounts: {}
-    # Further Secrets to pull images with.
-    imagePullSecrets: []
-    # Further labels that a pod's node must have.
-    nodeSelector: {}
-    # Further taints that the pods tolerate.
-    tolerations: []
-    # Further pod labels. Those that a selector relies on stay as they are.
-    # Default:
-    #   app.kubernetes.io/name: web-operator
-    #   control-plane: controller-manager
-    podLabels: {}
-    # Further pod annotations.
-    # Default: kubectl.kubernetes.io/default-container: manager
-    podAnnotations: {}
-    # The pods' PriorityClass, over the global one; "" for none.
-    priorityClassName: null
     # The pods' security context.
     podSecurityContext:
       runAsNonRoot: true
       seccompProfile:
         type: RuntimeDefault
-    # Which nodes and pods the pods seek or avoid.
-    affinity: {}
-    # How the pods spread over zones and nodes.
-    topologySpreadConstraints: []
-    # How pods are replaced: RollingUpdate or Recreate. To change the type of a live release, give
-    # Helm 4 --server-side=false.
-    strategy: {}
     podDisruptionBudget:
       # Add a PodDisruptionBudget.
       enabled: false
@@ -187,9 +146,7 @@ services:
     annotations: {}
   # Service web-operator-webhook
   webhook:
-    # ClusterIP, NodePort or LoadBalancer.
     type: ClusterIP
-    # Further annotations, such as a load balancer's settings.
     annotations: {}
 
 # The ConfigMaps.
@@ -215,4 +172,4 @@ extraObjects: []
 
 # Lets helm upgrade --reuse-values tell your values from these defaults. Leave it as it is.
 chartpackDefaults:
-  dff472997f9d: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e ~15e59e02 ~120ac6c0 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade ~df877891 ~0f11b2c1 ~529bf01a ~891d3823 ~721346d3 3211bc8a 97de3889 ~2a068fb1 ~6b74e31e ~0ed4e830 ~497b769a ~b1975814 ~a4cf29d7 161c432c b8c58ca9 ~e2de0694 bf026564 ~80eb866f 901d752d b1a27391 4ddd4c9a ~dde7d35f d0b63175 77ac4148 2d01c071"
+  ddaf55581c39: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e ~15e59e02 ~120ac6c0 ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade ~df877891 ~529bf01a ~891d3823 ~721346d3 3211bc8a 97de3889 ~6b74e31e ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a ~dde7d35f d0b63175 77ac4148 2d01c071"

@@ -54,7 +54,7 @@ spec:
       containers:
       - name: manager
         image: {{ include "web-operator.chartpack.image" (list $ $manager.image "registry.example.com/acme/web-operator:v1.2.3") }}
-        {{- with $manager.image.pullPolicy }}
+        {{- with ($manager.image).pullPolicy }}
         imagePullPolicy: {{ include "web-operator.chartpack.json" . }}
         {{- end }}
         command:

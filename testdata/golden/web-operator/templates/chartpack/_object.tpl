@@ -98,3 +98,11 @@ Prints the manifest as the template wrote it, unless something changed it.
     {{- "\n" }}{{ $text }}
   {{- end }}
 {{- end }}
+
+{{/*
+Makes NAMESPACE the release's for this chart's templates, unless it is empty: (list $ NAMESPACE).
+Release is copied, as a parent chart shares it.
+*/}}
+{{- define "web-operator.chartpack.overrideNamespace" }}
+  {{- with last . }}{{ $_ := set (first $) "Release" (set (omit (first $).Release "") "Namespace" .) }}{{ end }}
+{{- end }}

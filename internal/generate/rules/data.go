@@ -1,0 +1,56 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// dataKeys shows which keys an object's data has, but not their content.
+func dataKeys(d *Draft, fields ...string) []string {
+	var keys []string
+	for _, name := range fields {
+		for _, f := range d.Tree.Entries(name) {
+			keys = append(keys, tree.Spell(f.Key)+": ...")
+		}
+	}
+	return keys
+}
+
+func (b *binder) bindConfigMap(d *Draft) {
+	b.texts(d, d.key.Child("data"), "Data by key; null removes a key. A change restarts the pods that use it.",
+		dataKeys(d, "data", "binaryData"), "data")
+}
+
+func (b *binder) bindSecret(d *Draft) {
+	b.creatable(d, "Create the Secret. Turn this off to use your own, under the same name.")
+	key := d.key.Child("stringData")
+	required := tree.NewMap()
+	for i, variant := range d.Variants {
+		for _, f := range variant.Tree.Entries("stringData") {
+			if f.Value.Text != configure.PlaceholderValue {
+				continue
+			}
+			message := fmt.Sprintf("%s is required: set it, or set %s=false and create the Secret %s yourself",
+				key.Child(f.Key), d.key.Child("create"), variant.Name)
+			value := bind.Call("required", bind.Quote(message), bind.Value(key.Child(f.Key)))
+			d.trees[i] = d.trees[i].With(b.helpers.Print("json", b.helpers.Include("text", value)), "stringData", f.Key)
+			required = required.With(tree.NewString(""), f.Key)
+			b.PlaceholderValues = b.PlaceholderValues.With(tree.NewString(configure.PlaceholderValue), key.Child(f.Key)...)
+		}
+	}
+	if len(required.Fields) == 0 {
+		b.texts(d, key, "Data by key, as plain text; null removes a key.", dataKeys(d, "data", "stringData"), "stringData")
+		return
+	}
+	b.Registry.Add(key, values.Value{Description: "Data by key, as plain text. Required.", Default: required, Schema: values.MapOf(scalar())})
+	// The template places the required keys, each only under the features that have it.
+	further := []bind.Expr{bind.Value(key)}
+	for _, f := range required.Fields {
+		further = append(further, bind.Quote(f.Key))
+	}
+	d.texts = append(d.texts, bind.Argument{Name: "stringData", Value: bind.Call("omit", further...)})
+}

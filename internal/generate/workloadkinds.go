@@ -1,0 +1,51 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// declaredWorkloads checks the config's workloadKinds, and returns them by kind.
+func declaredWorkloads(entries []*combination.Entry, declarations []WorkloadKind) (map[string]kinds.Workload, error) {
+	declared := map[string]kinds.Workload{}
+	for _, declaration := range declarations {
+		path, err := tree.ParsePath(declaration.PodTemplate)
+		if err != nil || len(path.LastItem()) > 0 {
+			return nil, fmt.Errorf("workloadKinds: %q, for %s, is not a path through maps; write it like spec.template", declaration.PodTemplate, declaration.Kind)
+		}
+		var workload kinds.Workload
+		for _, step := range path {
+			workload.Template = append(workload.Template, step.Key)
+		}
+		ofKind := slices.DeleteFunc(slices.Clone(entries), func(e *combination.Entry) bool {
+			return !strings.EqualFold(e.GroupKind(), declaration.Kind) && !strings.EqualFold(e.Kind, declaration.Kind)
+		})
+		switch {
+		case len(ofKind) == 0:
+			return nil, fmt.Errorf("workloadKinds: the source has no %s; write Kind.group, such as CloneSet.apps.kruise.io, or remove the entry", declaration.Kind)
+		case !slices.ContainsFunc(ofKind, func(e *combination.Entry) bool { return workload.HasContainers(e.Object) }):
+			return nil, fmt.Errorf("workloadKinds: %s has no %s.containers; set podTemplate to the path of its pod template", ofKind[0], workload.PodSpec())
+		}
+		for _, e := range ofKind {
+			declared[e.GroupKind()] = workload
+		}
+	}
+	return declared, nil
+}
+
+// workloadOf describes the kind of o, if o runs pods.
+func workloadOf(o *object.Object, declared map[string]kinds.Workload) *kinds.Workload {
+	if workload, ok := kinds.AsWorkload(o); ok {
+		return &workload
+	}
+	if workload, ok := declared[o.GroupKind()]; ok && workload.HasContainers(o) {
+		return &workload
+	}
+	return nil
+}
