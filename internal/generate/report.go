@@ -62,6 +62,7 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 	for _, chart := range charts {
 		deciding |= chart.Deciding
 		r.result.LikelyReferences = append(r.result.LikelyReferences, chart.LikelyReferences...)
+		r.reportRules(chart.Output)
 		r.reportValues(chart)
 		r.reportCRDs(chart)
 		r.reportLimits(chart)

@@ -1,16 +1,26 @@
 {{/*
-Lays a container's values over it: (list WORKLOAD CONTAINER VALUES), where WORKLOAD is the argument of "workload".
+Applies a container's values: (list CALL CONTAINER VALUES).
 */}}
 {{- define "<CHARTNAME>.chartpack.container" }}
   {{- $workload := first . }}
   {{- $container := index . 1 }}
   {{- $values := last . }}
+  {{- range $name, $value := omit $values "args" "env" "envFrom" "extraArgs" "flags" "image" "mounts" "ports" "resources" "securityContext" "unset" }}
+    {{- /* A probe has one handler, so a new one replaces the source's. */}}
+    {{- if and (hasSuffix "Probe" $name) (kindIs "map" $value) (index $container $name) }}
+      {{- range $handler, $_ := pick (index $container $name) "exec" "grpc" "httpGet" "tcpSocket" }}
+        {{- if and (or $value.exec $value.grpc $value.httpGet $value.tcpSocket) (not (hasKey $value $handler)) }}{{ $_ := unset (index $container $name) $handler }}{{ end }}
+      {{- end }}
+    {{- end }}
+    {{- include "<CHARTNAME>.chartpack.merge" (list $container (dict $name $value)) }}
+  {{- end }}
+  {{- with $values.flags }}{{ include "<CHARTNAME>.chartpack.flags" (list $container .) }}{{ end }}
   {{- range $values.extraArgs }}
     {{- include "<CHARTNAME>.chartpack.append" (list $container "args" (list (include "<CHARTNAME>.chartpack.text" .))) }}
   {{- end }}
   {{- with $values.envFrom }}{{ include "<CHARTNAME>.chartpack.append" (list $container "envFrom" .) }}{{ end }}
   {{- with $values.env }}{{ include "<CHARTNAME>.chartpack.env" (list $container .) }}{{ end }}
-  {{- with $values.ports }}{{ include "<CHARTNAME>.chartpack.ports" (list $container .) }}{{ end }}
+  {{- with $values.ports }}{{ include "<CHARTNAME>.chartpack.ports" (list $workload $container .) }}{{ end }}
   {{- with $values.mounts }}{{ include "<CHARTNAME>.chartpack.mounts" (list $workload $container .) }}{{ end }}
 {{- end }}
 
@@ -88,31 +98,7 @@ Appends VARIABLE to ORDER's env, after the new variables that it refers to: (lis
 {{- end }}
 
 {{/*
-(list CONTAINER PORTS). A new name for a number that the source left unnamed names that port.
-*/}}
-{{- define "<CHARTNAME>.chartpack.ports" }}
-  {{- $container := first . }}
-  {{- range $name, $number := last . }}
-    {{- $port := dict }}
-    {{- if ne $number nil }}
-      {{- $port = dict "name" $name }}
-      {{- range $container.ports }}
-        {{- if and (not .name) (not $port.containerPort) (eq (int .containerPort) (int $number)) }}{{ $port = . }}{{ end }}
-      {{- end }}
-      {{- range $container.ports }}
-        {{- if eq (toString .name) $name }}{{ $port = . }}{{ end }}
-      {{- end }}
-      {{- /* On the host's network the two must be equal. */}}
-      {{- if and $port.hostPort (eq (int $port.hostPort) (int $port.containerPort)) }}{{ $_ := set $port "hostPort" $number }}{{ end }}
-      {{- $_ := set $port "name" $name }}
-      {{- $_ := set $port "containerPort" $number }}
-    {{- end }}
-    {{- include "<CHARTNAME>.chartpack.setNamed" (list $container "ports" $name $port) }}
-  {{- end }}
-{{- end }}
-
-{{/*
-(list WORKLOAD CONTAINER MOUNTS). Each entry has the fields of a mount and those of a volume source.
+(list CALL CONTAINER MOUNTS). Each entry has the fields of a mount and those of a volume source.
 */}}
 {{- define "<CHARTNAME>.chartpack.mounts" }}
   {{- $workload := first . }}
@@ -134,8 +120,15 @@ Appends VARIABLE to ORDER's env, after the new variables that it refers to: (lis
       {{- range list "mountPath" "mountPropagation" "readOnly" "recursiveReadOnly" "subPath" "subPathExpr" }}
         {{- if hasKey $volume . }}{{ $_ := set $mount . (index $volume .) }}{{ $_ := unset $volume . }}{{ end }}
       {{- end }}
-      {{- if not $container.volumeMounts }}{{ $_ := set $container "volumeMounts" list }}{{ end }}
-      {{- include "<CHARTNAME>.chartpack.merge" (list $container (dict "volumeMounts" (list $mount))) }}
+      {{- $same := list }}
+      {{- range $container.volumeMounts }}{{ if eq .name $name }}{{ $same = append $same . }}{{ end }}{{ end }}
+      {{- /* One volume may be mounted in several places. */}}
+      {{- if or (not $same) (and $mount.mountPath (gt (len $same) 1)) }}
+        {{- $_ := set $container "volumeMounts" ($container.volumeMounts | default list) }}
+        {{- include "<CHARTNAME>.chartpack.merge" (list $container (dict "volumeMounts" (list $mount))) }}
+      {{- else }}
+        {{- range $same }}{{ include "<CHARTNAME>.chartpack.merge" (list . $mount) }}{{ end }}
+      {{- end }}
       {{- range $container.volumeMounts }}
         {{- if not .mountPath }}{{ fail (printf "mounts.%s of the container %s needs a mountPath" $name $container.name) }}{{ end }}
       {{- end }}
@@ -157,6 +150,50 @@ Appends VARIABLE to ORDER's env, after the new variables that it refers to: (lis
       {{- end }}
       {{- if not (has $name $known) }}
         {{- fail (printf "mounts.%s of the container %s needs a volume source, such as emptyDir: {}" $name $container.name) }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/*
+(list CALL CONTAINER PORTS). A port without a name goes by its number. A new name for such a number names that port.
+*/}}
+{{- define "<CHARTNAME>.chartpack.ports" }}
+  {{- $container := index . 1 }}
+  {{- $moves := dict }}
+  {{- $ports := list }}
+  {{- $pending := omit (last .) "" }}
+  {{- range $port := $container.ports }}
+    {{- $old := $port.containerPort | int | toString }}
+    {{- $key := $port.name | default $old | toString }}
+    {{- range $name, $number := $pending }}
+      {{- if and (not $port.name) (not (hasKey (last $) $old)) (eq (int $number | toString) $old) (not (regexMatch "^[0-9]+$" $name)) }}
+        {{- if not (contains (printf `"name":%q` $name) (toJson $container.ports)) }}{{ $key = $name }}{{ $_ := set $port "name" $name }}{{ end }}
+      {{- end }}
+    {{- end }}
+    {{- $_ := unset $pending $key }}
+    {{- with index (last $) $key }}
+      {{- /* On the host's network the two must be equal. */}}
+      {{- if eq (int $port.hostPort | toString) $old }}{{ $_ := set $port "hostPort" . }}{{ end }}
+      {{- $_ := set $port "containerPort" . }}
+      {{- if eq ($port.protocol | default "TCP") "TCP" }}{{ $_ := set $moves $old . }}{{ end }}
+    {{- end }}
+    {{- if or (not (hasKey (last $) $key)) (index (last $) $key) }}{{ $ports = append $ports $port }}{{ end }}
+  {{- end }}
+  {{- range $name, $number := $pending }}
+    {{- if and $number (regexMatch "^[0-9]+$" $name) }}
+      {{- fail (printf "ports.%s: the container %s has no unnamed port of that number; give a new port a name" $name $container.name) }}
+    {{- end }}
+    {{- if $number }}{{ $ports = append $ports (dict "name" $name "containerPort" $number) }}{{ end }}
+  {{- end }}
+  {{- if $ports }}{{ $_ := set $container "ports" $ports }}{{ else }}{{ $_ := unset $container "ports" }}{{ end }}
+
+  {{- /* The pod's containers share its ports. */}}
+  {{- range concat ((first .).pod.spec.initContainers | default list) (first .).pod.spec.containers }}
+    {{- range list .livenessProbe .readinessProbe .startupProbe (.lifecycle).postStart (.lifecycle).preStop | compact }}
+      {{- range list .httpGet .tcpSocket .grpc | compact }}
+        {{- $handler := . }}
+        {{- with index $moves (toJson .port) }}{{ $_ := set $handler "port" . }}{{ end }}
       {{- end }}
     {{- end }}
   {{- end }}

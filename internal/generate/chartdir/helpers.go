@@ -81,9 +81,10 @@ func (f *Folder) AddPreparation(record *values.Record, subcharts []Subchart, ste
 	helpers := bind.Helpers(f.name)
 	var text strings.Builder
 	text.WriteString("{{- /* Helm renders this first, as its path is the deepest. It prints nothing. */}}\n")
+	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("defaults"), bind.Quote(record.Defaults.JSON()))
 	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("updateReusedValues"), helpers.Include("reuseValues", bind.Dict(
 		bind.Argument{Name: "root", Value: bind.Root}, bind.Argument{Name: "fingerprint", Value: bind.Quote(record.Fingerprint)},
-		bind.Argument{Name: "collections", Value: bind.List(record.Collections...)}, bind.Argument{Name: "defaults", Value: bind.Quote(record.Defaults.JSON())},
+		bind.Argument{Name: "collections", Value: bind.List(record.Collections...)}, bind.Argument{Name: "defaults", Value: helpers.Include("defaults", bind.Root)},
 	)))
 	fmt.Fprintf(&text, "{{- if %s }}\n", record.IsOutdated())
 	for _, s := range subcharts {

@@ -45,7 +45,7 @@ func (b *binder) bindAddedObjects(d *Draft, workload kinds.Workload, neighbours 
 		first := slices.IndexFunc(d.In, func(variant int) bool { return variant != combination.Absent })
 		original := slices.DeleteFunc(slices.Clone(own), func(n *Draft) bool { return n.In[first] == combination.Absent })
 		if len(original) > 0 {
-			b.govern(c, original, d.key.Child(c.key))
+			b.govern(c, d, original, d.key.Child(c.key))
 		} else {
 			b.offer(c, d, own)
 		}
@@ -53,7 +53,7 @@ func (b *binder) bindAddedObjects(d *Draft, workload kinds.Workload, neighbours 
 }
 
 // govern makes the switch govern the source's own objects, so that it can never add a twin.
-func (b *binder) govern(c addedKind, own []*Draft, key values.Key) {
+func (b *binder) govern(c addedKind, d *Draft, own []*Draft, key values.Key) {
 	var names []string
 	for _, o := range own {
 		names = append(names, o.Kind+"/"+o.BaseName)
@@ -63,6 +63,10 @@ func (b *binder) govern(c addedKind, own []*Draft, key values.Key) {
 	})
 	for _, o := range own {
 		o.when = append(o.when, enabled)
+		// A budget or an autoscaler for just this workload goes with it.
+		if o.GroupKind() != kinds.Service && o.served == 1 {
+			o.when = append(o.when, d.when...)
+		}
 	}
 	if len(own) == 1 && c.adopt != nil && own[0].GroupKind() == c.kinds[0] {
 		c.adopt(b, own[0], key)
@@ -120,7 +124,7 @@ func (b *binder) freeName(kind string, d *Draft, replaced []*Draft) string {
 }
 
 func (b *binder) declare(key values.Key, description string, content *tree.Node, schema *values.Schema) {
-	b.Registry.Add(key, values.Value{Description: description, Default: content, Schema: schema.OrNull()})
+	b.Registry.Add(key, values.Value{Description: description, Default: content, Schema: schema.OrNull(), Hidden: content.Is(tree.Null) || content.Is(tree.Map) || content.Is(tree.String)})
 }
 
 const (

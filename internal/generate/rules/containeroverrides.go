@@ -79,7 +79,7 @@ func envFrom() containerOverride {
 func ports() containerOverride {
 	return containerOverride{
 		name: "ports", field: "ports", blank: tree.NewMap(), schema: values.MapOf(portNumber()),
-		description: "Port numbers by name; null removes a port.",
+		description: "Port numbers by name, or by the number of a port without one; null removes a port. Probes and Services follow.",
 		derive: func(c change) *tree.Node {
 			return deriveByName(c, func(port *tree.Node) *tree.Node { return port.Get("containerPort") })
 		},
@@ -102,7 +102,7 @@ func mounts() containerOverride {
 	}
 	return containerOverride{
 		name: "mounts", field: "volumeMounts", blank: tree.NewMap(), schema: values.MapOf(mount),
-		description: "Mounts by name; null removes one. Each holds its volume source too, so one entry is enough: {mountPath: /cache, emptyDir: {}}.",
+		description: "Mounts by name; null removes one. Each has its volume source too, so one entry is enough: {mountPath: /cache, emptyDir: {}}.",
 		derive: func(c change) *tree.Node {
 			volumes := c.path[:len(c.path)-3].Key("volumes")
 			return deriveByName(c, func(mount *tree.Node) *tree.Node {

@@ -34,6 +34,11 @@ type Draft struct {
 	presence bind.Expr
 	when     []bind.Expr
 
+	// served counts the workloads that it selects or scales.
+	served int
+	// exposed are the fields that expose has made values of; noted has the keys of those whose overlap with a built-in value is reported.
+	exposed []field
+	noted   map[string]bool
 	// checksumKey names the annotation that the readers of a ConfigMap or Secret gain when it changes.
 	checksumKey string
 	owned       []differences.Owned
@@ -126,6 +131,7 @@ func (b *binder) setting(d *Draft, f field) {
 		b.override(d, f)
 		return
 	}
+	b.noteOverlap(d, f.path, f.key)
 	presence := bind.WhenSet
 	if f.blank != nil && isEmpty(f.blank) && (content == nil || !isEmpty(content)) {
 		presence = bind.WhenNotEmpty
@@ -159,6 +165,7 @@ func isEmpty(n *tree.Node) bool { return n.Text == "" && len(n.Fields)+len(n.Ite
 
 // override declares a value that starts empty and is laid over the field.
 func (b *binder) override(d *Draft, f field) {
+	b.noteOverlap(d, f.path, f.key)
 	blank := tree.NewNull()
 	if f.schema.Kind() == tree.Map {
 		blank = tree.NewMap()
@@ -181,6 +188,7 @@ func (d *Draft) layOver(path tree.Path, value bind.Expr) {
 
 // layer declares a value that starts empty and that the workload helper lays over the field.
 func (b *binder) layer(d *Draft, derive deriver, f field) {
+	b.noteOverlap(d, f.path, f.key)
 	b.Registry.Add(f.key, values.Value{
 		Description: f.description, Default: f.blank, Schema: f.schema.OrNull(), Hidden: !f.common, SourceContent: d.sourceContent(f.path),
 	})

@@ -50,7 +50,11 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	}
 	content, err := d.locate(path)
 	known, isKnown := kinds.Field(d.Object, b.crdOf[d.GroupKind()], path)
-	if err != nil && (!errors.Is(err, errAbsent) || !isKnown) {
+	switch {
+	case err == nil, errors.Is(err, errAbsent) && isKnown:
+	case errors.Is(err, errAbsent) && kinds.MayHave(d.Object, b.crdOf[d.GroupKind()], path):
+		b.Notes = append(b.Notes, fmt.Sprintf("expose %s: %s has no %s, and no schema says whether it may; check the path", exposure.Value, d, path))
+	default:
 		return err
 	}
 	if content.Any(func(n *tree.Node) bool { return n.Text == configure.PlaceholderValue }) {
@@ -69,7 +73,9 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 		b.setting(d, f)
 	}
 	b.exposed[exposure.Value] = true
+	d.exposed = append(d.exposed, f)
 	b.moveWithRegistry(d, path)
+	b.mirrorContainersIn(d, path)
 	return nil
 }
 

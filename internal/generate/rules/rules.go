@@ -102,6 +102,10 @@ type binder struct {
 	sections               map[string]section
 	// neighbours has what bears on each workload.
 	neighbours map[*Draft]neighbours
+	// workloadFields is by kind.
+	workloadFields map[string]workloadFields
+	// openshift reads global.openshift, unless that stepped aside.
+	openshift bind.Expr
 	// exposedKeys are the keys that expose takes; exposedBelow has each, and the groups above it.
 	exposedKeys  []values.Key
 	exposedBelow map[string]bool
@@ -132,6 +136,11 @@ func Bind(input Input) (*Output, error) {
 		}
 	}
 	b.neighbours = b.findNeighbours()
+	for _, around := range b.neighbours {
+		for _, d := range around.objects {
+			d.served++
+		}
+	}
 	for _, d := range b.Drafts {
 		b.bindObject(d)
 	}
@@ -151,7 +160,7 @@ func newBinder(input Input) *binder {
 		helpers: bind.Helpers(input.ChartName),
 		byName:  map[object.ID]*Draft{}, added: map[object.ID]bool{}, usedVariables: map[string]bool{},
 		shared: map[string]bool{}, exposed: map[string]bool{}, noted: map[string]bool{}, crdOf: map[string]*object.Object{},
-		sections: sectionsByKind(), exposedBelow: map[string]bool{},
+		sections: sectionsByKind(), exposedBelow: map[string]bool{}, workloadFields: map[string]workloadFields{},
 	}
 	for _, crd := range input.CRDs {
 		b.crdOf[kinds.Defined(crd)] = crd

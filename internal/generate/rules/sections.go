@@ -68,10 +68,13 @@ func (b *binder) declareGlobal() {
 	if !b.HasSubcharts && !slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return len(d.key) > 0 && d.key[0] == workloads }) {
 		return
 	}
-	for _, value := range podLayers() {
+	for _, value := range podOverrides() {
 		add(value.name, value.description, value.blank, value.schema)
 	}
 	add("priorityClassName", "The pods' PriorityClass.", tree.NewString(""), text())
+	b.openshift, _ = b.addIfFree(globalKey.Child("openshift"), values.Value{
+		Description: "Drop the source's fixed user, group and fsGroup ids, so that the platform picks them.", Default: tree.NewBool(false), Schema: boolean().OrNull(),
+	})
 }
 
 // declareShared declares the values that depend on what the rules found.

@@ -81,13 +81,14 @@ func (b *binder) builtInValues(key values.Key) bind.Expr {
 // shareFields gives the group at key the shared values that have not stepped aside.
 func (b *binder) shareFields(key values.Key, shared *values.Shared) {
 	if b.exposedBelow[key.String()] {
-		own := &values.Shared{Name: shared.Name + "-" + strconv.Itoa(len(b.SteppedAside)), Description: shared.Description, Schemas: maps.Clone(shared.Schemas)}
-		for _, name := range slices.Sorted(maps.Keys(shared.Schemas)) {
+		own := &values.Shared{Name: shared.Name + "-" + strconv.Itoa(len(b.SteppedAside)), Description: shared.Description, Schemas: shared.All()}
+		count := len(own.Schemas)
+		for _, name := range slices.Sorted(maps.Keys(own.Schemas)) {
 			if !b.isFree(key.Child(name)) {
 				delete(own.Schemas, name)
 			}
 		}
-		if len(own.Schemas) < len(shared.Schemas) {
+		if len(own.Schemas) < count {
 			shared = own
 		}
 	}

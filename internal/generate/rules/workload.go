@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,8 +18,8 @@ import (
 const workloadComment = `Settings stand in the manifest. The steps at the end apply the other values, such as env and
 tolerations, and add the objects that values switch on.`
 
-// podLayer is a value that both global and each workload have, and that the workload helper lays over the pod template.
-type podLayer struct {
+// podOverride is a value that both global and each workload have, and that the workload helper merges into the pod template.
+type podOverride struct {
 	name, description string
 	derive            deriver
 	blank             *tree.Node
@@ -25,9 +27,9 @@ type podLayer struct {
 	path              []string
 }
 
-func podLayers() []podLayer {
+func podOverrides() []podOverride {
 	none, empty := tree.NewList(), tree.NewMap()
-	return []podLayer{
+	return []podOverride{
 		{"imagePullSecrets", "Further Secrets to pull images with.", deriveAppended, none, pullSecrets(), []string{"spec", "imagePullSecrets"}},
 		{"nodeSelector", "Further labels that a pod's node must have.", deriveTexts, empty, textMap(), []string{"spec", "nodeSelector"}},
 		{"tolerations", "Further taints that the pods tolerate.", deriveAppended, none, kubernetesSchema[[]corev1.Toleration](1), []string{"spec", "tolerations"}},
@@ -40,24 +42,30 @@ func (b *binder) bindWorkload(d *Draft) {
 	workload, around := *d.Workload, b.neighbours[d]
 	d.comment = workloadComment
 	d.name("workload", d.key)
-	d.arguments = append(d.arguments, bind.Argument{Name: "values", Value: bind.Value(d.key)}, bind.Argument{Name: "podPath", Value: bind.List(workload.Template...)})
-	b.step(d, "workload", b.helpers.Include("overridesWorkload", bind.Root, bind.Value(d.key)))
-	spec := func(name, description string, schema *values.Schema) {
-		b.setting(d, field{path: tree.Keys("spec", name), key: d.key.Child(name), description: description, schema: schema})
-	}
-	if workload.Scales {
-		spec("replicas", "How many pods to run, unless autoscaling decides.", values.AtLeast(0))
-	}
-	if d.GroupKind() == kinds.CronJob {
-		spec("schedule", "When to run, in cron's format.", text())
-		spec("suspend", "Start no further Jobs.", boolean())
-	}
+	b.switchable(d)
+	settings := b.bindSpec(d, workload)
 	b.bindContainers(d, workload)
 	b.bindPod(d, workload)
 	if workload.Strategy != "" {
 		b.bindStrategy(d, workload)
 	}
+	b.metadataTexts(d, "labels")
+	b.metadataTexts(d, "annotations")
+	b.bindClaimTemplates(d)
+	b.bindWorkloadFields(d, workload, settings)
 	b.protectSelectors(d, workload, around.labels)
+
+	own, podPath := b.builtInValues(d.key), workload.Template
+	if len(podPath) == 0 {
+		podPath = []string{""} // A Pod is its own template.
+	}
+	d.arguments = append(d.arguments, bind.Argument{Name: "key", Value: bind.Quote(d.key[1])}, bind.Argument{Name: "values", Value: own},
+		bind.Argument{Name: "podPath", Value: bind.List(podPath...)}, bind.Argument{Name: "settings", Value: bind.List(settings...)})
+	overridden := b.helpers.Include("overridesWorkload", bind.Root, own, bind.List(settings...))
+	if b.openshift != "" {
+		d.arguments, overridden = append(d.arguments, bind.Argument{Name: "openshift", Value: b.openshift}), bind.Or(b.openshift, overridden)
+	}
+	b.step(d, "workload", overridden)
 	if workload.Serves {
 		b.bindAddedObjects(d, workload, around.objects)
 	}
@@ -66,6 +74,45 @@ func (b *binder) bindWorkload(d *Draft) {
 		b.finalStep(d, "followConfig", "$.ChangedConfig")
 	}
 	b.bindJobMode(d)
+}
+
+// bindSpec makes settings of the fields of the workload's own spec that people change most. It returns their names, and the strategy's.
+func (b *binder) bindSpec(d *Draft, workload kinds.Workload) (settings []string) {
+	spec := func(name, description string, schema *values.Schema) {
+		settings = append(settings, name)
+		b.setting(d, field{path: tree.Keys("spec", name), key: d.key.Child(name), description: description, schema: schema, common: true})
+	}
+	if workload.Scales {
+		spec("replicas", "How many pods to run, unless an autoscaler decides.", values.AtLeast(0))
+	}
+	if d.GroupKind() == kinds.CronJob {
+		spec("schedule", "When to run, in cron's format.", text())
+		spec("suspend", "Start no further Jobs.", boolean())
+	}
+	if workload.Strategy != "" {
+		settings = append(settings, "strategy")
+	}
+	return settings
+}
+
+// bindClaimTemplates lets a StatefulSet's claims be sized as a PersistentVolumeClaim is.
+func (b *binder) bindClaimTemplates(d *Draft) {
+	byName := properties{}
+	var content []string
+	for _, o := range d.Variants {
+		for _, claim := range o.Tree.List("spec", "volumeClaimTemplates") {
+			if name := claim.Str("metadata", "name"); byName[name] == nil {
+				byName[name] = values.Object(properties{"size": values.Of(tree.String, tree.Float), "storageClassName": text(), "accessModes": values.ListOf(text())})
+				content = append(content, fmt.Sprintf("%s: {size: %s}", tree.Spell(name), brief(cmp.Or(claim.Get("spec", "resources", "requests", "storage"), tree.NewNull()))))
+			}
+		}
+	}
+	if len(byName) > 0 {
+		b.addIfFree(d.key.Child("volumeClaims"), values.Value{
+			Description: "The size, storageClassName and accessModes of its claim templates, by name. Kubernetes takes them only at install.",
+			Default:     tree.NewMap(), Schema: values.Object(byName).OrNull(), SourceContent: content,
+		})
+	}
 }
 
 func (b *binder) bindStrategy(d *Draft, workload kinds.Workload) {
@@ -82,10 +129,11 @@ func (b *binder) bindStrategy(d *Draft, workload kinds.Workload) {
 }
 
 func (b *binder) bindPod(d *Draft, workload kinds.Workload) {
-	for _, layer := range podLayers() {
+	for _, layer := range podOverrides() {
 		b.layer(d, layer.derive, field{
 			path: tree.Keys(workload.Template...).Key(layer.path...), key: d.key.Child(layer.name),
 			description: layer.description, schema: layer.schema, blank: layer.blank,
+			common: layer.name == "nodeSelector" || layer.name == "tolerations" || layer.name == "podAnnotations",
 		})
 	}
 	spec := workload.PodSpec()
@@ -106,6 +154,12 @@ func (b *binder) bindPod(d *Draft, workload kinds.Workload) {
 		path: spec.Key("topologySpreadConstraints"), key: d.key.Child("topologySpreadConstraints"),
 		description: "How the pods spread over zones and nodes.", schema: values.ListOf(anyMap()), blank: tree.NewList(),
 	})
+	for _, list := range [][2]string{{"extraContainers", "containers"}, {"extraInitContainers", "init containers"}} {
+		b.addIfFree(d.key.Child(list[0]), values.Value{
+			Description: "Further " + list[1] + ", after the source's. global.imageRegistry reaches them.",
+			Default:     tree.NewList(), Schema: values.ListOf(b.Registry.Define("container", wholeContainer)).OrNull(), Hidden: true,
+		})
+	}
 }
 
 // followDefaultAccount lets pods that name no ServiceAccount follow the name of the source's own default one.
@@ -124,12 +178,18 @@ func (b *binder) followDefaultAccount(d *Draft, spec tree.Path) {
 	}
 }
 
-// protectSelectors tells the helper which pod labels podLabels must leave alone.
+// protectSelectors tells the helpers which pod labels values must leave alone.
 func (b *binder) protectSelectors(d *Draft, workload kinds.Workload, keys []string) {
-	for _, variant := range d.Variants {
-		keys = append(keys, kinds.SelectorKeys(variant.Tree.Get(workload.Template[:len(workload.Template)-1]...).Get("selector"))...)
+	for _, o := range d.Variants {
+		selector := o.Tree.Get(workload.Template[:max(len(workload.Template)-1, 0)]...).Get("selector")
+		if d.GroupKind() == kinds.ReplicationController {
+			selector = tree.NewMap().With(selector, "matchLabels")
+		}
+		keys = append(keys, kinds.SelectorKeys(selector)...)
 	}
-	if slices.Sort(keys); len(keys) > 0 {
-		d.arguments = append(d.arguments, bind.Argument{Name: "selected", Value: bind.List(slices.Compact(keys)...)})
+	slices.Sort(keys)
+	if keys = slices.Compact(keys); len(keys) > 0 {
+		d.arguments = append(d.arguments, bind.Argument{Name: "selected", Value: bind.List(keys...)})
+		b.keepSelectedLabels(d, workload, keys)
 	}
 }

@@ -4,6 +4,7 @@ package values
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,6 +37,18 @@ type Shared struct {
 	Name        string
 	Description string
 	Schemas     map[string]*Schema
+	// Base has further values, which other sets have too.
+	Base *Shared
+}
+
+// All returns the schemas of its values and of its base's.
+func (s *Shared) All() map[string]*Schema {
+	all := map[string]*Schema{}
+	if s.Base != nil {
+		all = s.Base.All()
+	}
+	maps.Copy(all, s.Schemas)
+	return all
 }
 
 // entry is a value, or a group of entries.
@@ -64,14 +77,15 @@ func (e *entry) isGroup() bool { return e.Default == nil }
 
 // Registry lists a chart's values in the order in which they are written.
 type Registry struct {
-	root   entry
-	count  int
-	record *Record
-	err    error
+	root        entry
+	count       int
+	record      *Record
+	definitions map[string]*Schema
+	err         error
 }
 
 // New returns an empty registry.
-func New() *Registry { return &Registry{} }
+func New() *Registry { return &Registry{definitions: map[string]*Schema{}} }
 
 // Err returns the first clash between two values.
 func (r *Registry) Err() error { return r.err }
@@ -90,6 +104,14 @@ func (r *Registry) Collect(key Key) {
 
 // Share gives the group at key those of shared's values that it does not declare itself.
 func (r *Registry) Share(key Key, shared *Shared) { r.group(key).shared = shared }
+
+// Define returns a reference to a schema that several values use. The file has it once, under name.
+func (r *Registry) Define(name string, schema func() *Schema) *Schema {
+	if r.definitions[name] == nil {
+		r.definitions[name] = schema()
+	}
+	return &Schema{Ref: "#/definitions/" + name}
+}
 
 // Has reports whether key is taken: it or a value above it is declared.
 func (r *Registry) Has(key Key) bool {

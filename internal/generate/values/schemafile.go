@@ -16,7 +16,7 @@ import (
 // SchemaFile returns values.schema.json, in draft 7, which every Helm reads offline.
 // It checks the values against the starter's own schema too, if there is one.
 func (r *Registry) SchemaFile(starter *StarterSchema) ([]byte, error) {
-	definitions, compact := map[string]*Schema{}, r.count > verboseUpTo
+	definitions, compact := maps.Clone(r.definitions), r.count > verboseUpTo
 	root := newShapes(&r.root, definitions, compact, (*shapes).types).describe(&r.root)
 	root.Dialect, root.Definitions = "http://json-schema.org/draft-07/schema#", definitions
 	// Under --reuse-values, the values have the keys of an earlier chart, and lack some of this one's.
@@ -133,9 +133,9 @@ func (s *shapes) leaf(e *entry) *Schema {
 func (s *shapes) types(e *entry) *Schema {
 	children := e.declared()
 	schema := &Schema{Type: Types{"object"}, Properties: map[string]*Schema{}}
-	if e.shared != nil {
-		s.definitions[e.shared.Name] = &Schema{Properties: e.shared.Schemas}
-		schema.AllOf = []json.RawMessage{fmt.Appendf(nil, `{"$ref": "#/definitions/%s"}`, e.shared.Name)}
+	for shared := e.shared; shared != nil; shared = shared.Base {
+		s.definitions[shared.Name] = &Schema{Properties: shared.Schemas}
+		schema.AllOf = append(schema.AllOf, fmt.Appendf(nil, `{"$ref": "#/definitions/%s"}`, shared.Name))
 	}
 	for _, name := range e.admitted {
 		schema.Properties[name] = &Schema{}
@@ -175,7 +175,7 @@ func (s *shapes) keys(e *entry) *Schema {
 		}
 	}
 	if e.shared != nil {
-		others = append(others, slices.Sorted(maps.Keys(e.shared.Schemas))...)
+		others = append(others, slices.Sorted(maps.Keys(e.shared.All()))...)
 	}
 	for _, name := range e.admitted {
 		others = append(others, regexp.QuoteMeta(name))

@@ -152,3 +152,30 @@ func kindsOf(t reflect.Type) []tree.Kind {
 	}
 	return []tree.Kind{tree.Map}
 }
+
+// SpecType returns the Go type of a built-in object's spec.
+func SpecType(o *object.Object) (reflect.Type, bool) {
+	t := scheme.Scheme.AllKnownTypes()[schema.FromAPIVersionAndKind(o.Tree.Str("apiVersion"), o.Kind)]
+	if t == nil {
+		return nil, false
+	}
+	spec, ok := jsonFields(t)["spec"]
+	return spec, ok
+}
+
+// MayHave reports whether no schema rules out a field that Field does not find: the kind has none here, or its CRD keeps unknown fields.
+func MayHave(o, crd *object.Object, path tree.Path) bool {
+	if crd == nil || path[0].Key == "metadata" {
+		return path[0].Key != "metadata" && IsCustom(o)
+	}
+	version := schema.FromAPIVersionAndKind(o.Tree.Str("apiVersion"), o.Kind).Version
+	n := crd.Tree.At(tree.Keys("spec", "versions").Named(version).Key("schema", "openAPIV3Schema"))
+	for _, step := range path {
+		below := cmp.Or(n.Get("properties", step.Key), n.Get("items"), n.Get("additionalProperties"))
+		if below == nil {
+			break
+		}
+		n = below
+	}
+	return n == nil || n.Get("x-kubernetes-preserve-unknown-fields").Value() == true
+}

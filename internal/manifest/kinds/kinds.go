@@ -25,6 +25,7 @@ const (
 	NetworkPolicy         = "NetworkPolicy.networking.k8s.io"
 	PersistentVolumeClaim = "PersistentVolumeClaim"
 	DisruptionBudget      = "PodDisruptionBudget.policy"
+	ReplicationController = "ReplicationController"
 	Role                  = "Role.rbac.authorization.k8s.io"
 	RoleBinding           = "RoleBinding.rbac.authorization.k8s.io"
 	ScaledObject          = "ScaledObject.keda.sh"
@@ -42,6 +43,8 @@ type Workload struct {
 	Strategies []string
 	// Scales means that it has replicas; Serves, that its pods keep running.
 	Scales, Serves bool
+	// SpecFields and PodFields are fields of a custom kind that its CRD, which the source may lack, adds to a spec and to a pod.
+	SpecFields, PodFields []string
 	// HadValuesInV1 marks the kinds that have had values since the first release.
 	HadValuesInV1 bool
 }
@@ -49,11 +52,20 @@ type Workload struct {
 var (
 	specTemplate = []string{"spec", "template"}
 	workloads    = map[string]Workload{
-		"Deployment.apps":  {specTemplate, "strategy", []string{"RollingUpdate", "Recreate"}, true, true, true},
-		"StatefulSet.apps": {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, true, true, true},
-		"DaemonSet.apps":   {specTemplate, "updateStrategy", []string{"RollingUpdate", "OnDelete"}, false, true, true},
-		Job:                {Template: specTemplate, HadValuesInV1: true},
-		CronJob:            {Template: []string{"spec", "jobTemplate", "spec", "template"}, HadValuesInV1: true},
+		"Deployment.apps":     {Template: specTemplate, Strategy: "strategy", Strategies: []string{"RollingUpdate", "Recreate"}, Scales: true, Serves: true, HadValuesInV1: true},
+		"StatefulSet.apps":    {Template: specTemplate, Strategy: "updateStrategy", Strategies: []string{"RollingUpdate", "OnDelete"}, Scales: true, Serves: true, HadValuesInV1: true},
+		"DaemonSet.apps":      {Template: specTemplate, Strategy: "updateStrategy", Strategies: []string{"RollingUpdate", "OnDelete"}, Serves: true, HadValuesInV1: true},
+		Job:                   {Template: specTemplate, HadValuesInV1: true},
+		CronJob:               {Template: []string{"spec", "jobTemplate", "spec", "template"}, HadValuesInV1: true},
+		"Pod":                 {},
+		"ReplicaSet.apps":     {Template: specTemplate, Scales: true, Serves: true},
+		ReplicationController: {Template: specTemplate, Scales: true},
+		"Rollout.argoproj.io": {Template: specTemplate, Scales: true, Serves: true, SpecFields: []string{
+			"analysis", "minReadySeconds", "paused", "progressDeadlineAbort", "progressDeadlineSeconds", "restartAt", "revisionHistoryLimit", "rollbackWindow", "strategy",
+		}},
+		"Service.serving.knative.dev": {Template: specTemplate, SpecFields: []string{"traffic"}, PodFields: []string{
+			"containerConcurrency", "idleTimeoutSeconds", "responseStartTimeoutSeconds", "timeoutSeconds",
+		}},
 	}
 )
 
@@ -94,8 +106,8 @@ var groupsWithSpecImage = []string{"monitoring.coreos.com"}
 func HasSpecImage(id object.ID) bool { return slices.Contains(groupsWithSpecImage, id.Group) }
 
 var namespaced = []string{
-	ConfigMap, Secret, Service, ServiceAccount, PersistentVolumeClaim, "Pod", "PodTemplate", "Endpoints",
-	"LimitRange", "ResourceQuota", "ReplicationController", "ReplicaSet.apps", Role, RoleBinding, Autoscaler,
+	ConfigMap, Secret, Service, ServiceAccount, PersistentVolumeClaim, "PodTemplate", "Endpoints",
+	"LimitRange", "ResourceQuota", Role, RoleBinding, Autoscaler,
 	DisruptionBudget, Ingress, NetworkPolicy, "Lease.coordination.k8s.io",
 	"EndpointSlice.discovery.k8s.io",
 }

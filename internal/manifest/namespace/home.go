@@ -77,7 +77,8 @@ func isSystem(name string) bool {
 func ofWorkloads(objects []*object.Object) []string {
 	var namespaces []string
 	for _, o := range objects {
-		if _, ok := kinds.AsWorkload(o); ok {
+		// Kinds that became workloads later must not move the home of a chart that is published.
+		if workload, ok := kinds.AsWorkload(o); ok && workload.HadValuesInV1 {
 			namespaces = append(namespaces, o.Namespace)
 		}
 	}

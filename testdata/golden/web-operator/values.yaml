@@ -14,6 +14,8 @@ global:
   podAnnotations: {}
   # The pods' PriorityClass.
   priorityClassName: ""
+  # Drop the source's fixed user, group and fsGroup ids, so that the platform picks them.
+  openshift: false
 
 # Labels for every object but CRDs and extraObjects. Pods and selectors do not get them.
 commonLabels: {}
@@ -56,13 +58,16 @@ rbac:
   clusterNameSuffix: ""
 
 # What runs pods. Maps merge by key, and null removes a key.
-# See README.md for more: pullPolicy, env, envFrom, ports, mounts, imagePullSecrets, nodeSelector,
-# tolerations, podLabels, podAnnotations, priorityClassName, affinity, topologySpreadConstraints,
-# strategy.
+# See README.md for more: pullPolicy, extraArgs, envFrom, ports, mounts, imagePullSecrets, podLabels,
+# priorityClassName, affinity, topologySpreadConstraints, extraContainers, extraInitContainers,
+# strategy, labels, annotations, minAvailable, maxUnavailable, targetMemoryUtilizationPercentage, and
+# any field under its Kubernetes name.
 workloads:
   # Deployment web-operator-controller-manager
   controllerManager:
-    # How many pods to run, unless autoscaling decides.
+    # Render it.
+    enabled: true
+    # How many pods to run, unless an autoscaler decides.
     replicas: 1
     containers:
       manager:
@@ -96,8 +101,22 @@ workloads:
         - --config=/etc/web-operator/config.yaml
         - --metrics-bind-address=:8080
         - --health-probe-bind-address=:8081
-        # Further arguments, after args.
-        extraArgs: []
+        # Changes single flags in args or command, such as {log-level: debug}. A list repeats a flag,
+        # and null removes it.
+        flags: {}
+        # Environment variables by name. Each is a scalar, null to remove it, or a valueFrom source,
+        # such as {secretKeyRef: {name: db, key: url}}.
+        # Default: POD_NAMESPACE: {fieldRef: {fieldPath: metadata.namespace}}, LOG_LEVEL: info,
+        # WEBHOOK_HOST: web-operator-webhook.web-system.svc, RELATED_IMAGE_WEB_SERVER:
+        # docker.io/library/nginx:1.27.3
+        env: {}
+    # Further labels that a pod's node must have.
+    nodeSelector: {}
+    # Further taints that the pods tolerate.
+    tolerations: []
+    # Further pod annotations.
+    # Default: kubectl.kubernetes.io/default-container: manager
+    podAnnotations: {}
     # The pods' security context.
     podSecurityContext:
       runAsNonRoot: true
@@ -106,10 +125,6 @@ workloads:
     podDisruptionBudget:
       # Add a PodDisruptionBudget.
       enabled: false
-      # How many pods, or what percentage, must stay up.
-      minAvailable: null
-      # How many pods, or what percentage, may be down. With neither set, it is 1.
-      maxUnavailable: null
     autoscaling:
       # Add a HorizontalPodAutoscaler, to which replicas yields.
       enabled: false
@@ -119,8 +134,6 @@ workloads:
       maxReplicas: 3
       # The CPU use to aim for, as a percentage of the requests.
       targetCPUUtilizationPercentage: 80
-      # The memory use to aim for, as a percentage of the requests.
-      targetMemoryUtilizationPercentage: null
     service:
       # Render Service/web-operator-metrics, Service/web-operator-webhook.
       enabled: true
@@ -172,4 +185,4 @@ extraObjects: []
 
 # Lets helm upgrade --reuse-values tell your values from these defaults. Leave it as it is.
 chartpackDefaults:
-  ddaf55581c39: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e ~15e59e02 ~120ac6c0 ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade ~df877891 ~529bf01a ~891d3823 ~721346d3 3211bc8a 97de3889 ~6b74e31e ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a ~dde7d35f d0b63175 77ac4148 2d01c071"
+  d934d49c4cd4: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e 9a80bbfa ~15e59e02 ~120ac6c0 ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade 9eaf7591 ~529bf01a 3211bc8a 97de3889 ~6b74e31e ~0ed4e830 ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a d0b63175 77ac4148 2d01c071"

@@ -112,17 +112,26 @@ spec:
         emptyDir: {}
 {{- end }}
 
+{{- if .Values.workloads.controllerManager.enabled }}
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.deployment-web-operator-controller-manager"
   "id" "web-system/Deployment.apps/web-operator-controller-manager"
+  "specFields" (list "minReadySeconds" "paused" "progressDeadlineSeconds" "revisionHistoryLimit")
+  "selected" (list "app.kubernetes.io/name" "control-plane")
+  "key" "controllerManager"
   "values" .Values.workloads.controllerManager
   "podPath" (list "spec" "template")
-  "selected" (list "app.kubernetes.io/name" "control-plane")
+  "settings" (list "replicas" "strategy")
+  "openshift" .Values.global.openshift
+  "texts" (dict
+    "metadata.labels" .Values.workloads.controllerManager.labels
+    "metadata.annotations" .Values.workloads.controllerManager.annotations)
   "steps" (list
-    (list "web-operator.chartpack.workload" (include "web-operator.chartpack.overridesWorkload" (list $ .Values.workloads.controllerManager)))
+    (list "web-operator.chartpack.workload" (or .Values.global.openshift (include "web-operator.chartpack.overridesWorkload" (list $ .Values.workloads.controllerManager (list "replicas" "strategy")))))
     (list "web-operator.chartpack.autoscaled" .Values.workloads.controllerManager.autoscaling.enabled))
   "finalSteps" (list
     (list "web-operator.chartpack.add" (and .Values.workloads.controllerManager.podDisruptionBudget.enabled (list "web-operator.chartpack.podDisruptionBudget" .Values.workloads.controllerManager.podDisruptionBudget "web-operator-controller-manager")))
     (list "web-operator.chartpack.add" (and .Values.workloads.controllerManager.autoscaling.enabled (list "web-operator.chartpack.autoscaling" .Values.workloads.controllerManager.autoscaling "web-operator-controller-manager")))
     (list "web-operator.chartpack.followConfig" $.ChangedConfig))) }}
+{{- end }}

@@ -57,11 +57,10 @@ A JSON merge patch, in which lists of named items merge by name: (list TARGET PA
         {{- range $old }}
           {{- if eq (toJson .name) (toJson $item.name) }}{{ $same = append $same . }}{{ end }}
         {{- end }}
-        {{- /* One volume may be mounted in several places. */}}
-        {{- if and $item.mountPath (gt (len $same) 1) }}
-          {{- $mounts := $same }}
+        {{- /* Mounts go by their path, as in Kubernetes: one volume may be mounted in several places. */}}
+        {{- if and $item.mountPath (eq $key "volumeMounts") }}
           {{- $same = list }}
-          {{- range $mounts }}{{ if eq .mountPath $item.mountPath }}{{ $same = append $same . }}{{ end }}{{ end }}
+          {{- range $old }}{{ if eq (toString .mountPath) $item.mountPath }}{{ $same = append $same . }}{{ end }}{{ end }}
         {{- end }}
         {{- if not $same }}
           {{- $same = list dict }}
