@@ -16,7 +16,7 @@ const awkwardText = `"say \"hi\": {{ .Values.x }} 'a' #b\n  <no value> \\ WORD \
 
 // valueRules lists every value that the oracle knows, from weakest to strongest.
 func valueRules() []rule {
-	return slices.Concat(globalRules(), workloadRules(), containerRules(), switchRules(), objectRules(), furtherRules, chartRules())
+	return slices.Concat(globalRules(), workloadRules(), containerRules(), switchRules(), objectRules(), fieldRules(), furtherRules, chartRules())
 }
 
 // furtherRules is filled by the init functions of the files that explain one section each.
@@ -67,8 +67,8 @@ func (o *oracle) checkCompleteness() {
 		}
 	}
 	for key := range o.values.Map("workloads") {
-		values, workload := o.values.Map("workloads", key), o.objectAt("workloads", key)
-		o.requireKeys(values, workload.ID(), "nodeSelector tolerations affinity topologySpreadConstraints priorityClassName podLabels podAnnotations podSecurityContext imagePullSecrets "+map[string]string{
+		values, workload := o.schemaAt("workloads", key), o.objectAt("workloads", key)
+		o.requireKeys(values, workload.ID(), "enabled labels annotations unset extraContainers hostNetwork nodeSelector tolerations affinity topologySpreadConstraints priorityClassName podLabels podAnnotations podSecurityContext imagePullSecrets "+map[string]string{
 			"Deployment":  "replicas strategy podDisruptionBudget autoscaling service",
 			"StatefulSet": "replicas strategy podDisruptionBudget autoscaling service",
 			"DaemonSet":   "strategy service",
@@ -76,13 +76,22 @@ func (o *oracle) checkCompleteness() {
 		}[workload.Kind()])
 		for _, container := range containersOf(workload) {
 			name := container.Text("name")
-			o.requireKeys(values.Map("containers", name), name, "image resources securityContext args extraArgs env envFrom ports mounts")
-			o.requireKeys(values.Map("containers", name, "image"), name, "registry repository tag digest pullPolicy")
+			o.requireKeys(o.schemaAt("workloads", key, "containers", name), name, "image resources securityContext args flags command extraArgs env envFrom ports mounts")
+			o.requireKeys(o.schemaAt("workloads", key, "containers", name, "image"), name, "registry repository tag digest pullPolicy")
 		}
 	}
 }
 
-func (o *oracle) requireKeys(values testenv.Object, owner, keys string) {
+func (o *oracle) schemaAt(path ...string) testenv.Object {
+	schema := o.schema
+	for _, key := range path {
+		schema = o.properties(schema)[key]
+	}
+	return schema
+}
+
+func (o *oracle) requireKeys(schema testenv.Object, owner, keys string) {
+	values := o.properties(schema)
 	for key := range strings.FieldsSeq(keys) {
 		if _, ok := values[key]; !ok {
 			o.t.Errorf("%s lacks the value %s", owner, key)
@@ -179,7 +188,7 @@ func retypesService(s site) {
 	s.edit(newType, change)
 }
 
-// overridesData adds one key and changes one. For a ConfigMap, that restarts the long-running pods that use it.
+// overridesData adds one key and changes one. That restarts the pods that use it, but those of a Job.
 func overridesData(field string) func(site) {
 	return func(s site) {
 		object := s.object()
@@ -188,8 +197,11 @@ func overridesData(field string) func(site) {
 			data[keys[0]] = s.word()
 		}
 		uses := regexp.MustCompile(`"configMap(Ref|KeyRef)?":\{(?:[^{}]|\{[^{}]*\})*"name":"` + regexp.QuoteMeta(object.Name()) + `"`)
-		users := s.base.OfKind("Deployment", "StatefulSet", "DaemonSet").Where(func(workload testenv.Object) bool {
-			return object.Kind() == "ConfigMap" && workload.Namespace() == object.Namespace() && uses.MatchString(testenv.JSON(podSpecOf(workload)))
+		if object.Kind() == "Secret" {
+			uses = regexp.MustCompile(`"secret(Ref|KeyRef)?":\{(?:[^{}]|\{[^{}]*\})*"(name|secretName)":"` + regexp.QuoteMeta(object.Name()) + `"`)
+		}
+		users := s.base.OfKind("Deployment", "StatefulSet", "DaemonSet", "CronJob").Where(func(workload testenv.Object) bool {
+			return workload.Namespace() == object.Namespace() && uses.MatchString(testenv.JSON(podSpecOf(workload)))
 		}).IDs()
 		s.try(data, func(w *world) {
 			mergeInto(w.objects[object.ID()], field, data)

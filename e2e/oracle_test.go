@@ -123,6 +123,9 @@ func (o *oracle) walk(path []string, schema testenv.Object) {
 			return
 		}
 	}
+	if len(path) > 2 && (site{oracle: o, path: path, number: 10000 + spread(strings.Join(path, "."))%20000}).fieldRule(schema) {
+		return
+	}
 	children := o.properties(schema)
 	defaults, _ := current.(map[string]any)
 	for key := range defaults {
@@ -263,7 +266,7 @@ func expectRolled(t *testing.T, want, got testenv.Object, count int) {
 		}
 	}
 	if len(wanted) != before+count {
-		t.Errorf("the pods of %s gained %d annotations, but they use %d changed ConfigMaps", want.ID(), len(wanted)-before, count)
+		t.Errorf("the pods of %s gained %d annotations, but they use %d changed ConfigMaps and Secrets", want.ID(), len(wanted)-before, count)
 	}
 }
 

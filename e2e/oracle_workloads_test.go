@@ -215,8 +215,11 @@ func overridesPorts(s site) {
 	if first != "" {
 		value[first] = number
 	}
-	s.editContainer(value, func(container testenv.Object) {
+	id, old := s.object().ID(), s.container(s.object()).Map("ports", 0)
+	s.try(value, func(w *world) {
+		container := s.container(w.objects[id])
 		if port := container.Map("ports", 0); first != "" {
+			followPort(w, w.objects[id], old, number)
 			if port["hostPort"] == port["containerPort"] {
 				port["hostPort"] = number
 			}

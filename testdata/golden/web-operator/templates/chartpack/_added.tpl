@@ -10,6 +10,7 @@ HELPER gets (list CALL VALUES) and prints all of it but the metadata, which foll
     {{- $object := include (first (last .)) (list $owner $values) | fromYaml }}
     {{- $source := $owner.object.metadata }}
     {{- $metadata := pick $source "namespace" "labels" | deepCopy }}
+    {{- range $label, $_ := ($owner.values).labels }}{{ $_ := unset ($metadata.labels | default dict) $label }}{{ end }}
     {{- $_ := set $metadata "name" $name }}
     {{- $_ := set $metadata "annotations" (pick ($source.annotations | default dict) "helm.sh/chart") }}
     {{- $_ := set $object "metadata" $metadata }}
