@@ -54,6 +54,7 @@ func bindValues(p *plan) (*bound, error) {
 		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
 		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Variables: p.variables,
 		IsTaken:    p.isTaken,
+		Siblings:   p.siblings(),
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
 		HasSubcharts: !p.isCRDChart && slices.ContainsFunc(p.subcharts, subchart.takesGlobals),
 	})

@@ -22,6 +22,7 @@ func (a *assembled) manual(metadata *helm.Metadata) chartdir.Manual {
 		return manual
 	}
 	manual.NamespaceObject, manual.ForeignKinds, manual.CRDCharts = a.homeObject, a.foreignKinds(), a.needs.crdCharts
+	manual.CertificateModes = a.withoutCertManager()
 	if a.layout == crdsChart {
 		manual.CRDCharts = append(manual.CRDCharts, archive.CRDChart{Name: a.crdChartName(), Version: a.opts.Version})
 	}

@@ -57,7 +57,7 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 	r.reportSecrets(charts)
 	r.reportStarter()
 	r.reportObjects()
-	r.reportNeeds()
+	r.reportNeeds(main)
 	var deciding variant.Switches
 	for _, chart := range charts {
 		deciding |= chart.Deciding
@@ -153,9 +153,13 @@ func (r reporter) reportObjects() {
 }
 
 // reportNeeds points out what an install depends on besides the chart.
-func (r reporter) reportNeeds() {
+func (r reporter) reportNeeds(main *proven) {
 	if foreign := r.foreignKinds(); len(foreign) > 0 {
-		r.notef("the cluster must already have the CRDs of %s", textfmt.Brief(foreign, listed))
+		wayOut := ""
+		if modes := main.withoutCertManager(); len(modes) > 0 {
+			wayOut = "; to do without cert-manager, set " + textfmt.Brief(modes, listed) + " to generate or existing"
+		}
+		r.notef("the cluster must already have the CRDs of %s%s", textfmt.Brief(foreign, listed), wayOut)
 	}
 	var floating []string
 	for _, o := range r.defaultObjects() {

@@ -60,6 +60,9 @@ func StartCluster(t testing.TB, options ...ClusterOption) *Cluster {
 	if !slices.Contains(options, WithWebhooks) {
 		flags = append(flags, "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
 	}
+	if slices.Contains(options, WithLoopbackService) {
+		env, flags = routeToLoopback(env, flags)
+	}
 	env.serve(answers(cert.client, url+"/readyz", "Bearer "+token), "kube-apiserver", flags...)
 
 	cluster := &Cluster{URL: url, Kubeconfig: WriteFile(t, env.Path("kubeconfig"), kubeconfigFor(url, cert.certFile, token))}

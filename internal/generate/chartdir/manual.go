@@ -23,6 +23,8 @@ type Manual struct {
 	CRDCharts []archive.CRDChart
 	// ForeignKinds need CRDs that no chart of this project brings.
 	ForeignKinds []string
+	// CertificateModes are the values that spare it those of cert-manager.
+	CertificateModes []string
 	// KeptCRDs and StaticCRDs say whether there are templated CRDs, and ones in a crds/ folder.
 	KeptCRDs, StaticCRDs bool
 	Profiles             []Profile
@@ -64,7 +66,11 @@ func (m Manual) readme() string {
 	}
 	text.WriteString(install(m.Name, m.Version, in(m.Namespace)...) + "\n```\n\n")
 	if len(m.ForeignKinds) > 0 {
-		fmt.Fprintf(&text, "The cluster must already have the CRDs of %s.\n\n", values.Markdown(strings.Join(m.ForeignKinds, ", ")))
+		fmt.Fprintf(&text, "The cluster must already have the CRDs of %s.", values.Markdown(strings.Join(m.ForeignKinds, ", ")))
+		if len(m.CertificateModes) > 0 {
+			fmt.Fprintf(&text, " To do without cert-manager, set %s to `generate` or `existing`.", values.Markdown(strings.Join(m.CertificateModes, ", ")))
+		}
+		text.WriteString("\n\n")
 	}
 	if len(m.Required) > 0 {
 		fmt.Fprintf(&text, "You must set %s.\n\n", values.Markdown(strings.Join(m.Required, ", ")))

@@ -23,6 +23,8 @@ type Input struct {
 	Home       string
 	NamePrefix string
 	Objects    []SourceObject
+	// Siblings are the objects that the other chart has, where the CRDs have a chart of their own.
+	Siblings []SourceObject
 	// CRDs are all the source's, also those that another chart has.
 	CRDs      []*object.Object
 	Builds    []combination.Build
@@ -79,6 +81,8 @@ type Output struct {
 	SteppedAside []string
 	// Notes tell the maintainer what else the rules decided.
 	Notes []string
+	// CertificateModes are the values that let the chart do without cert-manager.
+	CertificateModes []string
 	// Preparations are what the chart runs before it renders any object.
 	Preparations []bind.Expr
 	// ChecksumAnnotations are those that pods gain when values change what they read.
@@ -146,6 +150,7 @@ func Bind(input Input) (*Output, error) {
 	}
 	b.keepOwnedFields()
 	b.checkConfigs()
+	b.bindCertificates()
 	for _, d := range b.Drafts {
 		b.finish(d)
 	}

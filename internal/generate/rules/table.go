@@ -44,6 +44,8 @@ func sections() []section {
 		{serviceAccounts, "The ServiceAccounts.", []string{kinds.ServiceAccount}, (*binder).bindServiceAccount},
 		{services, "The Services.", []string{kinds.Service}, (*binder).bindService},
 		{ingresses, "The Ingresses.", []string{kinds.Ingress}, (*binder).bindIngress},
+		{"webhooks", "The admission webhook configurations. A value applies to each webhook of one.", []string{kinds.MutatingWebhooks, kinds.ValidatingWebhooks}, (*binder).bindWebhooks},
+		{name: "certificates", description: "cert-manager's Certificates, and how to do without it.", kinds: []string{certificateKind}},
 		{configMaps, "The ConfigMaps.", []string{kinds.ConfigMap}, (*binder).bindConfigMap},
 		{secrets, "The Secrets.", []string{kinds.Secret}, (*binder).bindSecret},
 		{claims, "The PersistentVolumeClaims. They outlive an uninstall.", []string{kinds.PersistentVolumeClaim}, (*binder).bindClaim},

@@ -32,7 +32,11 @@ webhooks:
   sideEffects: None
 {{- end }}
 
+{{- if .Values.webhooks.validatingWebhook.enabled }}
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.validatingwebhookconfiguration-web-operator-validating-webhook"
-  "id" "/ValidatingWebhookConfiguration.admissionregistration.k8s.io/web-operator-validating-webhook") }}
+  "id" "/ValidatingWebhookConfiguration.admissionregistration.k8s.io/web-operator-validating-webhook"
+  "steps" (list
+    (list "web-operator.chartpack.webhooks" (and (or .Values.webhooks.validatingWebhook.failurePolicy .Values.webhooks.validatingWebhook.timeoutSeconds .Values.webhooks.validatingWebhook.namespaceSelector .Values.webhooks.validatingWebhook.objectSelector) .Values.webhooks.validatingWebhook)))) }}
+{{- end }}
