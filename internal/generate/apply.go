@@ -15,7 +15,7 @@ func applyOptions(e explored) (*explored, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := combination.Distinct(slices.Concat(e.sampled, e.heldOut))
+	source := combination.Distinct(e.sampled)
 	e.profiles = slices.Clone(e.profiles)
 	for i, p := range e.profiles {
 		if e.profiles[i], err = e.configureProfile(p, editor, source); err != nil {
@@ -26,7 +26,7 @@ func applyOptions(e explored) (*explored, error) {
 	for _, o := range source {
 		edited[o] = editor.Apply(o, o, e.home.Name)
 	}
-	e.sampled, e.heldOut = replaceObjects(e.sampled, edited), replaceObjects(e.heldOut, edited)
+	e.sampled = replaceObjects(e.sampled, edited)
 	return &e, e.accountForSecrets(editor)
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/rules"
-	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
@@ -17,7 +16,7 @@ import (
 type catalog struct {
 	*explored
 	placements []*profile.Placement
-	// builds is sampled, and then one for each profile.
+	// builds is sampled, and then those of each profile.
 	builds  []combination.Build
 	objects []rules.SourceObject
 	finder  *namespace.Finder
@@ -28,10 +27,10 @@ type catalog struct {
 func catalogObjects(e *explored, fields []profile.TemplateFields) (*catalog, error) {
 	c := &catalog{explored: e, builds: slices.Clone(e.sampled)}
 	for i, p := range e.profiles {
-		placed := p.Place(variant.Only(len(e.opts.Features)+i), e.sampled, fields[i], func(o *object.Object) bool {
+		placed := p.Place(e.profileSwitch(i), e.sampled, fields[i], func(o *object.Object) bool {
 			return configure.HasPlaceholderValues(o) || e.variables.Fill(o) != o
 		})
-		c.placements, c.builds = append(c.placements, placed), append(c.builds, placed.Build)
+		c.placements, c.builds = append(c.placements, placed), append(c.builds, placed.Builds...)
 	}
 	c.finder = namespace.NewFinder(e.home.Name, combination.Distinct(c.builds))
 	entries, err := combination.Catalog(e.home.Name, c.builds)

@@ -53,7 +53,7 @@ func (e *explored) withhold(all []configure.SecretData) (*withheld, error) {
 			}
 		}
 	}
-	builds := slices.Concat(e.sampled, e.heldOut)
+	builds := e.sampled
 	search(builds[0].Objects, "")
 	for _, build := range builds {
 		if build.On.Len() == 1 {
@@ -66,6 +66,9 @@ func (e *explored) withhold(all []configure.SecretData) (*withheld, error) {
 	// Some copies take several features, but most builds would only repeat what is found by now.
 	if likely, _ := secretcopy.Sort(copies); len(likely) == 0 {
 		search(combination.Distinct(builds), "")
+		for _, p := range e.profiles {
+			search(combination.Distinct(p.WantedBuilds()), ", in the profile "+p.Name+",")
+		}
 	}
 	possible, err := refuseCopies(copies)
 	return &withheld{finder, possible}, err

@@ -9,7 +9,6 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
-	"github.com/chartpack/chartpack/internal/source"
 )
 
 // explored is what the source builds, as the maintainer configured it.
@@ -22,8 +21,10 @@ type explored struct {
 	homeObject *object.Object
 	// namespaceNeeds gives, by the number of a switch, the metadata that it adds to that Namespace.
 	namespaceNeeds map[int]namespaceNeed
-	// sampled are the builds that templates are made from; heldOut ones only check them.
-	sampled, heldOut   []combination.Build
+	// sampled are the source's builds that templates are made from, the one without features first.
+	sampled []combination.Build
+	// limits are the combinations that the chart refuses, besides the declared conflicts.
+	limits             combination.Limits
 	profiles           []*profile.Profile
 	variables          *variables.Set
 	secretsWithoutMode []string
@@ -59,28 +60,14 @@ func buildSource(ctx context.Context, in *inputs) (*explored, error) {
 	if len(in.opts.Features) > 0 {
 		in.step(ctx, "building the combinations of features")
 	}
-	explorer := combination.Explorer{Home: home.Name, Base: base, Features: in.opts.Features, Builder: builderOf(in.source)}
-	sampled, heldOut, err := explorer.Explore(ctx)
+	found, profiles, err := buildCombinations(ctx, in, home.Name)
 	if err != nil {
 		return nil, err
 	}
-	e := &explored{inputs: in, home: home, homeObject: homeNamespaceIn(base, home.Name), sampled: sampled, heldOut: heldOut}
-	for _, p := range in.opts.Profiles {
-		e.profiles = append(e.profiles, profile.New(p.Name, p.Overlay, in.source, home.Name))
-	}
+	e := &explored{inputs: in, home: home, homeObject: homeNamespaceIn(base, home.Name), sampled: found.Builds, limits: found.Limits, profiles: profiles}
 	e.scope = namespace.Scope(home.Name, slices.Concat(in.source.Unfiltered(), e.allObjects()))
 	e.namespaceNeeds = findNamespaceNeeds(e)
 	return e, nil
-}
-
-func builderOf(set *source.Set) combination.Builder {
-	return func(ctx context.Context, components []string) ([]*object.Object, error) {
-		with, err := set.WithComponents(ctx, components)
-		if err != nil {
-			return nil, err
-		}
-		return with.Objects(), nil
-	}
 }
 
 // defaultObjects returns what the source builds with the features that are on by default.
@@ -92,7 +79,7 @@ func (e *explored) defaultObjects() []*object.Object {
 func (e *explored) allObjects() []*object.Object {
 	objects := combination.Distinct(e.sampled)
 	for _, p := range e.profiles {
-		objects = append(objects, p.Objects()...)
+		objects = append(objects, p.AllObjects()...)
 	}
 	return objects
 }

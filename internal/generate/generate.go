@@ -54,7 +54,7 @@ func writeCharts(ctx context.Context, objects *catalog, layout CRDLayout) ([]*so
 	}
 }
 
-func writeChart(_ context.Context, chart *plan) (*solved, error) {
+func writeChart(ctx context.Context, chart *plan) (*solved, error) {
 	templates, err := bindValues(chart)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func writeChart(_ context.Context, chart *plan) (*solved, error) {
 	if err != nil {
 		return nil, err
 	}
-	return solveProfiles(output)
+	return solveProfiles(ctx, output)
 }
 
 // eachOf runs a stage on each chart in turn.

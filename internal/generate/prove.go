@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/generate/verify"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/archive"
@@ -37,11 +38,13 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 		return nil, err
 	}
 	var tasks []func() error
-	for _, build := range slices.Concat(s.sampled, s.heldOut) {
+	for _, build := range s.sampled {
 		tasks = append(tasks, func() error { return s.proveBuild(build) })
 	}
-	for i := range s.profiles {
-		tasks = append(tasks, func() error { return s.proveProfile(i) })
+	for i, overlay := range s.profiles {
+		for _, build := range overlay.WantedBuilds() {
+			tasks = append(tasks, func() error { return s.proveProfile(i, build) })
+		}
 	}
 	pack := func() (err error) {
 		built.Package, err = helm.Pack(s.name, files, cmp.Or(s.opts.Time, time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)))
@@ -79,11 +82,14 @@ func (s *solved) proveBuild(build combination.Build) error {
 	return &ProofError{Features: s.opts.Features.Names(build.On), Err: err}
 }
 
-// proveProfile renders with the file as it was written, read as Helm reads it.
-func (s *solved) proveProfile(i int) error {
-	overlay := s.profiles[i]
+// proveProfile renders with the file as it was written, read as Helm reads it, and with the build's features switched as a user would.
+func (s *solved) proveProfile(i int, build combination.Build) error {
+	overlay, name := s.profiles[i], "the profile "+s.profiles[i].Name
 	set, err := helm.ReadValues(s.profileFiles[i])
-	if err == nil {
+	if switched := build.On ^ overlay.Features; switched != 0 {
+		name = s.describe(variant.Term{Care: switched | s.profileSwitch(i), On: build.On&switched | s.profileSwitch(i)})
+		set = tree.Overlay(set, s.valuesOf(switched, build.On))
+	} else if err == nil {
 		err = s.chart.CheckValues(s.withPlaceholderValues(set))
 	}
 	var output *helm.Rendered
@@ -91,10 +97,10 @@ func (s *solved) proveProfile(i int) error {
 		output, err = s.renderWith(set, overlay.Namespace)
 	}
 	if err == nil {
-		err = s.compare(overlay.Wanted(), output, overlay.Namespace)
+		err = s.compare(build.Objects, output, overlay.Namespace)
 	}
 	if err != nil {
-		return &ProofError{Profile: overlay.Name, Err: fmt.Errorf("the chart fails verification with the profile %s: %w", overlay.Name, err)}
+		return &ProofError{Profile: overlay.Name, Err: fmt.Errorf("the chart fails verification with %s: %w", name, err)}
 	}
 	return nil
 }

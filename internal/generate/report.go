@@ -54,6 +54,7 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 			"set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)
 	}
 	r.reportChoices()
+	r.reportRefusals()
 	r.reportSecrets(charts)
 	r.reportStarter()
 	r.reportObjects()

@@ -1,11 +1,13 @@
 package generate
 
 import (
+	"context"
 	"fmt"
 	"path"
 
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -23,8 +25,8 @@ type solved struct {
 // proposeProfileValues finds, for each profile, the named values that may give it.
 func proposeProfileValues(p *plan, output *rules.Output) []*profile.Solver {
 	var solvers []*profile.Solver
-	for i, placed := range p.placements {
-		solvers = append(solvers, placed.Propose(output, len(p.sampled)+i, func(o *object.Object) *object.Object {
+	for _, placed := range p.placements {
+		solvers = append(solvers, placed.Propose(output, func(o *object.Object) *object.Object {
 			return p.finder.Move(o, placed.Namespace)
 		}))
 	}
@@ -32,19 +34,16 @@ func proposeProfileValues(p *plan, output *rules.Output) []*profile.Solver {
 }
 
 // solveProfiles adds each profile's values file to the chart.
-func solveProfiles(r *rendered) (*solved, error) {
+func solveProfiles(ctx context.Context, r *rendered) (*solved, error) {
 	s := &solved{rendered: r}
 	for i, solver := range r.solvers {
-		set, unsolved, err := r.solve(solver)
+		set, unsolved, err := r.solve(ctx, solver)
 		if err != nil {
 			return nil, fmt.Errorf("profile %s: %w", solver.Name, err)
 		}
 		file := []byte(chartmeta.ProfileHeader(solver.Name, solver.Namespace))
 		if advice := r.namespaceNeeds[len(r.opts.Features)+i].advice(); advice != "" && !r.isCRDChart {
 			file = append(file, "# "+advice+"\n"...)
-		}
-		if set.Get("patches") != nil {
-			file = append(file, "# Helm replaces lists: if you set patches too, repeat the ones below.\n"...)
 		}
 		file = append(file, r.Registry.Overrides(set)...)
 		s.profileFiles, s.unsolved = append(s.profileFiles, file), append(s.unsolved, unsolved)
@@ -55,18 +54,28 @@ func solveProfiles(r *rendered) (*solved, error) {
 	return s, nil
 }
 
-func (r *rendered) solve(solver *profile.Solver) (*tree.Node, profile.TemplateFields, error) {
-	switches := r.switchValues(solver.Build.On)
-	hasCRDs := r.Registry.Default([]string{"crds", "enabled"}) != nil
-	if solver.NoCRDs && hasCRDs {
-		switches = switches.With(tree.NewBool(false), "crds", "enabled")
+func (r *rendered) solve(ctx context.Context, solver *profile.Solver) (*tree.Node, profile.TemplateFields, error) {
+	withoutCRDs := tree.NewMap()
+	if r.Registry.Default([]string{"crds", "enabled"}) != nil {
+		withoutCRDs = withoutCRDs.With(tree.NewBool(false), "crds", "enabled")
 	}
-	return solver.Solve(switches, func(set *tree.Node) (map[string]*object.Object, error) {
-		if hasCRDs {
-			set = set.With(tree.NewBool(false), "crds", "enabled") // They are large, and no value reaches them.
-		}
-		return r.renderByFile(set, solver.Namespace)
-	}, r.expecting(solver.Wanted(), solver.Namespace))
+	named, unsolved, err := solver.Solve(ctx, profile.Chart{
+		Render: func(on variant.Switches, set *tree.Node) (map[string]*object.Object, error) {
+			// CRDs are large, and no value reaches them.
+			return r.renderByFile(tree.Overlay(tree.Overlay(r.switchValues(on), withoutCRDs), set), solver.Namespace)
+		},
+		Expecting: func(build []*object.Object) func(*object.Object) *object.Object {
+			return r.expecting(build, solver.Namespace)
+		},
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	switches := r.switchValues(solver.Builds[0].On)
+	if solver.NoCRDs {
+		switches = tree.Overlay(switches, withoutCRDs)
+	}
+	return tree.Overlay(switches, named), unsolved, nil
 }
 
 // templateFieldsOf returns each profile's template fields with those that the charts found, and whether any is new.
@@ -74,9 +83,9 @@ func templateFieldsOf(charts []*solved) (all []profile.TemplateFields, grew bool
 	for i, placed := range charts[0].placements {
 		fields := placed.TemplateFields
 		for _, chart := range charts {
-			fields = fields.With(chart.unsolved[i])
+			fields, grew = fields.With(chart.unsolved[i]), grew || len(chart.unsolved[i]) > 0
 		}
-		all, grew = append(all, fields), grew || fields.Len() > placed.TemplateFields.Len()
+		all = append(all, fields)
 	}
 	return all, grew
 }

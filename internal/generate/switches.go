@@ -1,11 +1,8 @@
 package generate
 
 import (
-	"fmt"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/generate/bind"
-	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/values"
@@ -37,45 +34,34 @@ func (e *explored) switches() []rules.Switch {
 			Key: values.Key{"features", feature.Name, "enabled"}, Description: description, Default: feature.Default,
 		})
 	}
-	for _, p := range e.profiles {
+	for i, p := range e.profiles {
 		switches = append(switches, rules.Switch{
-			Key: values.Key{"profiles", p.Name, "enabled"}, Description: "Render the objects as " + profileFile(p) + " needs them.", Optional: true,
+			Key: values.Key{"profiles", p.Name, "enabled"}, Description: "Render the objects as " + profileFile(p) + " needs them.",
+			Optional: !e.isInRefusal(e.profileSwitch(i)),
 		})
 	}
 	return switches
+}
+
+// profileSwitch returns the switch of the profile with that index.
+func (e *explored) profileSwitch(index int) variant.Switches {
+	return variant.Only(len(e.opts.Features) + index)
 }
 
 func profileFile(p *profile.Profile) string { return "values-" + p.Name + ".yaml" }
 
 // switchValues returns the values that turn the chart's switches from their defaults to on.
 func (b *bound) switchValues(on variant.Switches) *tree.Node {
-	changed := tree.NewMap()
-	for number, s := range b.switches() {
-		if wanted := on.Has(variant.Only(number)); wanted != s.Default && b.Registry.Default(s.Key) != nil {
-			changed = changed.With(tree.NewBool(wanted), s.Key...)
-		}
-	}
-	return changed
+	return b.valuesOf(on^b.opts.Features.Defaults(), on)
 }
 
-// refusals are the pairs of switches that cannot be on together.
-func (b *bound) refusals() []chartdir.Refusal {
-	pairs := b.opts.Features.Conflicts()
-	for i := range b.profiles {
-		for j := range i {
-			pairs = append(pairs, variant.Only(len(b.opts.Features)+i)|variant.Only(len(b.opts.Features)+j))
+// valuesOf returns the values that set some switches as they are in on, as far as the chart has them.
+func (b *bound) valuesOf(some, on variant.Switches) *tree.Node {
+	set := tree.NewMap()
+	for number, s := range b.switches() {
+		if some.Has(variant.Only(number)) && b.Registry.Default(s.Key) != nil {
+			set = set.With(tree.NewBool(on.Has(variant.Only(number))), s.Key...)
 		}
 	}
-	var refusals []chartdir.Refusal
-	switches := b.switches()
-	for _, pair := range pairs {
-		first, second := switches[pair.Numbers()[0]].Key, switches[pair.Numbers()[1]].Key
-		if b.Registry.Default(first) != nil && b.Registry.Default(second) != nil {
-			refusals = append(refusals, chartdir.Refusal{
-				When:    bind.And(bind.Value(first), bind.Value(second)),
-				Message: fmt.Sprintf("the %s %s and %s conflict: turn off %s or %s", first[0], first[1], second[1], first, second),
-			})
-		}
-	}
-	return refusals
+	return set
 }

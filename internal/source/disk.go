@@ -25,13 +25,15 @@ type reading struct {
 // buildDisk is the disk as one kustomize build sees it.
 type buildDisk struct {
 	filesys.FileSystem
-	cancelled  func() error
-	project    *kustomizeProject
-	components []string
-	alone      bool
+	cancelled func() error
+	project   *kustomizeProject
+	change    componentChange
+	alone     bool
 
 	folders       map[string]filesys.ConfirmedDir
 	readings      []reading
+	visited       []string
+	inclusions    []inclusion
 	kustomization Kustomization
 	deprecated    map[string]bool
 	customSchema  bool
@@ -44,10 +46,10 @@ type buildDisk struct {
 	releaseMute func()
 }
 
-func newBuildDisk(ctx context.Context, p *kustomizeProject, components []string, alone bool) *buildDisk {
+func newBuildDisk(ctx context.Context, p *kustomizeProject, change componentChange, alone bool) *buildDisk {
 	return &buildDisk{
 		FileSystem: filesys.MakeFsOnDisk(), cancelled: ctx.Err,
-		project: p, components: components, alone: alone, deprecated: map[string]bool{},
+		project: p, change: change, alone: alone, deprecated: map[string]bool{},
 		folders: map[string]filesys.ConfirmedDir{}, homes: chartHomes{downloads: &p.downloads},
 		roles: roles{pending: map[string][]reference{}},
 	}
@@ -151,7 +153,7 @@ func (d *buildDisk) content(in *input, use role, dir string, inputs *position) (
 	case err != nil:
 		return nil, err
 	case use == asKustomization && in.kustomization() != nil:
-		text, err := d.readKustomization(in, cleaned.text)
+		text, err := d.readKustomization(in, dir, cleaned.text)
 		if err == nil {
 			d.roles.addKustomization(dir, in.kustomization(), inputs)
 		}
@@ -172,7 +174,7 @@ func (d *buildDisk) content(in *input, use role, dir string, inputs *position) (
 }
 
 func (d *buildDisk) summary() built {
-	result := built{kustomization: d.kustomization}
+	result := built{kustomization: d.kustomization, folders: d.visited, inclusions: d.inclusions}
 	for _, r := range d.readings {
 		result.inputs = append(result.inputs, r.path)
 	}

@@ -73,7 +73,7 @@ func TestOurOwnPanicInsideKustomizeIsABug(t *testing.T) {
 		t.Fatal(err)
 	}
 	in.kustomization = func() *types.Kustomization { panic("ours") }
-	_, err = project.build(t.Context(), nil)
+	_, err = project.build(t.Context(), componentChange{})
 	if bug, ok := errors.AsType[*work.BugError](err); !ok || bug.Cause != "ours" {
 		t.Errorf("got %v", err)
 	}

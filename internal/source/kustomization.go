@@ -9,14 +9,13 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 )
 
 // This file is what a build does with each kustomization before kustomize sees it.
 
-func (d *buildDisk) readKustomization(in *input, text []byte) ([]byte, error) {
+func (d *buildDisk) readKustomization(in *input, dir string, text []byte) ([]byte, error) {
 	k := in.kustomization()
 	if len(k.OpenAPI) > 0 {
 		if d.customSchema = true; !d.alone {
@@ -41,40 +40,24 @@ func (d *buildDisk) readKustomization(in *input, text []byte) ([]byte, error) {
 	if d.isAtTop() {
 		d.kustomization.Namespace, d.kustomization.NamePrefix, d.kustomization.NameSuffix = k.Namespace, k.NamePrefix, k.NameSuffix
 	}
-	return d.editKustomization(in, text)
+	return d.editKustomization(in, dir, text)
 }
 
 func (d *buildDisk) isAtTop() bool { return len(d.readings) == 1 }
 
-// editKustomization adds the build's components, and keeps Helm's downloads out of the source.
-func (d *buildDisk) editKustomization(in *input, text []byte) (_ []byte, err error) {
+// editKustomization changes the build's components, and keeps Helm's downloads out of the source.
+func (d *buildDisk) editKustomization(in *input, dir string, text []byte) (_ []byte, err error) {
 	k, edited := *in.kustomization(), false
 	if d.project.opts.EnableHelm {
 		if edited, err = d.divertCharts(filepath.Dir(in.path), &k); err != nil {
 			return nil, err
 		}
 	}
-	if d.isAtTop() && len(d.components) > 0 {
-		if err := d.checkComponents(in); err != nil {
-			return nil, err
-		}
-		k.Components, edited = slices.Concat(k.Components, d.components), true
-	}
-	if !edited {
-		return text, nil
+	changed, err := d.changeComponents(in, dir, &k)
+	if err != nil || !edited && !changed {
+		return text, err
 	}
 	return json.Marshal(k)
-}
-
-func (d *buildDisk) checkComponents(top *input) error {
-	for _, own := range top.kustomization().Components {
-		path := localfs.RealPath(filepath.Join(d.project.root, own))
-		if slices.ContainsFunc(d.components, func(added string) bool { return filepath.Join(d.project.root, added) == path }) {
-			return textfile.Errorf(displayPath(top.path), top.lineWith(own),
-				"the component %s is always on here; remove it from components to make it a feature", own)
-		}
-	}
-	return nil
 }
 
 // checkInlineYAML applies the limit on aliases to the YAML that a kustomization contains as text.

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,7 +86,7 @@ func (p *kustomizeProject) firstBuild(ctx context.Context) (built, error) {
 			return nil
 		})
 	}()
-	result, err := p.build(ctx, nil)
+	result, err := p.build(ctx, componentChange{})
 	err = cmp.Or(err, <-checked)
 	result.warnings = warnings
 	return result, err
@@ -107,15 +106,11 @@ func projectOfObjects(objects []*object.Object, component string, opts Options) 
 	return p
 }
 
-func (p *kustomizeProject) build(ctx context.Context, components []string) (built, error) {
-	relative, err := p.relativeComponents(components)
-	if err != nil {
-		return built{}, err
-	}
+func (p *kustomizeProject) build(ctx context.Context, change componentChange) (built, error) {
 	var disk *buildDisk
 	var resources resmap.ResMap
-	err = withSchema(func(alone bool) (customSchema bool, err error) {
-		disk = newBuildDisk(ctx, p, relative, alone)
+	err := withSchema(func(alone bool) (customSchema bool, err error) {
+		disk = newBuildDisk(ctx, p, change, alone)
 		resources, err = p.run(disk)
 		return disk.customSchema, err
 	})
@@ -127,22 +122,6 @@ func (p *kustomizeProject) build(ctx context.Context, components []string) (buil
 		return built{}, disk.locate(err)
 	}
 	return result, nil
-}
-
-func (p *kustomizeProject) relativeComponents(dirs []string) ([]string, error) {
-	relative := make([]string, len(dirs))
-	for i, dir := range dirs {
-		if kustomizationFile(dir) == "" {
-			return nil, fmt.Errorf("%s has no kustomization.yaml; name the folder of a kustomize Component", displayPath(dir))
-		}
-		path, err := filepath.Rel(p.root, localfs.RealPath(dir))
-		if err != nil {
-			return nil, fmt.Errorf("the component %s must be on the same drive as the source: %w", dir, err)
-		}
-		// The dot keeps kustomize from taking a folder such as github.com/x/y for a repository.
-		relative[i] = "./" + filepath.ToSlash(path)
-	}
-	return relative, nil
 }
 
 func (p *kustomizeProject) run(disk *buildDisk) (resources resmap.ResMap, err error) {

@@ -68,6 +68,9 @@ type built struct {
 	kustomization   Kustomization
 	notes, warnings []string
 	inputs          []string
+	// folders are those of the kustomizations that were read, and inclusions their components.
+	folders    []string
+	inclusions []inclusion
 }
 
 // Objects returns the filtered objects in Helm's install order, then by namespace and name.
@@ -161,29 +164,6 @@ func (s *Set) finish() error {
 		return fmt.Errorf("the filters leave none of the %d objects of %s; widen include or narrow exclude", len(s.all), s.label)
 	}
 	return nil
-}
-
-// WithComponents builds the source again with the Components in dirs after its own.
-// Nothing is written, and several calls may run at once.
-func (s *Set) WithComponents(ctx context.Context, dirs []string) (*Set, error) {
-	if len(dirs) == 0 {
-		return s, nil
-	}
-	return loading(ctx, func() (*Set, error) {
-		next := &Set{label: s.label, opts: s.opts, filters: s.filters, home: s.home, project: s.project, components: slices.Concat(s.components, dirs)}
-		next.opts.AllowUnmatched = true
-		if next.project == nil {
-			next.project = projectOfObjects(s.all, dirs[0], s.opts)
-		}
-		var err error
-		if next.built, err = next.project.build(ctx, next.components); err != nil {
-			return nil, err
-		}
-		if err := next.finish(); err != nil {
-			return nil, err
-		}
-		return next, nil
-	})
 }
 
 // displayPath shortens an absolute path for a message.

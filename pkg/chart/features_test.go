@@ -126,7 +126,6 @@ func TestAProfileReadsAsIfHandWritten(t *testing.T) {
 		{Name: "prod", Overlay: load(t, filepath.Join(dir, "prod"), "")}, {Name: "named", Overlay: load(t, filepath.Join(dir, "named"), "")},
 	}})
 	const want = `# The profile prod. Install it in the namespace prod.
-# Helm replaces lists: if you set patches too, repeat the ones below.
 commonLabels:
   env: prod
 features:
@@ -147,16 +146,14 @@ configMaps:
   config:
     data:
       a: "9"
-patches:
-- target: Deployment/web
-  merge:
-    spec:
-      minReadySeconds: 5
 `
 	if got := b.file("values-prod.yaml"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	b.expect("", fields{"Deployment/extra": "absent"})
+	b.expect(want+"patches: [{target: Deployment/web, merge: {spec: {paused: true}}}]", fields{
+		"Deployment/web spec.minReadySeconds": "5", "Deployment/web spec.paused": "true",
+	})
 	b.expect(want+"global: {imageRegistry: mirror}", fields{
 		"Deployment/extra APP.image": "mirror/extra:1", "Deployment/extra metadata.namespace": "away", "Deployment/web APP.env[0].name": "NEW",
 	})

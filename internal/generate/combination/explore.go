@@ -1,141 +1,152 @@
 package combination
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"runtime"
+	"maps"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/work"
-	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/variant"
-	"github.com/chartpack/chartpack/internal/manifest/object"
-	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Builder builds the source with Components added.
-type Builder func(ctx context.Context, components []string) ([]*object.Object, error)
+// Result is a build, or the reason why kustomize refuses it.
+type Result struct {
+	Build
+	Err error
+}
 
-// Explorer builds the builds that a chart with features is made from and checked against.
+// Builder builds the source with some features, and then each profile with them. If the source fails, it stops there.
+// Several calls may run at once.
+type Builder func(ctx context.Context, features variant.Switches) []Result
+
+// Explorer finds out which combinations a chart must be made from, and builds them.
+// A profile's switch follows those of the features.
 type Explorer struct {
 	Home     string
-	Base     []*object.Object
 	Features Features
+	// Profiles has, for each profile, the features that it turns on itself.
+	Profiles []variant.Switches
 	Builder  Builder
-
-	built map[variant.Switches]bool
-	// known has every content seen so far, so that builds share what they have in common.
-	known map[object.ID][]*object.Object
 }
 
-// A field that more features than this decide is not sampled in full; the held-out builds still check it.
-const largestInteraction = 8
+// Exploration is what an Explorer found.
+type Exploration struct {
+	// Builds are those of the source alone, smallest first. Each profile was tried with the features of each.
+	Builds []Build
+	Limits
+}
 
-// Explore returns the builds to learn the templates from, the featureless one
-// first, and larger ones that are held out to check that what was learnt is right beyond them.
-func (e *Explorer) Explore(ctx context.Context) (samples, heldOut []Build, err error) {
-	samples = []Build{{Objects: e.Base}}
-	if len(e.Features) == 0 {
-		return samples, nil, nil
+// explorer is an exploration under way.
+type explorer struct {
+	Explorer
+	space
+	// results has what the Builder gave, by features.
+	results map[variant.Switches][]Result
+}
+
+// Explore builds combinations until all that the merged templates claim has been tested, and no build has proved them wrong.
+func (e Explorer) Explore(ctx context.Context) (*Exploration, error) {
+	x := &explorer{
+		Explorer: e, space: space{features: e.Features.All(), conflicts: e.Features.Conflicts()},
+		results: map[variant.Switches][]Result{},
 	}
-	e.built, e.known = map[variant.Switches]bool{0: true}, map[object.ID][]*object.Object{}
-	e.share(e.Base)
-	for wanted := e.Features.firstSamples(); ; {
-		builds, err := e.buildAll(ctx, wanted)
+	for wanted := x.unbuilt(x.first()); len(wanted) > 0; {
+		err := x.build(ctx, wanted)
+		if err == nil {
+			wanted, err = x.next()
+		}
 		if err != nil {
-			return nil, nil, err
-		}
-		if len(builds) == 0 {
-			break
-		}
-		samples = append(samples, builds...)
-		if wanted, err = e.interacting(samples); err != nil {
-			return nil, nil, err
-		}
-	}
-	heldOut, err = e.buildAll(ctx, e.Features.largestSets())
-	return samples, heldOut, err
-}
-
-// tangled returns every combination of the features that meet in one field.
-func (e *Explorer) interacting(samples []Build) ([]variant.Switches, error) {
-	entries, err := Catalog(e.Home, samples)
-	if err != nil {
-		return nil, err
-	}
-	merger := variant.Merger{Names: slices.Repeat([]bind.Expr{"on"}, len(e.Features))}
-	for _, entry := range entries {
-		merger.Object(entry.Samples(samples, func(variant int) *tree.Node { return entry.Variants[variant].Tree }))
-	}
-	var wanted []variant.Switches
-	for _, interaction := range merger.Interactions() {
-		if interaction.Len() <= largestInteraction {
-			wanted = append(wanted, interaction.Subsets()...)
-		}
-	}
-	return e.Features.allowed(wanted), nil
-}
-
-// buildAll builds those of wanted that are new. Of several failures it reports the first, which is the smallest.
-func (e *Explorer) buildAll(ctx context.Context, wanted []variant.Switches) ([]Build, error) {
-	wanted = slices.DeleteFunc(wanted, func(on variant.Switches) bool { return e.built[on] })
-	var builds []Build
-	// Batches bound the memory that builds take before they share their objects.
-	for batch := range slices.Chunk(wanted, 4*runtime.GOMAXPROCS(0)) {
-		built := make([]Build, len(batch))
-		if err := work.InParallel(ctx, len(batch), func(i int) (err error) {
-			built[i], err = e.build(ctx, batch[i])
-			return err
-		}); err != nil {
 			return nil, err
 		}
-		for _, build := range built {
-			e.built[build.On] = true
-			builds = append(builds, Build{On: build.On, Objects: e.share(build.Objects)})
-		}
 	}
-	return builds, nil
+	return &Exploration{Builds: x.builds(0), Limits: x.Limits}, nil
 }
 
-func (e *Explorer) build(ctx context.Context, on variant.Switches) (Build, error) {
-	var components []string
-	for _, number := range on.Numbers() {
-		components = append(components, e.Features[number].Component)
+// slots returns the switch for each place in a Builder's results: none for the source, and then each profile's.
+func (x *explorer) slots() []variant.Switches {
+	slots := []variant.Switches{0}
+	for i := range x.Profiles {
+		slots = append(slots, variant.Only(len(x.Features)+i))
 	}
-	objects, err := e.Builder(ctx, components)
-	switch {
-	case err == nil:
-		return Build{On: on, Objects: objects}, nil
-	case on.Len() == 1 && len(e.Features) > 1:
-		return Build{}, fmt.Errorf("the feature %s does not build on its own, as each must: %w", e.Features.Describe(on), err)
+	return slots
+}
+
+// defaults are the sets of features that a user gets without asking for any.
+func (x *explorer) defaults() []variant.Switches {
+	return append([]variant.Switches{x.Features.Defaults()}, x.Profiles...)
+}
+
+func bySize(a, b variant.Switches) int { return cmp.Or(a.Len()-b.Len(), cmp.Compare(a, b)) }
+
+// unbuilt returns the features of those of wanted that are new, once each and smallest first.
+func (x *explorer) unbuilt(wanted []variant.Switches) []variant.Switches {
+	fresh := map[variant.Switches]bool{}
+	for _, on := range wanted {
+		if on &= x.features; x.results[on] == nil && !slices.ContainsFunc(x.conflicts, on.Has) {
+			fresh[on] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(fresh), bySize)
+}
+
+// build reports the first of several errors, which is that of the smallest combination.
+func (x *explorer) build(ctx context.Context, wanted []variant.Switches) error {
+	results := make([][]Result, len(wanted))
+	if err := work.InParallel(ctx, len(wanted), func(i int) error {
+		results[i] = x.Builder(ctx, wanted[i])
+		return cmp.Or(ctx.Err(), x.check(wanted[i], results[i]))
+	}); err != nil {
+		return err
+	}
+	for i, on := range wanted {
+		x.results[on] = results[i]
+	}
+	return nil
+}
+
+// check returns the failures that are for the maintainer to fix. The chart refuses the others.
+func (x *explorer) check(on variant.Switches, results []Result) error {
+	for _, result := range results {
+		if _, isBug := errors.AsType[*work.BugError](result.Err); isBug {
+			return result.Err
+		}
+	}
+	switch err := results[0].Err; {
+	case err == nil || on.Len() > 2 && !slices.Contains(x.defaults(), on):
+		return nil
+	case on.Len() == 1 && len(x.Features) > 1:
+		return fmt.Errorf("the feature %s does not build on its own, as each must: %w", x.Features.Describe(on), err)
 	case on.Len() == 1:
-		return Build{}, fmt.Errorf("the feature %s does not build: %w", e.Features.Describe(on), err)
+		return fmt.Errorf("the feature %s does not build: %w", x.Features.Describe(on), err)
+	default:
+		return fmt.Errorf("the features %s cannot be combined; %s. Kustomize says: %w", x.Features.Describe(on), x.Features.ConflictRemedy(on), err)
 	}
-	return Build{}, fmt.Errorf("the features %s cannot be combined; %s. Kustomize says: %w",
-		e.Features.Describe(on), e.Features.ConflictRemedy(on), err)
 }
 
-// ConflictRemedy says how to declare that the features in on do not go together.
-func (fs Features) ConflictRemedy(on variant.Switches) string {
-	names := fs.Names(on)
-	if len(names) == 2 {
-		return fmt.Sprintf("add \"conflicts: [%s]\" to features.%s, or change their order", names[0], names[1])
+// tried returns the results in one slot, smallest first. Where the source fails, so does each profile.
+func (x *explorer) tried(slot int) []Result {
+	var tried []Result
+	for _, on := range slices.SortedFunc(maps.Keys(x.results), bySize) {
+		result := x.results[on][0]
+		if result.Err == nil {
+			result = x.results[on][slot]
+		}
+		result.On = on | x.slots()[slot]
+		tried = append(tried, result)
 	}
-	if len(names) > largestInteraction {
-		return fmt.Sprintf("at most %d can change one field, such as a generator's hash, which disableNameSuffixHash turns off", largestInteraction)
-	}
-	return "declare two of them in conflicts, or change their order"
+	return tried
 }
 
-func (e *Explorer) share(objects []*object.Object) []*object.Object {
-	shared := slices.Clone(objects)
-	for i, o := range objects {
-		known := e.known[o.ID]
-		if same := slices.IndexFunc(known, func(k *object.Object) bool { return tree.Equal(k.Tree, o.Tree) }); same >= 0 {
-			shared[i] = known[same]
-		} else {
-			e.known[o.ID] = append(known, o)
+// builds returns those of the results in one slot that kustomize built, and that the chart accepts.
+func (x *explorer) builds(slot int) []Build {
+	var builds []Build
+	for _, result := range x.tried(slot) {
+		if result.Err == nil && x.allows(result.On) {
+			builds = append(builds, result.Build)
 		}
 	}
-	return shared
+	return builds
 }

@@ -20,7 +20,7 @@ type Feature struct {
 // Features are numbered as switches by their order.
 type Features []Feature
 
-// Check reports a fault in the features' declarations.
+// Check reports an error in the features' declarations.
 func (fs Features) Check() error {
 	for i, feature := range fs {
 		if fs.number(feature.Name) != i {
@@ -83,65 +83,19 @@ func (fs Features) Names(on variant.Switches) []string {
 // Describe names the features in on, for a message.
 func (fs Features) Describe(on variant.Switches) string { return textfmt.List(fs.Names(on), "and") }
 
-// Up to this many features, every combination is built.
-const exhaustiveUpTo = 5
-
-// firstSamples returns the combinations to learn from at the least, smallest first.
-func (fs Features) firstSamples() []variant.Switches {
-	if len(fs) <= exhaustiveUpTo {
-		return fs.allowed(fs.All().Subsets())
+// ConflictRemedy says how to declare that the features in on do not go together.
+func (fs Features) ConflictRemedy(on variant.Switches) string {
+	if names := fs.Names(on); len(names) == 2 {
+		return fmt.Sprintf("add \"conflicts: [%s]\" to features.%s, or change their order", names[0], names[1])
 	}
-	samples := []variant.Switches{0, fs.Defaults()}
-	for i := range fs {
-		for j := range i + 1 {
-			samples = append(samples, variant.Only(i)|variant.Only(j))
-		}
-	}
-	return fs.allowed(samples)
+	return "declare two of them in conflicts, or change their order"
 }
 
-// largestSets returns, for each feature, a set that contains it and can take no other.
-func (fs Features) largestSets() []variant.Switches {
-	conflicts := fs.Conflicts()
-	var sets []variant.Switches
-	for i := range fs {
-		sets = append(sets, largestWith(variant.Only(i), fs.All()&^variant.Only(i), conflicts))
+// Components lists the folders of the features in on.
+func (fs Features) Components(on variant.Switches) []string {
+	var components []string
+	for _, number := range (on & fs.All()).Numbers() {
+		components = append(components, fs[number].Component)
 	}
-	return fs.allowed(sets)
-}
-
-// largestWith returns a largest conflict-free set of chosen and some of open.
-func largestWith(chosen, open variant.Switches, conflicts []variant.Switches) variant.Switches {
-	for _, pair := range conflicts {
-		if pair&chosen != 0 {
-			open &^= pair
-		}
-	}
-	for _, pair := range conflicts {
-		if !open.Has(pair) {
-			continue
-		}
-		first := variant.Only(pair.Numbers()[0])
-		with := largestWith(chosen|first, open&^first, conflicts)
-		// Where first has a single rival, taking it is never worse.
-		if rivals := slices.DeleteFunc(slices.Clone(conflicts), func(p variant.Switches) bool {
-			return !p.Has(first) || !open.Has(p)
-		}); len(rivals) == 1 {
-			return with
-		}
-		if without := largestWith(chosen, open&^first, conflicts); without.Len() > with.Len() {
-			return without
-		}
-		return with
-	}
-	return chosen | open
-}
-
-// allowed returns the sets that contain no conflict, once each and smallest first.
-func (fs Features) allowed(sets []variant.Switches) []variant.Switches {
-	conflicts := fs.Conflicts()
-	sets = slices.DeleteFunc(sets, func(on variant.Switches) bool { return slices.ContainsFunc(conflicts, on.Has) })
-	slices.Sort(sets)
-	slices.SortStableFunc(sets, func(a, b variant.Switches) int { return a.Len() - b.Len() })
-	return slices.Compact(sets)
+	return components
 }

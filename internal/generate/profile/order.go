@@ -9,25 +9,30 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// withOrder returns the workload o with the overlay's containers and their lists, where values could not
-// put them in its order. Kustomize puts what a patch adds first; a patch at install would have to restate
-// the whole list, and no other value could reach it then.
-func withOrder(o, overlay *object.Object) *object.Object {
+// containerLists returns the paths of o's lists of containers that have a name each.
+func containerLists(o *object.Object) []tree.Path {
 	workload, ok := kinds.AsWorkload(o)
 	if !ok {
-		return o
+		return nil
 	}
-	root := o.Tree
+	var paths []tree.Path
 	for _, list := range kinds.ContainerLists {
 		path := workload.PodSpec().Key(list)
-		wanted := overlay.Tree.At(path)
-		if !isNamed(wanted) {
-			continue
+		if items := o.Tree.At(path).List(); len(items) > 0 && !slices.ContainsFunc(items, func(c *tree.Node) bool { return c.Str("name") == "" }) {
+			paths = append(paths, path)
 		}
-		containers := slices.Clone(wanted.Items)
-		for i, container := range wanted.Items {
+	}
+	return paths
+}
+
+// withContainersOf returns o with just the overlay's containers, in its order. Those that o has keep their content.
+func withContainersOf(o, overlay *object.Object) *object.Object {
+	root := o.Tree
+	for _, path := range containerLists(overlay) {
+		containers := slices.Clone(overlay.Tree.At(path).Items)
+		for i, container := range containers {
 			if own := root.At(path.Named(container.Str("name"))); own != nil {
-				containers[i] = rules.WithOrderOf(own, container)
+				containers[i] = own
 			}
 		}
 		if ordered := tree.NewList(containers...); !tree.Equal(ordered, root.At(path)) {
@@ -35,4 +40,19 @@ func withOrder(o, overlay *object.Object) *object.Object {
 		}
 	}
 	return o.WithTree(root)
+}
+
+// orderFields returns the containers' lists that values could not put in the overlay's order. Kustomize puts what a patch adds first.
+func orderFields(o, overlay *object.Object) []templateField {
+	var fields []templateField
+	for _, list := range containerLists(overlay) {
+		for _, wanted := range overlay.Tree.At(list).Items {
+			path := list.Named(wanted.Str("name"))
+			own := o.Tree.At(path)
+			for _, change := range tree.Diff(own, rules.WithOrderOf(own, wanted)) {
+				fields = append(fields, templateField{path.Key(change.Path[0].Key), itsOrder})
+			}
+		}
+	}
+	return fields
 }

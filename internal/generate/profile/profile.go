@@ -3,10 +3,12 @@ package profile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/source"
@@ -16,88 +18,105 @@ import (
 type Profile struct {
 	Name      string
 	Namespace string
+	// Features are those that the overlay has itself, and that its values file turns on.
+	Features variant.Switches
 
 	home    string
 	affixes [2]source.Kustomization
-	objects []overlayObject
+	// builds starts with the overlay as it is.
+	builds []overlayBuild
+	pool   *combination.Pool
 }
 
-// overlayObject is an object of the overlay: as it is, and as it would be in the source's home namespace.
-type overlayObject struct{ want, atHome *object.Object }
-
-// New reads an overlay of base, whose home namespace is given.
-func New(name string, overlay, base *source.Set, home string) *Profile {
-	p := &Profile{Name: name, Namespace: home, home: home, affixes: [2]source.Kustomization{overlay.Kustomization(), base.Kustomization()}}
-	// With nothing asked for, Choose cannot fail.
-	if own, _ := namespace.Choose("", overlay.Kustomization().Namespace, overlay.Objects()); !own.Assumed {
-		p.Namespace = own.Name
-	}
-	// Filters go by the source's names, which the overlay may have changed.
-	p.setObjects(overlay.Unfiltered())
-	var kept []*object.Object
-	for i, counterpart := range p.counterparts(base.Unfiltered()) {
-		if m := p.objects[i]; overlay.Keeps(m.want, cmp.Or(counterpart, m.atHome)) {
-			kept = append(kept, m.want)
-		}
-	}
-	if len(kept) < len(p.objects) {
-		p.setObjects(kept)
-	}
-	return p
+// overlayBuild is what the overlay builds with some features.
+type overlayBuild struct {
+	features variant.Switches
+	// wanted are its objects as they are, and atHome as they would be in the source's home namespace.
+	wanted, atHome []*object.Object
+	// source is what the source builds with the same features, before the maintainer's changes.
+	source []*object.Object
 }
 
-func (p *Profile) setObjects(objects []*object.Object) {
-	finder := namespace.NewFinder(p.Namespace, objects)
-	p.objects = make([]overlayObject, len(objects))
-	for i, o := range objects {
-		if p.objects[i] = (overlayObject{o, o}); p.Namespace != p.home {
-			p.objects[i].atHome = finder.Move(o, p.home)
+func (p *Profile) newBuild(features variant.Switches, objects, source []*object.Object) overlayBuild {
+	b := overlayBuild{features: features, wanted: p.pool.Share(objects), source: source}
+	if b.atHome = b.wanted; p.Namespace != p.home {
+		finder, moved := namespace.NewFinder(p.Namespace, objects), make([]*object.Object, len(objects))
+		for i, o := range b.wanted {
+			moved[i] = finder.Move(o, p.home)
 		}
+		b.atHome = p.pool.Share(moved)
 	}
+	return b
 }
 
 // Objects returns the overlay's objects as they would be in the source's home namespace.
-func (p *Profile) Objects() []*object.Object {
-	objects := make([]*object.Object, len(p.objects))
-	for i, m := range p.objects {
-		objects[i] = m.atHome
+func (p *Profile) Objects() []*object.Object { return slices.Clone(p.builds[0].atHome) }
+
+// AllObjects is Objects with those that features add or change.
+func (p *Profile) AllObjects() []*object.Object {
+	builds := make([]combination.Build, len(p.builds))
+	for i, b := range p.builds {
+		builds[i].Objects = b.atHome
 	}
-	return objects
+	return combination.Distinct(builds)
 }
 
 // Wanted returns the objects that the chart must render under the profile.
-func (p *Profile) Wanted() []*object.Object {
-	objects := make([]*object.Object, len(p.objects))
-	for i, m := range p.objects {
-		objects[i] = m.want
+func (p *Profile) Wanted() []*object.Object { return slices.Clone(p.builds[0].wanted) }
+
+// WantedBuilds returns what the chart must render under the profile with each set of features that was built, its own first.
+func (p *Profile) WantedBuilds() []combination.Build {
+	builds := make([]combination.Build, len(p.builds))
+	for i, b := range p.builds {
+		builds[i] = combination.Build{On: b.features, Objects: b.wanted}
 	}
-	return objects
+	return builds
 }
 
-// Configured returns p with the maintainer's changes, whose targets go by the names in base, and its Secrets that have data but no mode.
+// Configured returns p with the maintainer's changes in every build, and its Secrets that have data but no mode.
+// Targets go by the names that the source has with the same features, or else by those in base.
 func (p *Profile) Configured(editor *configure.Editor, base []*object.Object) (configured *Profile, withoutMode []*object.Object) {
-	var objects []*object.Object
-	for i, counterpart := range p.counterparts(base) {
-		knownAs := cmp.Or(counterpart, p.objects[i].atHome)
-		if o := editor.Apply(p.objects[i].want, knownAs, p.Namespace); o != nil {
-			objects = append(objects, o)
-			if configure.HasData(o) && editor.SecretMode(knownAs) == "" {
-				withoutMode = append(withoutMode, knownAs)
+	configured = new(*p)
+	configured.builds = nil
+	for _, b := range p.builds {
+		var objects []*object.Object
+		inBase := p.counterparts(b, base)
+		for i, counterpart := range p.counterparts(b, b.source) {
+			knownAs := cmp.Or(counterpart, inBase[i], b.atHome[i])
+			if o := editor.Apply(b.wanted[i], knownAs, p.Namespace); o != nil {
+				objects = append(objects, o)
+				if configure.HasData(o) && editor.SecretMode(knownAs) == "" && !slices.Contains(withoutMode, knownAs) {
+					withoutMode = append(withoutMode, knownAs)
+				}
 			}
 		}
+		configured.builds = append(configured.builds, p.newBuild(b.features, objects, b.source))
 	}
-	configured = new(*p)
-	configured.setObjects(objects)
 	return configured, withoutMode
 }
 
-// counterparts returns, for each of the overlay's objects, the one of objects that it was made from, or nil.
-func (p *Profile) counterparts(objects []*object.Object) []*object.Object {
+// identities returns, for each of the build's objects, the identity of its counterpart among objects, or else its own.
+func (p *Profile) identities(b overlayBuild, objects []*object.Object) []object.ID {
+	identityOf := map[*object.Object]object.ID{}
+	for i, id := range combination.Identify(p.home, objects) {
+		identityOf[objects[i]] = id
+	}
+	ids := combination.Identify(p.home, b.atHome)
+	for i, counterpart := range p.counterparts(b, objects) {
+		if counterpart != nil {
+			ids[i] = identityOf[counterpart]
+		}
+	}
+	return ids
+}
+
+// counterparts returns, for each of the build's objects, the one of objects that it was made from, or nil.
+func (p *Profile) counterparts(b overlayBuild, objects []*object.Object) []*object.Object {
 	unclaimed := map[object.ID]*object.Object{}
 	for i, id := range combination.Identify(p.home, objects) {
 		unclaimed[id] = objects[i]
 	}
-	ids, found := combination.Identify(p.home, p.Objects()), make([]*object.Object, len(p.objects))
+	ids, found := combination.Identify(p.home, b.atHome), make([]*object.Object, len(b.atHome))
 	overlay, base := p.affixes[0], p.affixes[1]
 	bare := func(name string) string {
 		return strings.TrimSuffix(strings.TrimPrefix(name, overlay.NamePrefix), overlay.NameSuffix)

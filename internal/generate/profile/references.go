@@ -10,32 +10,37 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// tailor decides which of an overlay's changes go into the templates, as they cannot be written as values.
-type tailor struct {
+// references finds the changes of one build of an overlay that name the namespace, an object, or an image that has no values.
+// In a values file the namespace would not follow the release, nor the image global.imageRegistry,
+// and a generator's hash would go stale in a consumer's saved copy.
+type references struct {
 	finder *namespace.Finder
 	// newNames are the names that the overlay gives the source's objects.
 	newNames map[string]bool
 }
 
-// withReferences returns o with those of the overlay's changes that name the namespace, an object, or an image
-// that has no values. In a values file the namespace would not follow the release, nor the image
-// global.imageRegistry, and a generator's hash would go stale in a consumer's saved copy.
-func (t tailor) withReferences(o, overlay *object.Object) *object.Object {
-	root := o.Tree
-	for _, change := range tree.Diff(o.Tree, overlay.Tree) {
-		if change.New == nil || !t.refers(overlay, change.Path, change.New) {
-			continue
+func newReferences(home string, objects, counterparts []*object.Object) references {
+	t := references{finder: namespace.NewFinder(home, objects), newNames: map[string]bool{}}
+	for i, o := range objects {
+		if o.Name != o.BaseName || counterparts[i] != nil && counterparts[i].Name != o.Name {
+			t.newNames[o.Name] = true
 		}
-		path := change.Path
-		if change.Old == nil && path[len(path)-1].InList {
-			path = path[:len(path)-1]
-		}
-		root = root.Set(path, overlay.Tree.At(path))
 	}
-	return o.WithTree(root)
+	return t
 }
 
-func (t tailor) refers(o *object.Object, above tree.Path, content *tree.Node) bool {
+// fields returns those in which the overlay makes such a change to o.
+func (t references) fields(o, overlay *object.Object) []templateField {
+	var fields []templateField
+	for _, change := range tree.Diff(o.Tree, overlay.Tree) {
+		if change.New != nil && t.refers(overlay, change.Path, change.New) {
+			fields = append(fields, fieldAt(change.Path))
+		}
+	}
+	return fields
+}
+
+func (t references) refers(o *object.Object, above tree.Path, content *tree.Node) bool {
 	found, images := false, imagesWithoutValues(o)
 	content.Rewrite(func(path tree.Path, n *tree.Node) (*tree.Node, bool) {
 		if n.Is(tree.String) {
@@ -57,15 +62,4 @@ func imagesWithoutValues(o *object.Object) []*tree.Node {
 		}
 	}
 	return nodes
-}
-
-// variants returns what the templates have for o under the profile, and what its values start from.
-func (t tailor) variants(o, overlay *object.Object, fields []templateField) (inTemplate, have *object.Object) {
-	have = withTemplateFields(t.withReferences(o, overlay), overlay, fields)
-	inTemplate = object.New(withOrder(have, overlay).Tree)
-	// A ServiceAccount's name is a value in every variant, so the profile must set it.
-	if o.GroupKind() == kinds.ServiceAccount {
-		have = o
-	}
-	return inTemplate, have
 }

@@ -79,9 +79,7 @@ func (b *binder) declareGlobal() {
 
 // declareShared declares the values that depend on what the rules found.
 func (b *binder) declareShared() {
-	for _, interaction := range b.merger.Interactions() {
-		b.Deciding |= interaction
-	}
+	b.Deciding |= b.merger.Deciding()
 	for number, s := range b.Switches {
 		if b.Deciding.Has(variant.Only(number)) || !s.Optional && !b.IsCRDChart {
 			b.Registry.Add(s.Key, values.Value{Description: s.Description, Default: tree.NewBool(s.Default), Schema: boolean()})

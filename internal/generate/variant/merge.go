@@ -2,7 +2,6 @@ package variant
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
@@ -19,45 +18,52 @@ type Sample struct {
 type Merger struct {
 	// Names has the expression that reads each switch.
 	Names []bind.Expr
-	// interactions has each set of switches that together decide some node.
-	interactions map[Switches]bool
+	// deciding are the switches that the merged trees read.
+	deciding Switches
+	// observe, if set, is told of each node that switches decide.
+	observe func(Decision)
 }
 
-// Interactions lists the sets of switches that together decide some node. The
-// merged trees are right for every combination once all their subsets were sampled.
-func (m *Merger) Interactions() []Switches { return slices.Sorted(maps.Keys(m.interactions)) }
+// Deciding returns the switches that decide some node of the objects merged so far.
+func (m *Merger) Deciding() Switches { return m.deciding }
 
 // Object merges a whole object, and returns the condition under which it exists.
 func (m *Merger) Object(samples []Sample) (*tree.Node, bind.Expr) {
-	merged := m.merge(samples, 0)
+	merged := m.merge(samples, region{{}})
 	if choice, ok := merged.Binding.(bind.Choice); ok && len(choice) == 1 {
 		return choice[0].Node, choice[0].When
 	}
 	return merged, ""
 }
 
-// merge returns the node that is each sample under its switches. Above says which switches decide its parents.
-func (m *Merger) merge(samples []Sample, above Switches) *tree.Node {
+// merge returns the node that is each sample under its switches. Within is where its parents lead to it.
+func (m *Merger) merge(samples []Sample, within region) *tree.Node {
 	if !slices.ContainsFunc(samples, func(s Sample) bool { return !tree.Equal(s.Node, samples[0].Node) }) {
 		return samples[0].Node
 	}
 	variants, outcomes := sortIntoVariants(samples)
 	if len(variants) == 1 {
-		return m.mergeAlike(samples, above)
+		return m.mergeAlike(samples, within)
 	}
-	decisive := deciding(outcomes)
-	if m.interactions == nil {
-		m.interactions = map[Switches]bool{}
-	}
-	m.interactions[above|decisive] = true
+	decisive, seen := deciding(outcomes)
+	m.deciding |= decisive
 
+	conditions, regions := make([][]Term, len(variants)), slices.Repeat([]region{within}, len(variants))
+	for i, group := range variants {
+		conditions[i] = cover(decisive, switchesOf(group), switchesOf(slices.Concat(variants[i+1:]...)))
+	}
+	if m.observe != nil {
+		decision := Decision{Switches: decisive, Additive: isAdditive(variants, conditions), Between: between(outcomes, seen)}
+		if parts := within.divide(decisive, conditions); parts != nil {
+			regions, decision.Regions = parts, slices.Concat(parts...)
+		}
+		m.observe(decision)
+	}
 	var choice bind.Choice
 	for i, group := range variants {
-		if group[0].Node == nil {
-			continue
+		if group[0].Node != nil {
+			choice = append(choice, bind.Case{When: Condition(m.Names, conditions[i]...), Node: m.merge(group, regions[i])})
 		}
-		when := condition(m.Names, decisive, switchesOf(group), switchesOf(slices.Concat(variants[i+1:]...)))
-		choice = append(choice, bind.Case{When: when, Node: m.merge(group, above|decisive)})
 	}
 	return tree.NewBound(choice)
 }
@@ -117,11 +123,11 @@ func appendItem(items []*tree.Node, item *tree.Node) []*tree.Node {
 	return append(items, item)
 }
 
-func (m *Merger) mergeAlike(samples []Sample, above Switches) *tree.Node {
+func (m *Merger) mergeAlike(samples []Sample, within region) *tree.Node {
 	if samples[0].Node.Is(tree.List) {
 		var items []*tree.Node
 		for _, column := range align(samples) {
-			items = appendItem(items, m.merge(column, above))
+			items = appendItem(items, m.merge(column, within))
 		}
 		return tree.NewList(items...)
 	}
@@ -137,7 +143,7 @@ func (m *Merger) mergeAlike(samples []Sample, above Switches) *tree.Node {
 			for i, s := range samples {
 				column[i] = Sample{s.On, s.Node.Get(field.Key)}
 			}
-			fields = append(fields, tree.Field{Key: field.Key, Value: m.merge(column, above)})
+			fields = append(fields, tree.Field{Key: field.Key, Value: m.merge(column, within)})
 		}
 	}
 	return tree.NewMap(fields...)

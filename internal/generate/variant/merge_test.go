@@ -95,8 +95,8 @@ func TestIndependentFeaturesNeedOnlyTheirOwnSwitch(t *testing.T) {
 	if got := chart.Spec(valuesFor(all)); !tree.Equal(got, build(all)) || strings.Count(chart.Text, "{{- if .Values.f") != len(names) {
 		t.Errorf("got %s, want %s and one condition a feature, from\n%s", got.JSON(), build(all).JSON(), chart.Text)
 	}
-	if want := []variant.Switches{1, 2, 4, 8}; !slices.Equal(merger.Interactions(), want) {
-		t.Errorf("the tangles are %v, want %v", merger.Interactions(), want)
+	if merger.Deciding() != all {
+		t.Errorf("the deciding switches are %04b, want all", merger.Deciding())
 	}
 }
 
