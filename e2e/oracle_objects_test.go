@@ -196,13 +196,7 @@ func overridesData(field string) func(site) {
 		if keys := slices.Sorted(maps.Keys(object.Map(field))); len(keys) > 0 {
 			data[keys[0]] = s.word()
 		}
-		uses := regexp.MustCompile(`"configMap(Ref|KeyRef)?":\{(?:[^{}]|\{[^{}]*\})*"name":"` + regexp.QuoteMeta(object.Name()) + `"`)
-		if object.Kind() == "Secret" {
-			uses = regexp.MustCompile(`"secret(Ref|KeyRef)?":\{(?:[^{}]|\{[^{}]*\})*"(name|secretName)":"` + regexp.QuoteMeta(object.Name()) + `"`)
-		}
-		users := s.base.OfKind("Deployment", "StatefulSet", "DaemonSet", "CronJob").Where(func(workload testenv.Object) bool {
-			return workload.Namespace() == object.Namespace() && uses.MatchString(testenv.JSON(podSpecOf(workload)))
-		}).IDs()
+		users := s.readersOf(object)
 		s.try(data, func(w *world) {
 			mergeInto(w.objects[object.ID()], field, data)
 			for _, id := range users {
@@ -210,6 +204,17 @@ func overridesData(field string) func(site) {
 			}
 		})
 	}
+}
+
+// readersOf returns the workloads that restart when a ConfigMap or Secret changes.
+func (s site) readersOf(object testenv.Object) []string {
+	uses := regexp.MustCompile(`"configMap(Ref|KeyRef)?":\{(?:[^{}]|\{[^{}]*\})*"name":"` + regexp.QuoteMeta(object.Name()) + `"`)
+	if object.Kind() == "Secret" {
+		uses = regexp.MustCompile(`"secret(Ref|KeyRef)?":\{(?:[^{}]|\{[^{}]*\})*"(name|secretName)":"` + regexp.QuoteMeta(object.Name()) + `"`)
+	}
+	return s.base.OfKind("Deployment", "StatefulSet", "DaemonSet", "CronJob").Where(func(workload testenv.Object) bool {
+		return workload.Namespace() == object.Namespace() && uses.MatchString(testenv.JSON(podSpecOf(workload)))
+	}).IDs()
 }
 
 var rbacKinds = []string{"Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"}

@@ -41,30 +41,6 @@ func (s site) editWorkloads(value any, change func(workload testenv.Object)) {
 	})
 }
 
-// movesImages reaches containers, RELATED_IMAGE_ variables, and the image that an operator's object asks for.
-func movesImages(s site) {
-	if len(s.base.OfKind(workloadKinds...)) == 0 {
-		return
-	}
-	registry := s.word() + ".example.com:5000"
-	move := func(image *imageParts) { image.registry = registry }
-	s.try(registry, func(w *world) {
-		for _, object := range w.all() {
-			if object.Text("spec", "image") != "" {
-				editImage(object.Map("spec"), "image", move)
-			}
-			for _, container := range containersOf(object) {
-				editImage(container, "image", move)
-				for _, variable := range container.Maps("env") {
-					if strings.HasPrefix(variable.Text("name"), "RELATED_IMAGE_") {
-						editImage(variable, "value", move)
-					}
-				}
-			}
-		}
-	})
-}
-
 func globalRules() []rule {
 	rules := []rule{{"global.imageRegistry", movesImages}}
 	for _, setting := range podSettings {

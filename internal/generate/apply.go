@@ -27,6 +27,7 @@ func applyOptions(e explored) (*explored, error) {
 		edited[o] = editor.Apply(o, o, e.home.Name)
 	}
 	e.sampled = replaceObjects(e.sampled, edited)
+	e.images = editor.ImageFinder(e.allObjects())
 	return &e, e.accountForSecrets(editor)
 }
 
@@ -50,6 +51,11 @@ func newEditor(e *explored) (*configure.Editor, error) {
 		// An image's tag cannot contain a plus.
 		"{appVersion}", strings.ReplaceAll(e.appVersion(), "+", "_"), "{version}", strings.ReplaceAll(e.opts.Version, "+", "_"),
 	)
+	for _, field := range e.opts.ImageFields {
+		if err := editor.AddImageField(field.Target, field.Path, field.Ignore); err != nil {
+			return nil, err
+		}
+	}
 	for _, image := range e.opts.Images {
 		if err := editor.SetImage(image.Name, versions.Replace(image.Reference), e.kustomization().Images); err != nil {
 			return nil, err

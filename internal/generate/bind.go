@@ -52,7 +52,7 @@ func bindValues(p *plan) (*bound, error) {
 	output, err := rules.Bind(rules.Input{
 		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
 		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
-		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Variables: p.variables,
+		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Images: p.images, Variables: p.variables,
 		IsTaken:    p.isTaken,
 		Siblings:   p.siblings(),
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,

@@ -7,6 +7,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
@@ -26,6 +27,7 @@ type explored struct {
 	// limits are the combinations that the chart refuses, besides the declared conflicts.
 	limits             combination.Limits
 	profiles           []*profile.Profile
+	images             *image.Finder
 	variables          *variables.Set
 	secretsWithoutMode []string
 	secrets            secretUse

@@ -52,7 +52,7 @@ func (e *explored) imageUses() []image.Use {
 		builds = append(builds, combination.Build{Objects: overlay.Wanted()})
 	}
 	for _, o := range combination.Distinct(builds) {
-		uses = append(uses, image.Find(e.variables.Fill(o))...)
+		uses = append(uses, e.images.Scan(e.variables.Fill(o)).Uses...)
 	}
 	for _, s := range e.subcharts {
 		listed, _ := helm.ParseYAML([]byte(s.chart.Metadata().Annotations[imagesAnnotation])) // A broken list is left out.
@@ -61,4 +61,20 @@ func (e *explored) imageUses() []image.Use {
 		}
 	}
 	return uses
+}
+
+// reportDoubtfulImages names every string that may be an image and stays as it is, as one is enough to fail an install without a network.
+func (r reporter) reportDoubtfulImages() {
+	var lines []string
+	for _, o := range r.allObjects() {
+		for _, doubt := range r.images.Scan(o).Doubts {
+			if line := fmt.Sprintf("%s/%s %s: %s", o.Kind, o.BaseName, doubt.Path, doubt.Text); !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	if len(lines) > 0 {
+		r.notef("these may be images, but stay as they are under global.imageRegistry; "+
+			"list each under imageFields in chartpack.yaml, with ignore: true if it is not an image:\n  %s", strings.Join(lines, "\n  "))
+	}
 }

@@ -59,6 +59,7 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 	r.reportStarter()
 	r.reportObjects()
 	r.reportNeeds(main)
+	r.reportDoubtfulImages()
 	var deciding variant.Switches
 	for _, chart := range charts {
 		deciding |= chart.Deciding

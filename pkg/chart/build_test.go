@@ -65,7 +65,7 @@ func TestImagesThatShareARepository(t *testing.T) {
 	opts := chart.Options{Images: []chart.Image{{Name: "a", Reference: "api:9"}, {Name: "b", Reference: "worker:9"}, {Name: "side", Reference: "side:2"}}}
 	buildSet(t, source("worker"), opts).expect("global: {imageRegistry: mirror}", fields{
 		"Pod/p spec.containers":   "[{name: a, image: mirror/api:9}, {name: b, image: mirror/worker:9}]",
-		"Pod/p spec.sidecarImage": "side:2", "Pod/p spec.volumes[0].image.reference": "mirror/model:1",
+		"Pod/p spec.sidecarImage": "mirror/side:2", "Pod/p spec.volumes[0].image.reference": "mirror/model:1",
 	})
 	_, err := tryBuild(t, source("api"), opts)
 	wantError(t, err, "the images a and b are both mono:api")

@@ -1,31 +1,52 @@
 {{/*
-An image reference: (list $ VALUES SOURCE), where VALUES and global.imageRegistry are laid over SOURCE.
+An image reference, as JSON: (list $ VALUES SOURCE). From weakest to strongest: SOURCE, its entry
+under images, VALUES and global.imageRegistry. A registry or repository that is SOURCE's own changes nothing.
 */}}
 {{- define "<CHARTNAME>.chartpack.image" }}
   {{- $root := first . }}
-  {{- $values := index . 1 }}
-  {{- $digest := regexFind "@.*$" (last .) }}
-  {{- $repository := trimSuffix $digest (last .) }}
-  {{- $tag := regexFind ":[^:/]*$" $repository }}
-  {{- $registry := regexFind "^([^/]*[.:A-Z][^/]*|localhost)/" $repository }}
-  {{- $repository = $repository | trimSuffix $tag | trimPrefix $registry }}
+  {{- $ownDigest := regexFind "@.*$" (last .) }}
+  {{- $ownRepository := trimSuffix $ownDigest (last .) }}
+  {{- $ownTag := regexFind ":[^:/]*$" $ownRepository }}
+  {{- $ownRegistry := regexFind "^([^/]*[.:A-Z][^/]*|localhost)/" $ownRepository }}
+  {{- $ownRepository = $ownRepository | trimSuffix $ownTag | trimPrefix $ownRegistry }}
 
-  {{- $newRegistry := and (ne $values.registry nil) (ne $values.registry (trimSuffix "/" $registry)) }}
-  {{- if $newRegistry }}{{ $registry = $values.registry }}{{ end }}
-  {{- if and $values.repository (ne $values.repository $repository) }}
-    {{- $repository = $values.repository }}
-    {{- /* Many charts keep the registry in the repository, so people write it there. */}}
-    {{- with and (not $newRegistry) (regexFind "^([^/]*[.:][^/]*|localhost)/" $repository) }}
-      {{- $registry = . }}
-      {{- $repository = trimPrefix . $repository }}
+  {{- $registry := $ownRegistry }}
+  {{- $repository := $ownRepository }}
+  {{- $tag := $ownTag }}
+  {{- $digest := $ownDigest }}
+  {{- range $values := list (and $root.Images (index $root.Images (last .))) (index . 1) | compact }}
+    {{- $newRegistry := and (ne $values.registry nil) (ne $values.registry (trimSuffix "/" $ownRegistry)) }}
+    {{- if $newRegistry }}{{ $registry = $values.registry }}{{ end }}
+    {{- if and $values.repository (ne $values.repository $ownRepository) }}
+      {{- $repository = $values.repository }}
+      {{- /* Many charts keep the registry in the repository, so people write it there. */}}
+      {{- with and (not $newRegistry) (regexFind "^([^/]*[.:][^/]*|localhost)/" $repository) }}
+        {{- $registry = . }}
+        {{- $repository = trimPrefix . $repository }}
+      {{- end }}
     {{- end }}
+    {{- if ne (toJson $values.tag) `""` | and (ne $values.tag nil) }}
+      {{- $tag = print ":" (include "<CHARTNAME>.chartpack.text" $values.tag) }}
+      {{- /* The source's digest would pin the old image whatever the tag says. */}}
+      {{- $digest = ternary $ownDigest "" (eq $tag $ownTag) }}
+    {{- end }}
+    {{- with $values.digest }}{{ $digest = print "@" . }}{{ $tag = regexReplaceAll "@.*" $tag "" }}{{ end }}
   {{- end }}
   {{- $registry = and $repository $root.Values.global.imageRegistry | default $registry | trimSuffix "/" }}
-  {{- if ne $values.tag nil }}
-    {{- $newTag := print ":" (include "<CHARTNAME>.chartpack.text" $values.tag) }}
-    {{- /* The source's digest would pin the old image whatever the tag says. */}}
-    {{- if not (has $newTag (list ":" $tag)) }}{{ $tag = $newTag }}{{ $digest = "" }}{{ end }}
-  {{- end }}
-  {{- with $values.digest }}{{ $digest = print "@" . }}{{ $tag = regexReplaceAll "@.*" $tag "" }}{{ end }}
   {{- print (list $registry $repository | compact | join "/") $tag $digest | toJson }}
+{{- end }}
+
+{{/*
+Keeps in the root's Images what the values under images set, by the source's reference: (list $ REFERENCES), which has those by key.
+*/}}
+{{- define "<CHARTNAME>.chartpack.prepareImages" }}
+  {{- $images := dict }}
+  {{- range $key, $values := (first .).Values.images }}
+    {{- $set := dict }}
+    {{- range $name, $value := $values }}
+      {{- if not (has (toJson $value) (list "null" `""`)) }}{{ $_ := set $set $name $value }}{{ end }}
+    {{- end }}
+    {{- if $set }}{{ $_ := set $images (get (last $) $key) $set }}{{ end }}
+  {{- end }}
+  {{- $_ := set (first .) "Images" $images }}
 {{- end }}

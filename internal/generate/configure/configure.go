@@ -11,16 +11,21 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
+
 
 // Editor has the changes. Its methods that take a target check it against all the objects that the source can build.
 type Editor struct {
 	all         []*object.Object
 	scope       object.Scope
 	images      map[string]replacement
+	imageFields []image.Field
+	// finder knows the images as the source has them. It is nil until one is replaced.
+	finder *image.Finder
 	annotations []annotation
 	secrets     []secretRule
 	seen        *seenData
@@ -80,7 +85,7 @@ func (e *Editor) Apply(o, knownAs *object.Object, home string) *object.Object {
 			o = o.WithTree(o.Tree.With(tree.NewString(value), "metadata", "annotations", key))
 		}
 	}
-	return e.withImages(o)
+	return e.withImages(o, knownAs)
 }
 
 // IsHomeNamespace reports whether o is the Namespace that a release's own replaces.

@@ -18,15 +18,52 @@ type replacement struct {
 	alias string
 }
 
+// AddImageField settles whether a field names an image. It must come before SetImage.
+func (e *Editor) AddImageField(target, path string, ignore bool) error {
+	parsedTarget, targetErr := object.ParseTarget(target)
+	parsedPath, pathErr := tree.ParsePath(path)
+	field := image.Field{Target: parsedTarget.In(e.scope), Path: parsedPath, Ignore: ignore}
+	err := cmp.Or(targetErr, pathErr)
+	if err == nil {
+		err = field.Check(e.all)
+	}
+	if err != nil {
+		return fmt.Errorf("imageFields: %w", err)
+	}
+	e.imageFields = append(e.imageFields, field)
+	return nil
+}
+
+// ImageFinder returns a finder for the edited objects, to which whatever has replaced an image is one too.
+func (e *Editor) ImageFinder(edited []*object.Object) *image.Finder {
+	var references []string
+	for text, chosen := range e.images {
+		references = append(references, chosen.of(text).String())
+	}
+	return image.NewFinder(edited, e.imageFields, references...)
+}
+
+// of returns the new reference for the image text.
+func (r replacement) of(text string) image.Reference {
+	reference, old := image.Parse(r.reference), image.Parse(text)
+	if reference.Tag == "" && reference.Digest == "" {
+		reference.Tag, reference.Digest = old.Tag, old.Digest
+	}
+	return reference
+}
+
 // SetImage replaces the images called name, now or before one of edits. As in
 // kustomize, a reference with neither tag nor digest keeps the image's own.
 func (e *Editor) SetImage(name, reference string, edits []image.Edit) error {
 	if !image.IsWellFormed(reference) {
 		return fmt.Errorf("the image for %s, %q, is not an image reference; write [REGISTRY/]REPOSITORY[:TAG][@DIGEST]", name, reference)
 	}
+	if e.finder == nil {
+		e.finder = image.NewFinder(e.all, e.imageFields)
+	}
 	var texts []string
 	for _, o := range e.all {
-		for _, use := range image.FindAll(o) {
+		for _, use := range e.finder.Replaceable(o, o) {
 			texts = append(texts, use.Text)
 		}
 	}
@@ -97,20 +134,14 @@ func noSuchImage(name string, texts []string, edits []image.Edit) error {
 	return fmt.Errorf("no image is called %s; the source's images are:\n  %s", name, strings.Join(slices.Compact(names), "\n  "))
 }
 
-func (e *Editor) withImages(o *object.Object) *object.Object {
+func (e *Editor) withImages(o, knownAs *object.Object) *object.Object {
 	if len(e.images) == 0 {
 		return o
 	}
-	for _, use := range image.FindAll(o) {
-		chosen, found := e.images[use.Text]
-		if !found {
-			continue
+	for _, use := range slices.Backward(e.finder.Replaceable(o, knownAs)) {
+		if chosen, found := e.images[use.Text]; found {
+			o = o.WithTree(use.Replace(o.Tree, chosen.of(use.Text)))
 		}
-		reference, old := image.Parse(chosen.reference), image.Parse(use.Text)
-		if reference.Tag == "" && reference.Digest == "" {
-			reference.Tag, reference.Digest = old.Tag, old.Digest
-		}
-		o = o.WithTree(o.Tree.Set(use.Path, tree.NewString(reference.String())))
 	}
 	return o
 }

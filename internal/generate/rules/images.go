@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
+
 
 // bindContainerImage makes settings of the registry and repository, and overrides of the tag and digest.
 func (b *binder) bindContainerImage(d *Draft, path tree.Path, key values.Key) {
@@ -41,18 +43,40 @@ func (b *binder) bindContainerImage(d *Draft, path tree.Path, key values.Key) {
 	add("registry", "The image's registry, unless global.imageRegistry is set.", registry, text())
 	add("repository", "Its repository.", repository, text(), sourceContent...)
 	add("tag", "Another tag. It drops the template's digest.", tree.NewString(""), values.Of(tree.String, tree.Int), first.Tag)
-	add("digest", "Another digest, as sha256:...", tree.NewString(""), values.Matching("^([a-z0-9+._-]+:[A-Za-z0-9=_-]+)?$"), first.Digest)
+	add("digest", "Another digest, as sha256:...", tree.NewString(""), digest(), first.Digest)
 	d.FieldValues = append(d.FieldValues, FieldValue{Key: key, Path: path, IsImage: true, derive: deriveImage})
 }
 
-// bindImages lets global.imageRegistry reach the images that have no values of their own.
-func (b *binder) bindImages(d *Draft) {
-	for i, variant := range d.Variants {
-		for _, use := range image.Find(variant) {
-			if isText(d.trees[i].At(use.Path)) {
-				d.trees[i] = d.trees[i].Set(use.Path, b.helpers.Print("image", bind.Root, "dict", b.textOf(use.Text)))
-			}
+func digest() *values.Schema { return values.Matching("^([a-z0-9+._-]+:[A-Za-z0-9=_-]+)?$") }
+
+// imageSpans binds images that stand within one string.
+func (b *binder) imageSpans(uses []image.Use) []bind.Span {
+	var spans []bind.Span
+	for _, use := range uses {
+		// The helper lets nothing through that needs escaping, unless a variable brings it.
+		part := bind.Part{Expr: b.helpers.Include("imageText", bind.Root, b.textOf(use.Text)), IsName: !strings.Contains(use.Text, "$")}
+		spans = append(spans, bind.Span{Start: use.Offset, End: use.Offset + len(use.Text), Parts: bind.Text{part}})
+	}
+	return spans
+}
+
+// bindSplitImage binds each field of an image that is written in several.
+func (b *binder) bindSplitImage(o *object.Object, root *tree.Node, use image.Use) *tree.Node {
+	for _, piece := range use.Split {
+		path := use.Path.Key(piece.Key)
+		if isText(root.At(path)) {
+			root = root.Set(path, b.helpers.Print("imagePart", bind.Root, bind.Quote(string(piece.Part)), b.textOf(use.Text)))
+		} else if piece.Part != image.Tag {
+			b.noteUnreached(o, path, "expose")
 		}
+	}
+	return root
+}
+
+func (b *binder) noteUnreached(o *object.Object, path tree.Path, owner string) {
+	note := fmt.Sprintf("global.imageRegistry and images do not reach %s of %s, as %s supplies it; users must write their registry there too", path, o, owner)
+	if !slices.Contains(b.Notes, note) {
+		b.Notes = append(b.Notes, note)
 	}
 }
 
@@ -65,8 +89,8 @@ func isText(n *tree.Node) bool {
 	return n.Is(tree.String)
 }
 
-func (d *Draft) hasImages() bool {
-	return slices.ContainsFunc(d.Variants, func(variant *object.Object) bool { return len(image.Find(variant)) > 0 })
+func (b *binder) hasImages(d *Draft) bool {
+	return slices.ContainsFunc(d.Variants, func(variant *object.Object) bool { return len(b.Images.Scan(variant).Uses) > 0 })
 }
 
 func deriveImage(c change) *tree.Node {

@@ -11,11 +11,13 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
+
 
 // Input is what one chart is made from.
 type Input struct {
@@ -31,6 +33,7 @@ type Input struct {
 	Switches  []Switch
 	Scope     object.Scope
 	Finder    *namespace.Finder
+	Images *image.Finder
 	Variables *variables.Set
 	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.
 	StaticCRDs bool
@@ -148,6 +151,7 @@ func Bind(input Input) (*Output, error) {
 	for _, d := range b.Drafts {
 		b.bindObject(d)
 	}
+	b.bindMentions()
 	b.keepOwnedFields()
 	b.checkConfigs()
 	b.bindCertificates()
@@ -206,7 +210,6 @@ func (b *binder) bindObject(d *Draft) {
 	if d.Workload != nil {
 		b.bindWorkload(d)
 	}
-	b.bindImages(d)
 	switch kind := d.GroupKind(); {
 	case d.IsCRD():
 		b.bindCRD(d)

@@ -62,7 +62,7 @@ func (b *binder) declareGlobal() {
 	add := func(name, description string, blank *tree.Node, schema *values.Schema) {
 		b.Registry.Add(globalKey.Child(name), values.Value{Description: description, Default: blank, Schema: schema.OrNull()})
 	}
-	if b.HasSubcharts || slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return d.hasImages() }) {
+	if b.HasSubcharts || slices.ContainsFunc(b.Drafts, b.hasImages) {
 		add("imageRegistry", "Replaces the registry of every image, such as mirror.example.com/cache.", tree.NewString(""), text())
 	}
 	if !b.HasSubcharts && !slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return len(d.key) > 0 && d.key[0] == workloads }) {

@@ -44,11 +44,12 @@ func (b *binder) bindStringsBelow(o *object.Object, above tree.Path, root *tree.
 	})
 }
 
-func (b *binder) bindString(o *object.Object, path tree.Path, n *tree.Node) *tree.Node {
+func (b *binder) bindString(o *object.Object, path tree.Path, n *tree.Node, mentions ...bind.Span) *tree.Node {
 	spans := b.variableSpans(n.Text)
 	if len(spans) > 0 && b.Variables.Typed(o, path, n.Text) != nil {
-		return tree.NewBound(bind.Inline(spans[0].Parts.Expr()))
+		return tree.NewBound(bind.Inline(b.Variables.Value(b.helpers, n.Text)))
 	}
+	spans = append(mentions, spans...)
 	offsets, likely := b.Finder.Find(o, path, n.Text)
 	for _, offset := range offsets {
 		spans = append(spans, bind.Span{Start: offset, End: offset + len(b.Home), Parts: releaseNamespace()})

@@ -40,6 +40,7 @@ func sections() []section {
 		{name: "variables", description: "What fills the source's ${NAME} placeholders."},
 		{name: "crds", description: "The CustomResourceDefinitions."},
 		{name: "rbac", description: "The Roles, ClusterRoles and their bindings."},
+		{name: imagesSection, description: "Each image, wherever it is named. Set its registry, repository, tag or digest; a container's own image values win."},
 		{name: workloads, description: "What runs pods. Maps merge by key, and null removes a key."},
 		{serviceAccounts, "The ServiceAccounts.", []string{kinds.ServiceAccount}, (*binder).bindServiceAccount},
 		{services, "The Services.", []string{kinds.Service}, (*binder).bindService},

@@ -86,6 +86,11 @@ func (d *discovery) scan(o *object.Object, text string) {
 			continue
 		}
 		variable := d.declare(p.Name)
+		if variable != nil && d.err == nil {
+			if err := variable.checkInText(p, text); err != nil {
+				d.err = fmt.Errorf("%s: %w", o, err)
+			}
+		}
 		switch {
 		case variable == nil && p.HasDefault:
 			d.Undeclared = append(d.Undeclared, p.Name)

@@ -9,19 +9,34 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
+// resolver gives what stands for a placeholder. With asData it is spelled as JSON, and else as text.
+type resolver func(v *Variable, fallback bind.Text, hasDefault, asData bool) bind.Part
+
 // Spans binds the declared placeholders in text.
 func (s *Set) Spans(helpers bind.Helpers, text string) []bind.Span {
-	return s.spans(text, func(v *Variable, fallback bind.Text, hasDefault bool) bind.Part {
-		arguments := []bind.Expr{bind.Root, bind.Quote(v.Name)}
+	return s.spans(text, false, inTemplate(helpers))
+}
+
+// Value returns the expression for a field that Typed accepts.
+func (s *Set) Value(helpers bind.Helpers, text string) bind.Expr {
+	return s.spans(text, true, inTemplate(helpers))[0].Parts.Expr()
+}
+
+func inTemplate(helpers bind.Helpers) resolver {
+	return func(v *Variable, fallback bind.Text, hasDefault, asData bool) bind.Part {
+		helper, arguments := "variable", []bind.Expr{bind.Root, bind.Quote(v.Name)}
 		if hasDefault {
 			arguments = append(arguments, fallback.Expr())
 		}
-		return bind.Part{Expr: helpers.Include("variable", arguments...)}
-	})
+		if v.Kind == tree.List && !asData {
+			helper = "joinedVariable"
+		}
+		return bind.Part{Expr: helpers.Include(helper, arguments...)}
+	}
 }
 
-// spans replaces each declared placeholder by what resolve makes of it and of its default.
-func (s *Set) spans(text string, resolve func(v *Variable, fallback bind.Text, hasDefault bool) bind.Part) []bind.Span {
+// spans replaces each declared placeholder by what resolve makes of it and of its default. Typed means that text is data.
+func (s *Set) spans(text string, typed bool, resolve resolver) []bind.Span {
 	var spans []bind.Span
 	for _, p := range Scan(text) {
 		switch variable := s.byName[p.Name]; {
@@ -29,7 +44,11 @@ func (s *Set) spans(text string, resolve func(v *Variable, fallback bind.Text, h
 			part := bind.Part{Literal: text[p.Start+p.dollars : p.End]}
 			if !p.Escaped {
 				fallback, _ := variable.spellDefault(p, text) // Discover has reported any error.
-				part = resolve(variable, bind.Splice(fallback, s.spans(fallback, resolve)), p.HasDefault)
+				asData := typed || p.isData(text)
+				if !asData {
+					fallback = variable.inText(fallback)
+				}
+				part = resolve(variable, bind.Splice(fallback, s.spans(fallback, asData, resolve)), p.HasDefault, asData)
 			}
 			if p.dollars > 1 {
 				spans = append(spans, bind.Span{Start: p.Start, End: p.Start + p.dollars, Parts: bind.Text{{Literal: strings.Repeat("$", p.dollars/2)}}})
@@ -39,7 +58,7 @@ func (s *Set) spans(text string, resolve func(v *Variable, fallback bind.Text, h
 		case !p.Escaped:
 			// A shell's own placeholder stays, but its default may name a variable.
 			offset := p.End - len("}") - len(p.Default)
-			for _, inner := range s.spans(p.Default, resolve) {
+			for _, inner := range s.spans(p.Default, typed, resolve) {
 				spans = append(spans, bind.Span{Start: offset + inner.Start, End: offset + inner.End, Parts: inner.Parts})
 			}
 		}
@@ -80,16 +99,16 @@ func (s *Set) Fill(o *object.Object) *object.Object {
 	filled := o.Tree.Rewrite(func(path tree.Path, n *tree.Node) (*tree.Node, bool) {
 		if n.Is(tree.String) {
 			if variable := s.Typed(o, path, n.Text); variable != nil {
-				return variable.parse(s.fill(n.Text)), false
+				return variable.parse(s.fill(n.Text, true)), false
 			}
-			if text := s.fill(n.Text); text != n.Text {
+			if text := s.fill(n.Text, false); text != n.Text {
 				return tree.NewString(text), false
 			}
 		}
-		if slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return s.fill(f.Key) != f.Key }) {
+		if slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return s.fill(f.Key, false) != f.Key }) {
 			fields := slices.Clone(n.Fields)
 			for i := range fields {
-				fields[i].Key = s.fill(fields[i].Key)
+				fields[i].Key = s.fill(fields[i].Key, false)
 			}
 			n = tree.NewMap(fields...)
 		}
@@ -101,16 +120,18 @@ func (s *Set) Fill(o *object.Object) *object.Object {
 	return object.New(filled)
 }
 
-func (s *Set) fill(text string) string {
+func (s *Set) fill(text string, typed bool) string {
 	if !strings.Contains(text, "${") {
 		return text
 	}
-	return bind.Splice(text, s.spans(text, func(v *Variable, fallback bind.Text, _ bool) bind.Part {
+	return bind.Splice(text, s.spans(text, typed, func(v *Variable, fallback bind.Text, _, asData bool) bind.Part {
 		switch standIn := v.PlaceholderValue(); {
 		case !v.Required:
 			return bind.Part{Literal: fallback.Node().Text}
 		case standIn.Is(tree.String):
 			return bind.Part{Literal: standIn.Text}
+		case !asData:
+			return bind.Part{Literal: v.inText(standIn.JSON())}
 		default:
 			return bind.Part{Literal: standIn.JSON()}
 		}

@@ -57,6 +57,15 @@ rbac:
   # release fits in the cluster.
   clusterNameSuffix: ""
 
+# Each image, wherever it is named. Set its registry, repository, tag or digest; a container's own
+# image values win.
+# See README.md for more: registry, repository, tag, digest.
+images:
+  # docker.io/library/nginx:1.27.3
+  nginx: {}
+  # registry.example.com/acme/web-operator:v1.2.3
+  web-operator: {}
+
 # What runs pods. Maps merge by key, and null removes a key.
 # See README.md for more: pullPolicy, extraArgs, envFrom, ports, mounts, imagePullSecrets, podLabels,
 # priorityClassName, affinity, topologySpreadConstraints, extraContainers, extraInitContainers,
@@ -196,4 +205,4 @@ extraObjects: []
 
 # Lets helm upgrade --reuse-values tell your values from these defaults. Leave it as it is.
 chartpackDefaults:
-  d30f61290e6f: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e 9a80bbfa ~15e59e02 ~120ac6c0 ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 6838cf27 ~a467d21a 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade 9eaf7591 ~529bf01a 3211bc8a 97de3889 ~6b74e31e ~0ed4e830 ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a d0b63175 77ac4148 2d01c071"
+  d51ef6536623: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e 9a80bbfa ~15e59e02 ~120ac6c0 ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 6838cf27 ~a467d21a 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade 9eaf7591 ~529bf01a 3211bc8a 97de3889 ~6b74e31e ~0ed4e830 ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a d0b63175 77ac4148 2d01c071"

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+const imagesSection = "images"
+
+// distinctImage is one reference, however often the source names it.
+type distinctImage struct {
+	image.Reference
+	// owner and object are those of its first use.
+	owner, object string
+	// rank is lowest for a container's image that needs no feature.
+	rank int
+}
+
+// declareImages gives each distinct image its values, which the image helper then finds by the image's text.
+func (b *binder) declareImages() {
+	found := b.distinctImages()
+	if len(found) == 0 || !b.isFree(values.Key{imagesSection}) {
+		return
+	}
+	byKey := imageKeys(found)
+	var keys []bind.Argument
+	for _, name := range slices.Sorted(maps.Keys(byKey)) {
+		key, ref := values.Key{imagesSection, name}, byKey[name].Reference
+		b.Registry.Describe(key, ref.String())
+		add := func(name, description string, schema *values.Schema) {
+			b.Registry.Add(key.Child(name), values.Value{Description: description, Default: tree.NewString(""), Schema: schema.OrNull(), Hidden: true})
+		}
+		add("registry", "Another registry, unless global.imageRegistry is set.", text())
+		add("repository", "Another repository.", text())
+		add("tag", "Another tag. It drops the source's digest.", values.Of(tree.String, tree.Int))
+		add("digest", "Another digest, as sha256:...", digest())
+		keys = append(keys, bind.Argument{Name: name, Value: bind.Quote(ref.String())})
+	}
+	// It comes first, as other preparations render objects.
+	b.Preparations = slices.Insert(b.Preparations, 0, b.helpers.Include("prepareImages", bind.Root, bind.Dict(keys...)))
+}
+
+// distinctImages leaves out those with placeholders, whose variables already change them.
+func (b *binder) distinctImages() []distinctImage {
+	byText := map[string]distinctImage{}
+	for _, d := range b.Drafts {
+		for i, variant := range d.Variants {
+			for _, use := range b.Images.Scan(variant).Uses {
+				rank := 0
+				if !use.IsContainer() {
+					rank++
+				}
+				if d.In[0] == combination.Absent || d.In[0] != i {
+					rank += 2
+				}
+				if earlier, seen := byText[use.Text]; image.IsWellFormed(use.Text) && (!seen || rank < earlier.rank) {
+					byText[use.Text] = distinctImage{image.Parse(use.Text), use.Owner, d.BaseName, rank}
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byText), func(a, b distinctImage) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), strings.Compare(a.object, b.object), strings.Compare(a.owner, b.owner), strings.Compare(a.String(), b.String()))
+	})
+}
+
+// imageKeys gives each image the first of its possible keys that no image of its own or a lower rank wants. They are sorted by rank.
+func imageKeys(images []distinctImage) map[string]distinctImage {
+	byKey, wishes := map[string]distinctImage{}, map[string][]distinctImage{}
+	for _, img := range images {
+		for _, key := range img.possibleKeys(images) {
+			wishes[key] = append(wishes[key], img)
+		}
+	}
+	for _, img := range images {
+		keys := img.possibleKeys(images)
+		key := keys[len(keys)-1]
+		if i := slices.IndexFunc(keys, func(key string) bool {
+			return !slices.ContainsFunc(wishes[key], func(other distinctImage) bool { return other != img && other.rank <= img.rank })
+		}); i >= 0 {
+			key = keys[i]
+		}
+		for n, stem := 2, key; byKey[key].Repository != ""; n++ {
+			key = stem + "-" + strconv.Itoa(n)
+		}
+		byKey[key] = img
+	}
+	return byKey
+}
+
+// possibleKeys goes from the last part of the path to all of it, and then adds what names the image. None has the tag, which changes with each release.
+func (img distinctImage) possibleKeys(all []distinctImage) []string {
+	var keys []string
+	add := func(parts ...string) {
+		words := strings.FieldsFunc(strings.Join(parts, "-"), func(r rune) bool { return r != '_' && !textfmt.IsAlphanumeric(r) })
+		keys = append(keys, cmp.Or(strings.Join(words, "-"), "image"))
+	}
+	parts := strings.Split(img.Name(), "/")
+	last := parts[len(parts)-1]
+	add(last)
+	if !slices.ContainsFunc(all, func(other distinctImage) bool { return other != img && other.Name() == img.Name() && other.rank <= img.rank }) {
+		for from := len(parts) - 2; from >= 0; from-- {
+			add(parts[from:]...)
+		}
+	}
+	add(last, img.owner)
+	add(last, img.object, img.owner)
+	return keys
+}
