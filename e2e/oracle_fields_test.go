@@ -47,7 +47,7 @@ func fieldRules() []rule {
 func (s site) fieldRule(schema testenv.Object) bool {
 	inContainer := len(s.path) == 5 && s.path[2] == "containers"
 	name := s.path[len(s.path)-1]
-	if s.path[0] != "workloads" || !inContainer && len(s.path) != 3 || switchKinds[name] != "" || name == "containers" {
+	if s.path[0] != "workloads" || !inContainer && len(s.path) != 3 || switchKinds[name] != "" || name == "containers" || name == "image" {
 		return false
 	}
 	// One rule serves them all, so one workload of each kind is enough.
