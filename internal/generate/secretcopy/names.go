@@ -12,6 +12,8 @@ type role int
 const (
 	unknown role = iota
 	credential
+	// nearCredential content has to do with one, and may be one: PASSWORD_PROD is, and PASSWORD_ENCRYPTION is not.
+	nearCredential
 	// public content is stored beside credentials, but is not one.
 	public
 )
@@ -22,11 +24,13 @@ var (
 	// Endings also match words that are run together, as in PGPASSWORD.
 	passwordEndings = []string{"password", "passwd", "passphrase", "pass", "pwd", "token"}
 	otherEndings    = []string{"secret", "key", "credential", "credentials", "creds", "auth", "authorization", "salt", "pepper", "cookie"}
+	formatWords     = []string{"txt", "pem", "json", "b", "base", "encoded", "value", "data", "string", "plain"}
 	userWords       = []string{"user", "username", "login"}
 	publicWords     = []string{
 		"name", "id", "email", "host", "hostname", "hosts", "server", "address", "addr", "endpoint", "domain", "port", "url", "uri",
 		"database", "db", "dbname", "schema", "bucket", "region", "zone", "namespace", "project", "tenant", "type", "driver", "scheme",
 		"protocol", "mode", "sslmode", "version", "enabled", "path", "file", "dir", "issuer", "registry", "repository",
+		"method", "provider", "audience", "backend", "algorithm", "scope", "realm", "ttl", "length", "prefix",
 		"crt", "cert", "certificate", "ca", "pub",
 	}
 )
@@ -42,11 +46,15 @@ func endsInAny(word string, endings []string) bool {
 // roleOf goes by the last word that it knows: DB_PASSWORD is a credential, and PASSWORD_FILE is not.
 func roleOf(name string) role {
 	words := wordsOf(name)
-	for _, word := range slices.Backward(words) {
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(formatWords, word) })
+	for i, word := range slices.Backward(words) {
 		switch {
 		case slices.Contains(publicWords, word), endsInAny(word, userWords), word == "key" && slices.Contains(words, "public"):
 			return public
 		case word == "pw", endsInAny(word, passwordEndings), endsInAny(word, otherEndings):
+			if i < len(words)-1 {
+				return nearCredential
+			}
 			return credential
 		}
 	}
@@ -62,3 +70,8 @@ func namesPassword(name string) bool {
 	words := wordsOf(name)
 	return len(words) > 0 && endsInAny(words[len(words)-1], passwordEndings)
 }
+
+var reference = regexp.MustCompile(`^(secret|key|existing .*|.*(tls|pull) secret|.*(password|token|user|username) key)$`)
+
+// mayRefer reports whether a config file's field of that name tends to name a Secret or a key of one.
+func mayRefer(name string) bool { return reference.MatchString(strings.Join(wordsOf(name), " ")) }

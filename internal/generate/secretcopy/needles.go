@@ -39,8 +39,8 @@ const (
 var (
 	// A placeholder that is filled in later is not data.
 	variable    = regexp.MustCompile(`^(\$\{[^}]*\}|\$\([A-Za-z_]\w*\)|\{\{.*\}\}|<[\w -]+>)$`)
-	placeholder = regexp.MustCompile(`(?i)^(admin|root|user|guest|test|demo|default|example|dummy|sample|placeholder|none|null|true|false|todo|` +
-		`(my|your|top|super)?[-_]?(secret|password|pass|token)|(change|replace)[-_ ]?(me|it|this)|postgres(ql)?|mysql|redis|minio(admin)?|x+|\*+)(123)?$`)
+	placeholder = regexp.MustCompile(`(?i)^((admin|root|user|guest|test|demo|dev|local|default|example|dummy|sample|placeholder|none|null|true|false|todo|` +
+		`my|your|top|super|secret|password|pass|token|(change|replace)[-_ ]?(me|it|this)|postgres(ql)?|mysql|redis|minio|x|\*)[-_ ]?)+(123)?$`)
 	oneWord    = regexp.MustCompile(`^([A-Z]?[a-z]+|[A-Z]+|[0-9.]+)$`)
 	token      = regexp.MustCompile(`[A-Za-z0-9]{16,}`)
 	urlLogin   = regexp.MustCompile(`(?:://|^)([^\s:/@"']*)(?::([^\s/"']+))?@`)
@@ -97,8 +97,8 @@ func credentialsIn(text string) []string {
 			}
 		}
 		text = text[at[3]:]
-		// In a config file, a field such as key or secret may also be a reference or a path.
-		if roleOf(name) != credential || strings.HasPrefix(value, "/") && !looksGenerated(value) || strings.EqualFold(name, "key") && !looksGenerated(value) {
+		isReference := (mayRefer(name) || strings.HasPrefix(value, "/")) && !looksGenerated(value)
+		if roleOf(name) != credential || isReference {
 			continue
 		}
 		for _, v := range viewsOf(value) {
@@ -127,7 +127,7 @@ func gradeOf(text string, r role, vocabulary string) (g grade, matters bool) {
 	case long && (r == credential || strings.Contains(text, "\n") || !isText(text)):
 		return unmistakable, true
 	}
-	return plausible, r == credential || long
+	return plausible, r != unknown || long
 }
 
 // looksGenerated reports whether text has a long run that changes between digits, capitals and small letters more often than names do.
