@@ -5,10 +5,15 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/values"
 )
 
 // siblings returns the objects that are in the layout's other chart.
 func (p *plan) siblings() []rules.SourceObject {
+	// Where the main chart's certificates step aside, a CRD chart must not offer a CA that nothing would serve.
+	if p.isCRDChart && plansFor(p.catalog, p.layout)[1].isTaken(values.Key{"certificates"}) {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return p.includes(o.Object) })
 }
 

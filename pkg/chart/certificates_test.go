@@ -253,3 +253,11 @@ func TestWebhookAndCertificateValuesStepAside(t *testing.T) {
 		"ValidatingWebhookConfiguration/checks webhooks[1].failurePolicy": "absent",
 	})
 }
+
+func TestCertificatesStepAsideForAStarterInBothCharts(t *testing.T) {
+	t.Parallel()
+	starter := folder(t, map[string]string{"values.yaml": "certificates: {serving: {mode: mine}}\n"})
+	main := build(t, webhookServer+certificatesFrom("self"), chart.Options{CRDs: "chart", Starter: starter})
+	main.expect("certificates: {serving: {mode: generate}}", fields{"Certificate/serving kind": "Certificate", "Secret/serving-tls": "absent"})
+	built{&chart.Result{Chart: main.CRDChart}, t}.expectRefusal("certificates: {serving: {mode: generate}}", "certificates")
+}

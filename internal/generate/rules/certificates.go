@@ -22,7 +22,7 @@ func replacement(certificate *Draft) bind.Expr {
 func (b *binder) bindCertificates() {
 	siblings := b.siblingDrafts()
 	c := newChains(b.Home, slices.Concat(b.Drafts, siblings))
-	withMode := slices.DeleteFunc(slices.Clone(c.certificates), func(d *Draft) bool { return d.key == nil || c.onlySigns(d) })
+	withMode := slices.DeleteFunc(slices.Clone(c.certificates), func(d *Draft) bool { return d.key == nil || !b.isFree(d.key[:1]) || c.onlySigns(d) })
 	// A CRD chart is installed first, so it has the CAs that its CRDs need.
 	crds := siblings
 	if b.IsCRDChart {
