@@ -1,20 +1,20 @@
 package diff
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/repeats"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // judgeServerSide reports what is refused for the way it is applied. Helm 4 applies server-side by default.
 // old is nil for a new object.
 func (c *Comparison) judgeServerSide(old, current *item) {
-	var known []string
+	var known []repeats.Item
 	if old != nil {
-		known = repeatedItems(nil, apiType(old.Object), stored(apiType(old.Object), old.Tree))
+		known = repeats.In(old.Object)
 		inPlace := old.ID == current.ID && old.Role == helm.Managed && current.Role == helm.Managed
 		if change := strandedRollingUpdate(old.Object, current.Object); change != "" && inPlace {
 			// A client-side patch replaces a Deployment's strategy whole. A StatefulSet's needs an explicit null.
@@ -25,10 +25,10 @@ func (c *Comparison) judgeServerSide(old, current *item) {
 			c.add(finding.about(current.label(), change))
 		}
 	}
-	for _, path := range repeatedItems(nil, apiType(current.Object), stored(apiType(current.Object), current.Tree)) {
+	for _, repeat := range repeats.In(current.Object) {
 		// A release that has the repeat already is not applied server-side.
-		if !slices.Contains(known, path) {
-			c.add(itemRepeated.about(current.label(), path))
+		if !slices.Contains(known, repeat) {
+			c.add(itemRepeated.about(current.label(), repeat.Path))
 		}
 	}
 }
@@ -50,34 +50,4 @@ func strandedRollingUpdate(old, current *object.Object) string {
 		}
 	}
 	return ""
-}
-
-// secondKeys completes the merge keys of the lists whose items server-side apply tells apart by two fields.
-var secondKeys = map[string]string{"containerPort": "protocol", "port": "protocol", "topologyKey": "whenUnsatisfiable"}
-
-// repeatedItems lists the items that have the key of an earlier item of their list.
-func repeatedItems(path tree.Path, t reflect.Type, n *tree.Node) []string {
-	if t == nil {
-		return nil
-	}
-	var repeats []string
-	for _, field := range n.Entries() {
-		described, at := apiField(t, field.Key), path.Key(field.Key)
-		repeats = append(repeats, repeatedItems(at, described.Type, field.Value)...)
-		key := described.Tag.Get("patchMergeKey")
-		for i, element := range field.Value.Items {
-			place := at.Index(i)
-			if key == "name" {
-				place = at.Named(element.Str(key))
-			}
-			same := func(earlier *tree.Node) bool {
-				return tree.Equal(earlier.Get(key), element.Get(key)) && tree.Equal(earlier.Get(secondKeys[key]), element.Get(secondKeys[key]))
-			}
-			if key != "" && slices.ContainsFunc(field.Value.Items[:i], same) && !slices.Contains(repeats, place.String()) {
-				repeats = append(repeats, place.String())
-			}
-			repeats = append(repeats, repeatedItems(place, apiField(described.Type, "").Type, element)...)
-		}
-	}
-	return repeats
 }
