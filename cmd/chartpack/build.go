@@ -59,6 +59,13 @@ type chartReport struct {
 	Upgrade             []string    `json:"upgrade"`
 	Notes               []string    `json:"notes"`
 	Warnings            []string    `json:"warnings"`
+	Findings            []finding   `json:"findings"`
+}
+
+type finding struct {
+	Code   string `json:"code"`
+	Object string `json:"object"`
+	Text   string `json:"text"`
 }
 
 type chartFiles struct {
@@ -82,7 +89,10 @@ func reportOf(output string, b *project.Built) chartReport {
 		chartFiles: filesOf(output, b.Chart), Objects: b.Objects,
 		HomeNamespace: b.HomeNamespace, HomeNamespaceReason: b.HomeNamespaceReason,
 		CRDs: string(b.CRDs), CRDsReason: b.CRDsReason, LikelyReferences: b.LikelyReferences,
-		Notes: append([]string{}, b.Notes...), Warnings: append([]string{}, b.Warnings...),
+		Notes: append([]string{}, b.Notes...), Warnings: append([]string{}, b.Warnings...), Findings: []finding{},
+	}
+	for _, f := range b.Findings {
+		report.Findings = append(report.Findings, finding(f))
 	}
 	if b.CRDChart != nil {
 		report.CRDChart = new(filesOf(output, b.CRDChart))

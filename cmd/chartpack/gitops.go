@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/gitops"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 )
 
@@ -117,6 +119,13 @@ func (f *gitopsFlags) choicesFor(b *project.Built, charts []*project.Built) (cho
 			strings.Join(names, ", "))
 	}
 	choices = f.choices
+	for _, file := range values.Files {
+		// A pipe can be read only once, and readValues reports a file that cannot be read.
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			text, _ := os.ReadFile(file)
+			choices.Profiles = append(choices.Profiles, chartmeta.ProfileName(string(text)))
+		}
+	}
 	choices.Values, choices.Namespace, err = f.ui.readValues(values, choices.Namespace)
 	return choices, err
 }

@@ -55,7 +55,7 @@ func (r publishReport) print(ui *console) error {
 		ui.sayf(headlines[one.Status], one.Name, one.Version, one.Target)
 		for _, row := range [][2]string{{"digest", one.Digest}, {"url", one.URL}, {"for cosign", one.Reference}, {"install", one.Install}} {
 			if row[1] != "" {
-				ui.sayf("  %-10s  %s", row[0], row[1])
+				ui.sayf("  %-10s  %s", row[0], strings.ReplaceAll(row[1], "\n", "\n"+strings.Repeat(" ", 14)))
 			}
 		}
 	}

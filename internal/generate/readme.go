@@ -1,35 +1,59 @@
 package generate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/chartdir"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/helm/needs"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func (a *assembled) manual(metadata *helm.Metadata) chartdir.Manual {
 	manual := chartdir.Manual{
-		Name: a.name, Version: a.opts.Version, Description: metadata.Description, Namespace: a.home.Name,
+		Name: a.name, Version: a.opts.Version, Description: metadata.Description, Namespace: a.home.Name, Setup: a.needs.setup,
 		KeptCRDs:   slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && !d.Static }),
 		StaticCRDs: slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.Static }),
-		Required:   a.needs.values, Registry: a.Registry,
+		Required:   a.needs.values, Registry: a.Registry, Findings: findings.ForConsumer(a.needs.findings, a.needs.accepted),
 	}
 	if a.isCRDChart {
+		manual.CRDChartOf = a.opts.Name
 		return manual
 	}
-	manual.NamespaceObject, manual.ForeignKinds, manual.CRDCharts = a.homeObject, a.foreignKinds(), a.needs.crdCharts
+	manual.Ties, manual.FixedNamespaces, manual.CRDCharts = a.tiesToHome(), a.fixedNamespaces(), a.needs.crdCharts
 	manual.CertificateModes = a.withoutCertManager()
 	if a.layout == crdsChart {
 		manual.CRDCharts = append(manual.CRDCharts, archive.CRDChart{Name: a.crdChartName(), Version: a.opts.Version})
 	}
+	inherited := a.withSubcharts(chartmeta.Setup{})
 	for _, overlay := range a.profiles {
-		manual.Profiles = append(manual.Profiles, chartdir.Profile{Name: overlay.Name, Namespace: overlay.Namespace})
+		setup, own := a.needs.setup.WithProfile(overlay.Name), a.setupOf(overlay.Objects())
+		setup.ClientSide = own.ClientSide || inherited.ClientSide
+		setup.DefaultAccounts = slices.Compact(slices.Sorted(slices.Values(append(own.DefaultAccounts, inherited.DefaultAccounts...))))
+		manual.Profiles = append(manual.Profiles, chartdir.Profile{Name: overlay.Name, Namespace: overlay.Namespace, Setup: setup})
 	}
 	return manual
+}
+
+// fixedNamespaces lists the namespaces in which objects stay, wherever the release is.
+func (a *assembled) fixedNamespaces() []string {
+	fixed, path := map[string]bool{}, tree.Keys("metadata", "namespace")
+	for _, o := range a.allObjects() {
+		if o.Namespace == "" || !a.scope.IsNamespaced(o.ID) && !kinds.IsCustom(o) || !namespace.IsValid(o.Namespace) {
+			continue
+		}
+		if follows, _ := a.finder.Find(o, path, o.Namespace); o.Namespace != a.home.Name || len(follows) == 0 {
+			fixed[o.Namespace] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(fixed))
 }
 
 // installNeeds is what an install with default values needs.
@@ -38,11 +62,20 @@ type installNeeds struct {
 	values []string
 	// crdCharts are those of the subcharts.
 	crdCharts []archive.CRDChart
+	setup     chartmeta.Setup
+	// findings are those about the source's objects, accepted or not.
+	findings []findings.Finding
+	accepted *findings.Accepted
 }
 
 // findInstallNeeds leaves out what only a part needs that is switched off.
 func findInstallNeeds(a *assembled) (installNeeds, error) {
-	var found installNeeds
+	accepted, err := a.accepted()
+	if err != nil {
+		return installNeeds{}, err
+	}
+	found := installNeeds{setup: a.setup(), accepted: accepted}
+	found.findings = a.foresee(found.setup)
 	required := needs.Required(a.placeholderValues)
 	if len(a.subcharts) > 0 && !a.isCRDChart || len(required) > 0 && len(a.switches()) > 0 {
 		chart, err := a.loadChart()

@@ -10,11 +10,12 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/image"
-	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/repeats"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -25,14 +26,17 @@ const listed = 5
 type reporter struct {
 	*catalog
 	result *Result
+	found  *[]findings.Finding
 }
 
+func (r reporter) add(found ...findings.Finding) { *r.found = append(*r.found, found...) }
+
 func (r reporter) notef(format string, arguments ...any) {
-	r.result.Notes = append(r.result.Notes, fmt.Sprintf(format, arguments...))
+	r.result.Notes = append(r.result.Notes, textfmt.Redact(fmt.Sprintf(format, arguments...)))
 }
 
 func (r reporter) warnf(format string, arguments ...any) {
-	r.result.Warnings = append(r.result.Warnings, fmt.Sprintf(format, arguments...))
+	r.result.Warnings = append(r.result.Warnings, textfmt.Redact(fmt.Sprintf(format, arguments...)))
 }
 
 // report returns the charts, with what their maintainer should know.
@@ -41,30 +45,29 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 	r := reporter{main.catalog, &Result{
 		Chart: main.built, Objects: len(main.defaultObjects()), HomeNamespace: main.home.Name, HomeNamespaceReason: main.home.Reason,
 		CRDs: chosen.layout, CRDsReason: chosen.reason, ClashingKeys: main.ClashingKeys, SecretsWithoutMode: main.allSecretsWithoutMode(),
-	}}
+	}, new([]findings.Finding)}
 	if len(charts) > 1 {
 		r.result.CRDChart = charts[0].built
 	}
-	for _, number := range slices.Sorted(maps.Keys(r.namespaceNeeds)) {
-		need := r.namespaceNeeds[number]
-		r.notef("%s gives the Namespace %s, which no chart renders, the metadata %s; its values tell consumers to set that", need.owner, need.namespace, need.metadata)
-	}
+	r.reportNamespace(main.needs.setup)
 	if chosen.automatic && chosen.layout != crdsTemplates {
-		r.warnf("pin the CRD layout %s, as a change of layout would break upgrades: "+
-			"set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)
+		r.add(findings.CRDLayoutUnpinned.About(nil, string(chosen.layout), "pin the CRD layout %s, as a change of layout would break upgrades: "+
+			fmt.Sprintf("set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)))
 	}
 	r.reportChoices()
 	r.reportRefusals()
 	r.reportSecrets(charts)
 	r.reportStarter()
-	r.reportObjects()
-	r.reportNeeds(main)
 	r.reportDoubtfulImages()
+	r.reportSecretNames()
+	r.reportImages()
 	var deciding variant.Switches
 	for _, chart := range charts {
 		deciding |= chart.Deciding
 		r.result.LikelyReferences = append(r.result.LikelyReferences, chart.LikelyReferences...)
 		r.reportRules(chart.Output)
+		r.add(chart.needs.findings...)
+		r.reportOthers(chart)
 		r.reportValues(chart)
 		r.reportCRDs(chart)
 		r.reportLimits(chart)
@@ -73,25 +76,60 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 		r.warnf("features that change nothing: %s; remove them, or check their components", r.opts.Features.Describe(idle))
 	}
 	r.reportLikelyReferences()
+	r.word(main.needs.accepted)
 	return r.result
 }
 
-// reportLikelyReferences gives each object one line.
+// word puts the findings that are not accepted in the result, both one by one and as messages.
+func (r reporter) word(accepted *findings.Accepted) {
+	found := slices.DeleteFunc(*r.found, accepted.Silences)
+	for _, f := range found {
+		finding := Finding{Code: f.Code.Name, Text: f.Text()}
+		if f.Object != nil {
+			finding.Object = f.Object.String()
+		}
+		r.result.Findings = append(r.result.Findings, finding)
+	}
+	notes, warnings := findings.Messages(found)
+	r.result.Notes, r.result.Warnings = append(r.result.Notes, notes...), append(r.result.Warnings, warnings...)
+}
+
+// reportNamespace points out the metadata that the release's namespace needs.
+func (r reporter) reportNamespace(setup chartmeta.Setup) {
+	if metadata := setup.Namespace; !metadata.IsZero() {
+		how := "the install commands set them first"
+		if r.home.Name == "" {
+			how = "set them before the install, as the chart's README shows"
+		}
+		keys := slices.Concat(slices.Sorted(maps.Keys(metadata.Labels)), slices.Sorted(maps.Keys(metadata.Annotations)))
+		r.add(findings.NamespaceMetadata.About(r.homeObject, textfmt.Brief(keys, 3), "a chart cannot own its namespace, which needs labels or annotations (%s)").Fix(how))
+	}
+	for _, number := range slices.Sorted(maps.Keys(r.namespaceNeeds)) {
+		need := r.namespaceNeeds[number]
+		r.add(findings.NamespaceMetadata.About(r.homeObject, need.metadata,
+			need.owner+" gives the Namespace "+need.namespace+", which no chart renders, the metadata %s").Fix("its values tell consumers to set that"))
+	}
+}
+
+// reportLikelyReferences gives each object one finding.
 func (r reporter) reportLikelyReferences() {
-	var objects, lines []string
-	paths := map[string][]string{}
+	if len(r.result.LikelyReferences) == 0 {
+		return
+	}
+	var names []string
+	paths, objects := map[string][]string{}, map[string]*object.Object{}
 	for _, place := range r.result.LikelyReferences {
 		name, path, _ := strings.Cut(place, " ")
 		if paths[name] = append(paths[name], path); len(paths[name]) == 1 {
-			objects = append(objects, name)
+			names = append(names, name)
 		}
 	}
-	for _, name := range objects {
-		lines = append(lines, name+" "+textfmt.Brief(paths[name], 2))
+	for _, o := range slices.Backward(r.allObjects()) {
+		objects[o.Kind+"/"+o.Name], objects[o.Kind+"/"+o.BaseName] = o, o
 	}
-	if len(lines) > 0 {
-		r.notef("these seem to refer to the namespace %s, but stay as they are in any other; expose those that matter (--json lists all):\n  %s",
-			r.home.Name, briefLines(lines))
+	for _, name := range names {
+		r.add(findings.NamespaceReference.About(objects[name], name+" "+textfmt.Brief(paths[name], 2),
+			"these seem to refer to the namespace "+r.home.Name+", but stay as they are in any other: %s").Fix("expose those that matter (--json lists all)"))
 	}
 }
 
@@ -135,72 +173,47 @@ func (r reporter) reportChoices() {
 	}
 }
 
-func (r reporter) reportObjects() {
-	var hooks []string
+func (r reporter) reportSecretNames() {
 	for _, o := range r.objects {
-		events, _ := configure.HookEvents(o.Object) // catalogObjects has reported any error.
-		if events != "" && o.IsCRD() {
-			r.warnf("%s is a Helm hook, which Helm 3 fails to create once it exists; remove its helm.sh/hook annotation from the source", o)
-		} else if events != "" {
-			hooks = append(hooks, fmt.Sprintf("%s (%s)", o, events))
+		if configure.HasPlaceholderValues(o.Object) && o.Name != o.BaseName {
+			r.notef("the name of %s ends in a hash of its data, against which a guess can be tested; "+
+				"if that data is real, set disableNameSuffixHash on its generator", o)
 		}
-		r.reportContent(o.Object)
-		if workload, ok := kinds.AsWorkload(o.Object); ok && workload.Serves && len(kinds.SelectorKeys(o.Tree.Get("spec", "selector"))) == 0 {
-			r.warnf("%s has no spec.selector, so helm lint and the API server will refuse it; add one to the source", o)
-		}
-	}
-	if len(hooks) > 0 {
-		r.notef("these are Helm hooks, which Helm creates anew at each of their events and leaves on uninstall:\n  %s", briefLines(hooks))
 	}
 }
 
-// reportNeeds points out what an install depends on besides the chart.
-func (r reporter) reportNeeds(main *proven) {
-	if foreign := r.foreignKinds(); len(foreign) > 0 {
-		wayOut := ""
-		if modes := main.withoutCertManager(); len(modes) > 0 {
-			wayOut = "; to do without cert-manager, set " + textfmt.Brief(modes, listed) + " to generate or existing"
-		}
-		r.notef("the cluster must already have the CRDs of %s%s", textfmt.Brief(foreign, listed), wayOut)
-	}
-	var floating []string
+func (r reporter) reportImages() {
+	var floating []findings.Finding
 	for _, o := range r.defaultObjects() {
 		for _, use := range image.Find(o) {
 			if ref := image.Parse(use.Text); ref.Digest == "" && cmp.Or(ref.Tag, "latest") == "latest" && image.IsWellFormed(use.Text) {
-				floating = append(floating, use.Text)
+				floating = append(floating, findings.FloatingImage.About(o, use.Text,
+					"these images are not tied to the chart's version; pin them with --image or under images: %s"))
 			}
 		}
 	}
-	if slices.Sort(floating); len(floating) > 0 {
-		r.notef("these images are not tied to the chart's version; pin them with --image or under images: %s",
-			textfmt.Brief(slices.Compact(floating), listed))
-	}
+	slices.SortStableFunc(floating, func(a, b findings.Finding) int { return strings.Compare(a.Subject, b.Subject) })
+	r.add(slices.Compact(floating)...)
 }
 
-func (r reporter) reportContent(o *object.Object) {
-	if configure.HasPlaceholderValues(o) && o.Name != o.BaseName {
-		r.notef("the name of %s ends in a hash of its data, against which a guess can be tested; "+
-			"if that data is real, set disableNameSuffixHash on its generator", o)
-	}
-	if !kinds.IsCustom(o) {
+// reportOthers looks at the objects of the starter and the subcharts, which only a render shows. The printed commands know nothing of them.
+func (r reporter) reportOthers(chart *proven) {
+	if chart.needs.setup.ClientSide {
 		return
 	}
-	null := ""
-	o.Tree.Get("spec").Any(func(n *tree.Node) bool {
-		if i := slices.IndexFunc(n.Fields, func(f tree.Field) bool { return f.Value.Is(tree.Null) && f.Key != "creationTimestamp" }); i >= 0 {
-			null = n.Fields[i].Key
+	for _, manifest := range chart.others {
+		for _, item := range repeats.In(manifest.Object) {
+			f := findings.Repeat(manifest.Object, item).Fix("it comes from " + manifest.Source + ", so remove it there, or add that flag to the printed commands")
+			f.Object = nil // A target selects only among the source's objects.
+			r.add(f)
 		}
-		return null != ""
-	})
-	if null != "" {
-		r.notef("%s has a null %s, which server-side apply may refuse; remove it from the source, or give Helm 4 --server-side=false", o, null)
 	}
 }
 
 // reportValues points out what a consumer or a subchart needs of the values.
 func (r reporter) reportValues(chart *proven) {
-	if len(chart.needs.values) > 0 {
-		r.notef("to install %s, also set %s", chart.name, textfmt.Brief(chart.needs.values, listed))
+	for _, value := range chart.needs.values {
+		r.add(findings.RequiredValue.About(nil, value, "to install "+chart.name+", also set %s"))
 	}
 	for _, s := range r.subcharts {
 		var hasNull func(n *tree.Node) bool
@@ -208,35 +221,32 @@ func (r reporter) reportValues(chart *proven) {
 			return n.Is(tree.Null) || slices.ContainsFunc(n.Entries(), func(f tree.Field) bool { return hasNull(f.Value) })
 		}
 		if !chart.isCRDChart && hasNull(chart.starter.Values().Get(s.key())) {
-			r.warnf("the starter's values for %s contain a null, which Helm 4 ignores there; remove the field with %[1]s.patches instead", s.key())
+			r.add(findings.SubchartNullValue.About(nil, s.key(), "the starter's values for %s contain a null, which Helm 4 ignores there").
+				Fix("remove the field with " + s.key() + ".patches instead"))
 		}
 	}
 }
 
 // reportCRDs says where the layout stands in the way of what the source asks.
 func (r reporter) reportCRDs(chart *proven) {
-	var templated, switched []string
 	for _, d := range chart.Drafts {
-		if d.IsCRD() && !d.Static {
-			templated = append(templated, d.Name)
+		switch switched := len(d.Variants) > 1 || slices.Contains(d.In, combination.Absent); {
+		case !d.IsCRD():
+		case chart.layout == crdsDir && switched:
+			r.add(findings.CRDOutsideFolder.About(d.Object, d.Name,
+				"a crds/ folder cannot contain what a feature or profile adds or changes, so these CRDs stay templates despite the layout dir: %s"))
+		case chart.layout == crdsDir && !d.Static:
+			r.add(findings.CRDStaysTemplate.About(d.Object, d.Name, "these CRDs name the namespace or a value, so they stay templates: %s"))
+		case chart.isCRDChart && switched:
+			r.add(findings.CRDSwitched.About(d.Object, d.Name, "features or profiles add or change these CRDs, so switch them on in "+chart.name+" as well: %s"))
 		}
-		if d.IsCRD() && (len(d.Variants) > 1 || slices.Contains(d.In, combination.Absent)) {
-			switched = append(switched, d.Name)
-		}
-	}
-	switch {
-	case chart.layout == crdsDir && len(switched) > 0:
-		r.warnf("a crds/ folder cannot contain what a feature or profile adds or changes, so these CRDs stay templates despite the layout dir: %s",
-			textfmt.Brief(switched, listed))
-	case chart.layout == crdsDir && len(templated) > 0:
-		r.notef("these CRDs name the namespace or a value, so they stay templates: %s", textfmt.Brief(templated, listed))
-	case chart.isCRDChart && len(switched) > 0:
-		r.notef("features or profiles add or change these CRDs, so switch them on in %s as well: %s", chart.name, textfmt.Brief(switched, listed))
 	}
 	if instance, own := chart.prematureObject(); own {
-		r.warnf("%s needs its CRD first, so a first install fails with the layout %s; use --crds chart", instance, chart.layout)
+		r.add(findings.CRDNeededFirst.About(instance, instance.String(), "%s needs its CRD first, so a first install fails with the layout "+string(chart.layout)).
+			Fix("use --crds chart"))
 	} else if instance != nil {
-		r.warnf("%s needs its CRD first, so a first install fails; give the chart that has the CRD the layout chart or dir", instance)
+		r.add(findings.CRDNeededFirst.About(instance, instance.String(), "%s needs its CRD first, so a first install fails").
+			Fix("give the chart that has the CRD the layout chart or dir"))
 	}
 }
 
@@ -249,11 +259,13 @@ func (r reporter) reportLimits(chart *proven) {
 		if chart.layout != "" && chart.layout != crdsDir && chart.opts.CRDs == chart.layout {
 			remedy = "try --crds dir, " + remedy
 		}
-		r.warnf("a release of %s takes about %s, but Helm stores 1 MiB at most, values included, so helm install will fail; %s", chart.name, mebibytes(chart.overflow), remedy)
+		r.add(findings.ReleaseTooLarge.About(nil, chart.name,
+			"a release of %s takes about "+mebibytes(chart.overflow)+", but Helm stores 1 MiB at most, values included, so helm install will fail").Fix(remedy))
 	}
 	for _, file := range chart.built.Files {
 		if len(file.Data) > chartmeta.MaxFileSize {
-			r.warnf("%s of %s takes %s, and most versions of Helm load no file over 5 MiB; split the chart", file.Path, chart.name, mebibytes(len(file.Data)))
+			r.add(findings.FileTooLarge.About(nil, file.Path,
+				"%s of "+chart.name+" takes "+mebibytes(len(file.Data))+", and most versions of Helm load no file over 5 MiB").Fix("split the chart"))
 		}
 	}
 }

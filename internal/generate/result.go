@@ -13,7 +13,11 @@ type Result struct {
 	LikelyReferences                   []string
 	SecretsWithoutMode                 []string
 	Notes, Warnings                    []string
+	Findings                           []Finding
 }
+
+// Finding is something that the build foresees in a release's life.
+type Finding struct{ Code, Object, Text string }
 
 // Chart is one proven chart.
 type Chart struct {

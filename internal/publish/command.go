@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
@@ -19,36 +18,39 @@ type Install struct {
 	Namespace string
 	// OnlyCRDs marks a CRD chart.
 	OnlyCRDs bool
+	Setup    chartmeta.Setup
 }
 
 // InstallOf installs a package in its home namespace.
 func InstallOf(repository string, pkg *archive.Package) Install {
-	return Install{repository, pkg.Name, pkg.Version, pkg.Annotations[chartmeta.HomeNamespace], pkg.Annotations[chartmeta.CRDChartOf] != ""}
+	return Install{
+		Repository: repository, Name: pkg.Name, Version: pkg.Version, Namespace: pkg.Annotations[chartmeta.HomeNamespace],
+		OnlyCRDs: pkg.Annotations[chartmeta.CRDChartOf] != "", Setup: chartmeta.ReadSetup(pkg.Annotations[chartmeta.InstallSetup]),
+	}
 }
 
-// Command is what the consumer types.
-func (i Install) Command() string {
+// Command is what the consumer types: any commands that prepare the namespace, one a line, and last Helm's.
+func (i Install) Command() string { return i.After(nil) }
+
+// After is Command with the commands for the chart's CRD charts before Helm's.
+// All share its namespace, since a CRD may name a conversion webhook there.
+func (i Install) After(crdCharts []archive.CRDChart) string {
+	lines := i.Setup.Before(chartmeta.ReleaseName(i.Name), i.Namespace)
+	for _, crdChart := range crdCharts {
+		lines = append(lines, Install{i.Repository, crdChart.Name, crdChart.Version, i.Namespace, true, i.Setup.ForCRDChart()}.helm())
+	}
+	return strings.Join(append(lines, i.helm()), "\n")
+}
+
+func (i Install) helm() string {
 	releaseName := chartmeta.ReleaseName(i.Name)
-	words := []string{"helm", "install", releaseName, i.Name, "--repo", cmp.Or(i.Repository, UnknownRepository)}
+	words := []string{"install", releaseName, i.Name, "--repo", cmp.Or(i.Repository, UnknownRepository)}
 	if strings.HasPrefix(i.Repository, "oci://") {
-		words = []string{"helm", "install", releaseName, i.Repository + "/" + i.Name}
+		words = []string{"install", releaseName, i.Repository + "/" + i.Name}
 	}
-	words = append(words, "--version", i.Version)
-	if i.Namespace != "" {
-		words = append(words, "--namespace", i.Namespace, "--create-namespace")
-	}
+	words = append(append(words, "--version", i.Version), i.Setup.NamespaceFlags(i.Namespace)...)
 	if i.OnlyCRDs {
 		words = append(words, "--wait") // The next chart needs these CRDs established.
 	}
-	return textfmt.ShellCommand(words...)
-}
-
-// After gives the commands for the chart's CRD charts and then its own, one a line.
-// All share its namespace, since a CRD may name a conversion webhook there.
-func (i Install) After(crdCharts []archive.CRDChart) string {
-	var lines []string
-	for _, crdChart := range crdCharts {
-		lines = append(lines, Install{i.Repository, crdChart.Name, crdChart.Version, i.Namespace, true}.Command())
-	}
-	return strings.Join(append(lines, i.Command()), "\n")
+	return i.Setup.Helm(words...)
 }

@@ -210,7 +210,7 @@ func TestOnlyWhatIsOnByDefaultIsSaidToBeRequired(t *testing.T) {
 	opts := chart.Options{Features: featuresIn(dir, "mail"), Variables: map[string]chart.Variable{"*": {}}}
 	b := buildSet(t, load(t, filepath.Join(dir, "base"), ""), opts)
 	wantText(t, b.file("README.md"), "You must set variables.ALWAYS.\n")
-	wantText(t, b.messages()+"\n", "also set variables.ALWAYS\n")
+	wantText(t, b.messages()+"\n", "also set variables.ALWAYS [")
 	b.expectRefusal(on("mail")+"variables: {ALWAYS: x}", "variables.RELAY has no default")
 
 	opts.Features[0].Default = true

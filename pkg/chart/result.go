@@ -27,6 +27,19 @@ type Result struct {
 	// Notes are worth knowing; Warnings are worth acting on.
 	Notes    []string
 	Warnings []string
+	// Findings are what the build foresees in a release's life, less those in Options.Accept.
+	// Notes and Warnings tell of them too, often of several in one message.
+	Findings []Finding
+}
+
+// Finding is something that will or may go wrong in a release's life, or that must be done first.
+type Finding struct {
+	// Code names the kind of finding, and never changes. docs/findings.md lists the codes.
+	Code string
+	// Object is [NAMESPACE/]Kind/name, or empty if the finding is about the chart as a whole.
+	Object string
+	// Text says what will happen and what to do.
+	Text string
 }
 
 // Charts returns the built charts in install order.

@@ -295,8 +295,9 @@ func TestSecretModes(t *testing.T) {
 	rule(chart.SecretOmit).expect("", fields{"Secret/db": "absent", "Secret/placeholder kind": "Secret"})
 	kept := rule(chart.SecretKeep)
 	kept.expect("secrets: {db: {stringData: {password: new}}}", fields{"Secret/db data": "{}", "Secret/db stringData": "{password: new}"})
-	if kept.messages() != "" || strings.Contains(kept.file("values.yaml")+kept.file("README.md"), "aHVudGVyMg") {
-		t.Errorf("a kept Secret gives a message, or shows outside its template: %s", kept.messages())
+	if len(kept.Warnings) > 0 || len(kept.Notes) != 1 || kept.Findings[0].Code != "controller-owns-field" ||
+		strings.Contains(kept.file("values.yaml")+kept.file("README.md"), "aHVudGVyMg") {
+		t.Errorf("a kept Secret gives a message besides that on its empty key, or shows outside its template: %s", kept.messages())
 	}
 
 	asked := rule(chart.SecretValue)
@@ -343,7 +344,8 @@ func TestKeys(t *testing.T) {
 	b := build(t, twins, chart.Options{})
 	wantText(t, b.file("values.yaml"), "\n  webDeployment:", "\n  webJob:", "\n  myAppFar:", "\n  \"2fa\":", "\n  myApp:", "\n  myApp2:")
 	wantText(t, b.messages(), "pin them under keys", "far/ConfigMap/my-app: myAppFar")
-	if pinned := build(t, twins, chart.Options{Name: "renamed", Keys: b.ClashingKeys}); pinned.messages() != "" ||
+	accept := []chart.Acceptance{{Code: "missing-namespace"}, {Code: "job-blocks-upgrade"}}
+	if pinned := build(t, twins, chart.Options{Name: "renamed", Keys: b.ClashingKeys, Accept: accept}); pinned.messages() != "" ||
 		pinned.file("values.yaml") != b.file("values.yaml") {
 		t.Errorf("pinning the keys and renaming the chart changed values.yaml, or left a message: %s", pinned.messages())
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -40,8 +41,12 @@ func ArgoCD(releases []*Release, repo Repository, opts ArgoOptions) (*Output, er
 		out.Objects = append(out.Objects, opts.parent())
 	}
 	for _, r := range releases {
-		out.Objects = append(out.Objects, opts.application(r, repo))
+		out.Objects = append(out.Objects, opts.application(r, repo, namespaceMetadata(releases, r.Namespace)))
 		out.Warnings = append(out.Warnings, r.warnings()...)
+		if items := r.repeatedItems(); items != "" && r.hasLargeObject() {
+			out.Warnings = append(out.Warnings, r.Name+" needs server-side apply for a large object, and that refuses repeated items: "+items+
+				"; remove them from the source, or build with --crds chart")
+		}
 		// Without automatic pruning, it takes a person's sync to lose an object.
 		if opts.Prune && !r.OnlyCRDs {
 			out.Warnings = append(out.Warnings, r.pruneRisks()...)
@@ -52,7 +57,7 @@ func ArgoCD(releases []*Release, repo Repository, opts ArgoOptions) (*Output, er
 	return out, nil
 }
 
-func (o ArgoOptions) application(r *Release, repo Repository) *tree.Node {
+func (o ArgoOptions) application(r *Release, repo Repository, namespace chartmeta.NamespaceMetadata) *tree.Node {
 	source := fields{
 		// Argo CD takes a Helm registry without its scheme.
 		"repoURL": text(strings.TrimPrefix(repo.URL, "oci://")), "chart": text(r.Chart), "targetRevision": text(r.Version),
@@ -70,6 +75,7 @@ func (o ArgoOptions) application(r *Release, repo Repository) *tree.Node {
 	if r.OnlyCRDs {
 		annotations = fields{"argocd.argoproj.io/sync-wave": text("-1"), syncOptionsKey: text("Prune=false,Delete=false")}
 	}
+	policy["managedNamespaceMetadata"] = when(!r.OnlyCRDs && !namespace.IsZero(), metadataFields(namespace).node())
 	policy["syncOptions"] = tree.NewList(options...)
 	return o.manifest(r.Name, annotations, source, o.Server, r.Namespace, policy.node())
 }

@@ -7,7 +7,10 @@ import (
 	"github.com/chartpack/chartpack/internal/remote/oci"
 )
 
-const fluxSourceVersion = "source.toolkit.fluxcd.io/v1"
+const (
+	fluxSourceVersion = "source.toolkit.fluxcd.io/v1"
+	fluxPruneKey      = "kustomize.toolkit.fluxcd.io/prune"
+)
 
 // FluxOptions shapes the sources and HelmReleases.
 type FluxOptions struct {
@@ -17,9 +20,9 @@ type FluxOptions struct {
 	SelfHeal bool
 }
 
-// Flux returns the sources and a HelmRelease for each release.
+// Flux returns the Namespaces that need metadata, the sources, and a HelmRelease for each release.
 func Flux(releases []*Release, repo Repository, opts FluxOptions) *Output {
-	out := &Output{}
+	out := &Output{Objects: fluxNamespaces(releases)}
 	// A Helm repository is one source for all its charts, named after the last, which is never a CRD chart.
 	shared := releases[len(releases)-1].Name
 	if !repo.isOCI() {
@@ -36,10 +39,13 @@ func Flux(releases []*Release, repo Repository, opts FluxOptions) *Output {
 			spec["chart"] = fields{"spec": chart.node()}.node()
 		}
 		if r.OnlyCRDs {
-			annotations["kustomize.toolkit.fluxcd.io/prune"] = text("disabled")
+			annotations[fluxPruneKey] = text("disabled")
 		}
 		out.Objects = append(out.Objects, manifest("helm.toolkit.fluxcd.io/v2", "HelmRelease", opts.Namespace, r.Name, annotations, spec))
 		out.Warnings = append(out.Warnings, r.warnings()...)
+		if items := r.repeatedItems(); items != "" {
+			out.Notes = append(out.Notes, "if your Flux applies releases server-side, turn that off for "+r.Name+", which has repeated items: "+items)
+		}
 	}
 	return out
 }

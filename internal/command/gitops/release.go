@@ -32,6 +32,8 @@ type Release struct {
 	// Built is the project's chart that the release installs, or whose CRDs it does.
 	Built *project.Built
 
+	// namespace is the metadata that the chart wants its namespace to have.
+	namespace chartmeta.NamespaceMetadata
 	chart     *helm.Chart
 	resources []helm.Resource
 	// unset lists the required values that were not given.
@@ -44,6 +46,8 @@ type Release struct {
 type Choices struct {
 	Release, Namespace string
 	Values             map[string]any
+	// Profiles names those whose values files are among the values.
+	Profiles []string
 }
 
 // Installable picks the charts to install: those asked for, less those that arrive inside a bundle.
@@ -71,6 +75,7 @@ func AddReleases(releases []*Release, b *project.Built, choices Choices) ([]*Rel
 	if err != nil {
 		return nil, err
 	}
+	main.namespace = wantedMetadata(b.Setup(), main.Values, choices.Profiles)
 	for _, crdChart := range crdCharts {
 		// CRDs belong to the cluster, so charts that share a subchart share its CRD release.
 		at := slices.IndexFunc(releases, func(r *Release) bool { return r.Chart == crdChart.Chart })

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/chart"
@@ -59,7 +60,7 @@ func (p *Project) Build(ctx context.Context, charts ...*Chart) ([]*Built, error)
 func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
 	// Git answers while kustomize runs.
 	identified := make(chan error, 1)
-	go func() { identified <- p.identify(ctx, c) }()
+	go func() { identified <- work.ReportingBugs(func() error { return p.identify(ctx, c) }) }()
 	sources, err := p.load(ctx, c.Settings)
 	if err = cmp.Or(err, <-identified); err != nil {
 		return nil, err

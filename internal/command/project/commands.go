@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,16 +20,20 @@ func (b *Built) Commands(output string) (install, upgrade []string) {
 	if strings.HasPrefix(output, "-") {
 		output = "./" + output
 	}
+	setup := b.Setup()
 	helm := func(verb string, c *chart.Chart, flags ...string) string {
-		words := []string{"helm", verb, chartmeta.ReleaseName(c.Name), output + c.PackageName()}
-		if b.HomeNamespace != "" {
-			words = append(words, "--namespace", b.HomeNamespace)
-			if verb == "install" {
-				words = append(words, "--create-namespace")
-			}
+		words, setup := []string{verb, chartmeta.ReleaseName(c.Name), output + c.PackageName()}, setup
+		if c != b.Chart {
+			setup = setup.ForCRDChart()
 		}
-		return textfmt.ShellCommand(append(words, flags...)...)
+		if verb == "install" {
+			words = append(words, setup.NamespaceFlags(b.HomeNamespace)...)
+		} else if b.HomeNamespace != "" {
+			words = append(words, "--namespace", b.HomeNamespace)
+		}
+		return setup.Helm(append(words, flags...)...)
 	}
+	install = setup.Before(chartmeta.ReleaseName(b.Chart.Name), b.HomeNamespace)
 	// An embedded chart's CRDs need the same care as the chart's own.
 	for _, subchart := range append(slices.Clone(b.defaultSubcharts), defaultSubchart{Built: b}) {
 		if subchart.CRDChart != nil {
@@ -42,6 +47,12 @@ func (b *Built) Commands(output string) (install, upgrade []string) {
 		}
 	}
 	return append(install, helm("install", b.Chart)), append(upgrade, helm("upgrade", b.Chart))
+}
+
+// Setup is what an install needs that the chart cannot do itself.
+func (b *Built) Setup() chartmeta.Setup {
+	at := slices.IndexFunc(b.Chart.Files, func(f chart.File) bool { return f.Path == "Chart.yaml" })
+	return chartmeta.ReadSetup(chartmeta.InChartYAML(bytes.NewReader(b.Chart.Files[at].Data))[chartmeta.InstallSetup])
 }
 
 func setFlags(values map[string]any) (flags []string) {

@@ -3,6 +3,7 @@ package chartdir
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
@@ -10,20 +11,23 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
-	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // Manual is what a chart's README and NOTES tell its consumer.
 type Manual struct {
 	Name, Version, Description string
-	// Namespace is the home namespace, and NamespaceObject the source's Namespace for it, if any.
-	Namespace       string
-	NamespaceObject *object.Object
+	// Namespace is the home namespace.
+	Namespace string
+	Setup     chartmeta.Setup
+	// Ties are what may work only at home, and FixedNamespaces those whose objects do not follow the release.
+	Ties, FixedNamespaces []string
+	// CRDChartOf, for a CRD chart, names the chart that it serves.
+	CRDChartOf string
 	// CRDCharts must be installed first.
 	CRDCharts []archive.CRDChart
-	// ForeignKinds need CRDs that no chart of this project brings.
-	ForeignKinds []string
-	// CertificateModes are the values that spare it those of cert-manager.
+	// Findings are sentences on what the build foresees.
+	Findings []string
+	// CertificateModes are the values that spare an install the CRDs of cert-manager.
 	CertificateModes []string
 	// KeptCRDs and StaticCRDs say whether there are templated CRDs, and ones in a crds/ folder.
 	KeptCRDs, StaticCRDs bool
@@ -34,7 +38,10 @@ type Manual struct {
 }
 
 // Profile is a values file, and the namespace that it is for.
-type Profile struct{ Name, Namespace string }
+type Profile struct {
+	Name, Namespace string
+	Setup           chartmeta.Setup
+}
 
 // AddManual appends the generated README and NOTES to the starter's.
 func (f *Folder) AddManual(m Manual) {
@@ -49,28 +56,53 @@ func (f *Folder) AddManual(m Manual) {
 	f.Append("templates/NOTES.txt", m.notes())
 }
 
-func install(chart, version string, flags ...string) string {
-	words := []string{"helm", "upgrade", "--install", chartmeta.ReleaseName(chart), "REPOSITORY/" + chart, "--version", version}
-	return textfmt.ShellCommand(append(words, flags...)...)
+// install returns the command for one release. The setup is that of the chart, whose namespace its CRD charts share.
+func install(setup chartmeta.Setup, name, chart, namespace string, flags ...string) string {
+	return setup.Helm(slices.Concat([]string{"upgrade", "--install", chartmeta.ReleaseName(name), chart}, flags, setup.NamespaceFlags(namespace))...)
+}
+
+// script is a block of shell commands, whatever they contain.
+func script(commands ...string) string {
+	text := strings.Join(commands, "\n")
+	fence := textfmt.Fence(text, "```")
+	return fence + "sh\n" + text + "\n" + fence + "\n\n"
+}
+
+// namespaceAdvice says where the release may go.
+func (m Manual) namespaceAdvice() string {
+	var sentences []string
+	switch tied := values.Markdown(textfmt.List(m.Setup.TiedTo, "and")); {
+	case m.CRDChartOf != "":
+		return "Use the namespace in which you install " + values.Markdown(m.CRDChartOf) + "."
+	case len(m.Ties) > 0:
+		sentences = append(sentences, fmt.Sprintf("The chart is meant for the namespace %s. In another, check these, which do not follow the release: %s.",
+			values.Markdown(m.Namespace), values.Markdown(textfmt.Brief(m.Ties, 10))))
+	case tied != "":
+		sentences = append(sentences, "Its subcharts refer to "+tied+" in places that do not follow the release's namespace; their READMEs list those.")
+	case len(m.FixedNamespaces) == 0:
+		return "Any namespace will do."
+	}
+	if len(m.FixedNamespaces) > 0 {
+		sentences = append(sentences, "Some objects stay in "+values.Markdown(textfmt.List(m.FixedNamespaces, "and"))+", whichever namespace you choose.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func (m Manual) readme() string {
 	var text strings.Builder
-	in := func(namespace string, flags ...string) []string {
-		return append([]string{"--namespace", cmp.Or(namespace, m.Name), "--create-namespace"}, flags...)
-	}
 	text.WriteString("## Install or upgrade\n\n" +
-		"`REPOSITORY` is the name that you gave `helm repo add`, or an address such as `oci://HOST/PATH`. Any namespace will do.\n\n```sh\n")
+		"`REPOSITORY` is the name that you gave `helm repo add`, or an address such as `oci://HOST/PATH`. " + m.namespaceAdvice() + "\n\n")
+	namespace := cmp.Or(m.Namespace, m.Name)
+	commands := m.Setup.Before(chartmeta.ReleaseName(m.Name), namespace)
 	for _, crdChart := range m.CRDCharts {
-		text.WriteString(install(crdChart.Name, crdChart.Version, in(m.Namespace, "--wait")...) + "\n")
+		commands = append(commands, install(m.Setup.ForCRDChart(), crdChart.Name, "REPOSITORY/"+crdChart.Name, namespace, "--version", crdChart.Version)+" --wait")
 	}
-	text.WriteString(install(m.Name, m.Version, in(m.Namespace)...) + "\n```\n\n")
-	if len(m.ForeignKinds) > 0 {
-		fmt.Fprintf(&text, "The cluster must already have the CRDs of %s.", values.Markdown(strings.Join(m.ForeignKinds, ", ")))
-		if len(m.CertificateModes) > 0 {
-			fmt.Fprintf(&text, " To do without cert-manager, set %s to `generate` or `existing`.", values.Markdown(strings.Join(m.CertificateModes, ", ")))
-		}
-		text.WriteString("\n\n")
+	text.WriteString(script(append(commands, install(m.Setup, m.Name, "REPOSITORY/"+m.Name, namespace, "--version", m.Version))...))
+	for _, finding := range m.Findings {
+		text.WriteString(values.Markdown(finding) + "\n\n")
+	}
+	if len(m.CertificateModes) > 0 {
+		fmt.Fprintf(&text, "To do without cert-manager, set %s to `generate` or `existing`.\n\n", values.Markdown(strings.Join(m.CertificateModes, ", ")))
 	}
 	if len(m.Required) > 0 {
 		fmt.Fprintf(&text, "You must set %s.\n\n", values.Markdown(strings.Join(m.Required, ", ")))
@@ -83,12 +115,12 @@ func (m Manual) readme() string {
 			crdsDir, m.pull(), m.applyCRDs())
 	}
 	if len(m.Profiles) > 0 {
-		fmt.Fprintf(&text, "## Profiles\n\nThe chart comes with values files for ready-made setups.\n\n```sh\n%s\n", m.pull())
+		commands := []string{m.pull()}
 		for _, profile := range m.Profiles {
-			words := []string{"helm", "upgrade", "--install", chartmeta.ReleaseName(m.Name), "./" + m.Name, "--values", m.Name + "/values-" + profile.Name + ".yaml"}
-			text.WriteString(textfmt.ShellCommand(append(words, in(profile.Namespace)...)...) + "\n")
+			commands = append(commands, profile.Setup.Before(chartmeta.ReleaseName(m.Name), profile.Namespace)...)
+			commands = append(commands, install(profile.Setup, m.Name, "./"+m.Name, profile.Namespace, "--values", m.Name+"/values-"+profile.Name+".yaml"))
 		}
-		text.WriteString("```\n\n")
+		text.WriteString("## Profiles\n\nThe chart comes with values files for ready-made setups.\n\n" + script(commands...))
 	}
 	return text.String() + "## Values\n\n" + m.Registry.Table()
 }
@@ -103,17 +135,11 @@ func (m Manual) applyCRDs() string {
 
 func (m Manual) notes() string {
 	var paragraphs, commands []string
-	if m.NamespaceObject != nil {
-		for _, metadata := range [][2]string{{"labels", "label"}, {"annotations", "annotate"}} {
-			var pairs []string
-			for _, field := range m.NamespaceObject.Tree.Entries("metadata", metadata[0]) {
-				pairs = append(pairs, field.Key+"="+field.Value.Text)
-			}
-			if len(pairs) > 0 {
-				commands = append(commands, fmt.Sprintf("  kubectl %s --overwrite namespace {{ .Release.Namespace }} %s",
-					metadata[1], bind.Escape(textfmt.ShellCommand(pairs...))))
-			}
-		}
+	// No namespace has this name, and it needs no quotes.
+	const marker = "RELEASE_NAMESPACE"
+	for _, command := range m.Setup.Metadata().Commands(marker) {
+		verb, pairs, _ := strings.Cut(command, marker)
+		commands = append(commands, "  "+verb+"{{ .Release.Namespace }}"+bind.Escape(pairs))
 	}
 	if len(commands) > 0 {
 		paragraphs = append(paragraphs, "A chart cannot own its namespace. To give it the metadata that this one is meant to have, run:",

@@ -21,4 +21,6 @@ const (
 	// RequiredValues is a JSON object of placeholders for the values that have no default.
 	// With the user's values merged into it, it lets a tool render the chart.
 	RequiredValues = "chartpack/required-values"
+	// InstallSetup is a Setup as JSON. It is absent if an install needs none.
+	InstallSetup = "chartpack/setup"
 )

@@ -18,7 +18,7 @@ func OnDisk(path string) map[string]string {
 	case err != nil:
 		return nil
 	case info.IsDir():
-		return inFile(filepath.Join(path, "Chart.yaml"), inChartYAML)
+		return inFile(filepath.Join(path, "Chart.yaml"), InChartYAML)
 	case info.Mode().IsRegular():
 		return inFile(path, inPackage)
 	}
@@ -45,12 +45,13 @@ func inPackage(compressed io.Reader) map[string]string {
 			return nil
 		}
 		if _, name, _ := strings.Cut(header.Name, "/"); name == "Chart.yaml" {
-			return inChartYAML(entries)
+			return InChartYAML(entries)
 		}
 	}
 }
 
-func inChartYAML(text io.Reader) map[string]string {
+// InChartYAML returns the annotations in the text of a Chart.yaml.
+func InChartYAML(text io.Reader) map[string]string {
 	var metadata struct {
 		Annotations map[string]string `yaml:"annotations"`
 	}

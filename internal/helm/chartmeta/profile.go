@@ -15,15 +15,26 @@ func ProfileHeader(name, namespace string) string {
 
 // ProfileNamespace returns the namespace that a values file was made for, or "" if it is not a profile's.
 func ProfileNamespace(file string) string {
+	_, namespace := readProfileHeader(file)
+	return namespace
+}
+
+// ProfileName returns the name of the profile that a values file is, or "" if it is not a profile's.
+func ProfileName(file string) string {
+	name, _ := readProfileHeader(file)
+	return name
+}
+
+func readProfileHeader(file string) (name, namespace string) {
 	for line := range strings.Lines(file) {
 		line = strings.TrimSpace(line)
-		if _, namespace, found := strings.Cut(line, profileMiddle); found && strings.HasPrefix(line, profileStart) {
-			return strings.TrimSuffix(namespace, ".")
+		if start, end, found := strings.Cut(line, profileMiddle); found && strings.HasPrefix(start, profileStart) {
+			return strings.TrimPrefix(start, profileStart), strings.TrimSuffix(end, ".")
 		}
 		// A user's copy may have comments of their own above it.
 		if line != "" && line != "---" && line[0] != '#' {
 			break
 		}
 	}
-	return ""
+	return "", ""
 }

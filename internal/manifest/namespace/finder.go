@@ -41,19 +41,19 @@ func NewFinder(home string, objects []*object.Object) *Finder {
 // ours reports whether the thing of that kind and name at home moves with the release.
 // In a namespace that the cluster uses too, only what the source brings does.
 func (f *Finder) ours(kind, name string) bool {
-	return !isShared(f.home) || f.own[[2]string{kind, name}]
+	return !IsShared(f.home) || f.own[[2]string{kind, name}]
 }
 
 // stays reports whether o is at home but must stay there: it grants access to something that the cluster keeps there.
 func (f *Finder) stays(o *object.Object) bool {
-	return f.readsClusterConfig(o) || isSystem(f.home) && o.GroupKind() == kinds.RoleBinding &&
+	return f.readsClusterConfig(o) || IsSystem(f.home) && o.GroupKind() == kinds.RoleBinding &&
 		o.Tree.Str("roleRef", "kind") == "Role" && !f.ours(kinds.Role, o.Tree.Str("roleRef", "name"))
 }
 
 // readsClusterConfig is true for a Role that is about nothing but the ConfigMap from which API extensions learn whom to trust.
 func (f *Finder) readsClusterConfig(o *object.Object) bool {
 	rules := o.Tree.List("rules")
-	return isSystem(f.home) && o.GroupKind() == kinds.Role && len(rules) > 0 && !slices.ContainsFunc(rules, func(rule *tree.Node) bool {
+	return IsSystem(f.home) && o.GroupKind() == kinds.Role && len(rules) > 0 && !slices.ContainsFunc(rules, func(rule *tree.Node) bool {
 		return rule.Get("resourceNames").JSON() != `["extension-apiserver-authentication"]`
 	})
 }
@@ -163,7 +163,7 @@ func (f *Finder) wholeField(p place) (follows, likely bool) {
 		return field == "namespace" && !f.stays(p.object), false
 	case isNameLabel(field), field == "values" && isNameLabel(p.up(2).Str("key")), field == "matchNames" && p.inNamespaceSelector():
 		// A selector that names kube-system usually means the cluster's DNS or control plane.
-		return !isSystem(f.home), true
+		return !IsSystem(f.home), true
 	case p.inNamespaceSelector():
 		// Some other label, which the release's namespace may or may not get.
 		return false, true
@@ -174,11 +174,17 @@ func (f *Finder) wholeField(p place) (follows, likely bool) {
 	case field == "name":
 		return len(p.path) > 2, false
 	case field == "resourceNames":
-		return slices.ContainsFunc(p.up(2).List("resources"), func(r *tree.Node) bool { return r.Text == "namespaces" }), false
+		return slices.ContainsFunc(p.up(2).List("resources"), isNamespaceResource), false
 	case f.isForNamespaces(p):
 		return true, false
 	}
-	return false, namesNamespaces(p.owner()) || !isShared(f.home) && (slices.Contains([]string{"value", "args", "exportTo"}, p.field()) || p.path[0].Key == "data")
+	return false, namesNamespaces(p.owner()) || !IsShared(f.home) && (slices.Contains([]string{"value", "args", "exportTo"}, p.field()) || p.path[0].Key == "data")
+}
+
+// isNamespaceResource is true for a rule's namespaces and their subresources, such as namespaces/finalizers.
+func isNamespaceResource(resource *tree.Node) bool {
+	name, _, _ := strings.Cut(resource.Text, "/")
+	return name == "namespaces"
 }
 
 // isForNamespaces reports whether the field, env variable or flag that the string belongs to is named for namespaces.
@@ -190,7 +196,7 @@ func (f *Finder) isForNamespaces(p place) bool {
 // spares reports whether name is that of a list of namespaces to leave alone. There, kube-system means the cluster's own.
 func (f *Finder) spares(name string) bool {
 	name = strings.ToLower(name)
-	return isSystem(f.home) && slices.ContainsFunc([]string{"exclu", "exempt", "ignor", "skip", "protect", "deny", "denied"},
+	return IsSystem(f.home) && slices.ContainsFunc([]string{"exclu", "exempt", "ignor", "skip", "protect", "deny", "denied"},
 		func(stem string) bool { return strings.Contains(name, stem) })
 }
 

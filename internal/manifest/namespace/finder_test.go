@@ -65,6 +65,7 @@ func TestReferencesToAHomeOfItsOwn(t *testing.T) {
 		"args: [--exclude-namespaces=MOVES, 'curl $API/api/v1/namespaces/MOVES/pods', /apis/a.io/v1/namespaces/MOVES, /docs/namespaces/STAYS]",
 		"metadata: {name: 'system:serviceaccount:STAYS:own'}",
 		"rules: [{resources: [namespaces], resourceNames: [MOVES]}, {resources: [secrets], resourceNames: [STAYS]}]",
+		"rules: [{resources: [namespaces/finalizers], resourceNames: [MOVES]}, {resources: [pods, namespaces/status], resourceNames: [MOVES]}, {resources: [pods/status], resourceNames: [STAYS]}]",
 		"apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, "+
 			"spec: {conversion: {service: {namespace: MOVES}}, versions: [{default: {namespace: STAYS}, description: api.STAYS.svc}]}",
 	)

@@ -67,10 +67,11 @@ func IsValid(name string) bool {
 		strings.Trim(name, textfmt.LowerAlphanumeric+"-") == ""
 }
 
-// isShared reports whether the cluster, too, keeps things in the namespace.
-func isShared(name string) bool { return name == "default" || isSystem(name) }
+// IsShared reports whether every cluster has the namespace, and keeps things of its own there.
+func IsShared(name string) bool { return name == "default" || IsSystem(name) }
 
-func isSystem(name string) bool {
+// IsSystem reports whether the namespace is for the cluster's own components.
+func IsSystem(name string) bool {
 	return name == "kube-system" || name == "kube-public" || name == "kube-node-lease"
 }
 
@@ -134,6 +135,6 @@ func mostCommon(namespaces []string) []string {
 	}
 	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < most })
 	leaders := slices.Sorted(maps.Keys(counts))
-	own := slices.DeleteFunc(slices.Clone(leaders), isShared)
-	return append(own, slices.DeleteFunc(leaders, func(name string) bool { return !isShared(name) })...)
+	own := slices.DeleteFunc(slices.Clone(leaders), IsShared)
+	return append(own, slices.DeleteFunc(leaders, func(name string) bool { return !IsShared(name) })...)
 }

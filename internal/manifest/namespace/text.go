@@ -34,14 +34,14 @@ func (f *Finder) inText(p place, before, after string) bool {
 		account := firstWord(strings.TrimPrefix(after, ":"), ".")
 		return strings.HasPrefix(after, ":") && (account == "" || f.ours(kinds.ServiceAccount, account))
 	case strings.HasSuffix(before, "system:serviceaccounts:"):
-		return !isSystem(f.home)
+		return !IsSystem(f.home)
 	case strings.HasSuffix(before, "/ns/") && strings.HasPrefix(after, "/sa/"): // a SPIFFE identity
 		return f.ours(kinds.ServiceAccount, firstWord(after[len("/sa/"):], "."))
 	case strings.HasSuffix(before, "/namespaces/") && strings.Contains(lastWord(before, "./"), "/api"): // a path on the API server
-		return !isShared(f.home) && !strings.HasPrefix(after, ".")
+		return !IsShared(f.home) && !strings.HasPrefix(after, ".")
 	case p.field() == "expression" && isQuoted(before, after): // CEL
-		return !isShared(f.home) && comparesNamespace(before)
-	case strings.HasPrefix(after, ".svc.") && !isShared(f.home):
+		return !IsShared(f.home) && comparesNamespace(before)
+	case strings.HasPrefix(after, ".svc.") && !IsShared(f.home):
 		return true // a DNS search domain
 	case strings.HasPrefix(after, "/"):
 		return f.inQualifiedName(p, before, after[1:])
@@ -116,7 +116,7 @@ func (f *Finder) seemsReference(before, after string) bool {
 	if namesNamespaces(key) || strings.HasSuffix(before, "/namespaces/") {
 		return true
 	}
-	if isShared(f.home) || strings.HasSuffix(before, "/") || startsWithName(strings.TrimPrefix(after, ".")) {
+	if IsShared(f.home) || strings.HasSuffix(before, "/") || startsWithName(strings.TrimPrefix(after, ".")) {
 		return false
 	}
 	return key == "-n" || strings.HasSuffix(before, "=") || strings.HasSuffix(before, ".") || before == "" && strings.HasPrefix(after, "/")

@@ -12,6 +12,7 @@ annotations:
   chartpack/crds: templates
   chartpack/format: v1
   chartpack/home-namespace: web-system
+  chartpack/setup: "{\"namespace\":{\"labels\":{\"app.kubernetes.io/managed-by\":\"kustomize\",\"app.kubernetes.io/name\":\"web-operator\",\"pod-security.kubernetes.io/enforce\":\"restricted\"}}}"
 dependencies:
 - name: crds
   condition: crds.enabled

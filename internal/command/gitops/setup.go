@@ -1,0 +1,80 @@
+package gitops
+
+import (
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/repeats"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// wantedMetadata is what a chart's namespace should have, with the features that values switch and with profiles.
+func wantedMetadata(setup chartmeta.Setup, values *tree.Node, profiles []string) chartmeta.NamespaceMetadata {
+	states := map[string]bool{}
+	for _, feature := range values.Entries("features") {
+		if enabled := feature.Value.Get("enabled"); enabled.Is(tree.Bool) {
+			states[feature.Key] = enabled.Text == "true"
+		}
+	}
+	for _, profile := range values.Entries("profiles") {
+		if profile.Value.Get("enabled").Value() == true {
+			profiles = append(slices.Clip(profiles), profile.Key)
+		}
+	}
+	for _, profile := range profiles {
+		setup = setup.WithProfile(profile)
+	}
+	return setup.WithFeatures(states).Metadata()
+}
+
+// namespaceMetadata is what the releases in one namespace want of it. Each gets the same, so that they do not undo each other.
+func namespaceMetadata(releases []*Release, namespace string) chartmeta.NamespaceMetadata {
+	var wanted []chartmeta.NamespaceMetadata
+	for _, r := range releases {
+		if r.Namespace == namespace && !r.OnlyCRDs {
+			wanted = append(wanted, r.namespace)
+		}
+	}
+	return chartmeta.SharedMetadata(wanted, false)
+}
+
+func metadataFields(metadata chartmeta.NamespaceMetadata) fields {
+	node := func(entries map[string]string) *tree.Node {
+		all := fields{}
+		for key, value := range entries {
+			all[key] = text(value)
+		}
+		return when(len(all) > 0, all.node())
+	}
+	return fields{"labels": node(metadata.Labels), "annotations": node(metadata.Annotations)}
+}
+
+// fluxNamespaces returns a Namespace for each that needs metadata, which Flux cannot give one that it creates.
+func fluxNamespaces(releases []*Release) []*tree.Node {
+	var namespaces []*tree.Node
+	done := map[string]bool{}
+	for _, r := range releases {
+		metadata := namespaceMetadata(releases, r.Namespace)
+		if done[r.Namespace] || metadata.IsZero() {
+			continue
+		}
+		done[r.Namespace] = true
+		// To prune a Namespace would delete everything in it.
+		described := metadataFields(metadata.With(chartmeta.NamespaceMetadata{Annotations: map[string]string{fluxPruneKey: "disabled"}}))
+		described["name"] = text(r.Namespace)
+		namespaces = append(namespaces, fields{"apiVersion": text("v1"), "kind": text("Namespace"), "metadata": described.node()}.node())
+	}
+	return namespaces
+}
+
+// repeatedItems names what server-side apply refuses of the release, or is empty.
+func (r *Release) repeatedItems() string {
+	var places []string
+	for _, resource := range r.resources {
+		for _, item := range repeats.In(resource.Object) {
+			places = append(places, resource.String()+" "+item.Path)
+		}
+	}
+	return textfmt.Brief(places, 4)
+}

@@ -1,0 +1,139 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+)
+
+const (
+	preInstall  = "pre-install"
+	postInstall = "post-install"
+	preUpgrade  = "pre-upgrade"
+	postDelete  = "post-delete"
+)
+
+func isHook(o *object.Object) bool {
+	return o.Tree.Get("metadata", "annotations", chartmeta.Hook) != nil
+}
+
+func eventsOf(o *object.Object) []string { return helm.Resource{Object: o}.HookEvents() }
+
+func runsAt(o *object.Object, event string) bool {
+	return isHook(o) && slices.Contains(eventsOf(o), event)
+}
+
+// compareHooks orders the hooks of one event as Helm creates them: by weight, then name, then kind.
+func compareHooks(a, b *object.Object) int {
+	weight := func(o *object.Object) int {
+		// Helm, too, takes what is not a number for 0.
+		number, _ := strconv.Atoi(o.Tree.Str("metadata", "annotations", "helm.sh/hook-weight"))
+		return number
+	}
+	return cmp.Or(cmp.Compare(weight(a), weight(b)), strings.Compare(a.Name, b.Name), kinds.Compare(a.Kind, b.Kind))
+}
+
+func checkHook(o *object.Object) []Finding {
+	switch {
+	case !isHook(o):
+		return nil
+	case o.IsCRD():
+		return []Finding{CRDIsHook.About(o, o.String(), "%s is a Helm hook, which Helm 3 fails to create once it exists").
+			Fix("remove its helm.sh/hook annotation from the source")}
+	}
+	subject := o.String() + " (" + o.Tree.Str("metadata", "annotations", chartmeta.Hook) + ")"
+	return []Finding{HelmHook.About(o, subject, "these are Helm hooks, which Helm creates anew at each of their events and leaves on uninstall: %s")}
+}
+
+// checkHookNeeds finds the hooks that run while an object of the chart that they need does not exist.
+func checkHookNeeds(r *release) (found []Finding) {
+	var bindings map[object.ID][]*object.Object
+	for _, hook := range r.Objects {
+		if !isHook(hook) {
+			continue
+		}
+		needs := []need{{object.ID{Kind: kinds.Namespace, Name: r.namespaceOf(hook)}, true}}
+		// Helm waits for no other kind.
+		if template := podOf(hook); template != nil && (hook.GroupKind() == kinds.Job || hook.GroupKind() == pod) {
+			if bindings == nil {
+				bindings = r.bindingsByAccount()
+			}
+			needs = append(needs, r.podNeeds(hook)...)
+			for _, binding := range bindings[object.ID{Namespace: r.namespaceOf(hook), Name: accountOf(template)}] {
+				needs = append(needs, r.grantOf(binding)...)
+			}
+		}
+		for _, event := range eventsOf(hook) {
+			for _, need := range needs {
+				if needed := r.byID[need.ID]; needed != nil {
+					found = append(found, checkHookNeed(hook, event, needed, need.certain)...)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (r *release) bindingsByAccount() map[object.ID][]*object.Object {
+	bindings := map[object.ID][]*object.Object{}
+	for _, o := range r.Objects {
+		if o.GroupKind() != kinds.RoleBinding && o.GroupKind() != kinds.ClusterRoleBinding {
+			continue
+		}
+		for _, subject := range o.Tree.List("subjects") {
+			if subject.Str("kind") == kinds.ServiceAccount {
+				account := object.ID{Namespace: cmp.Or(subject.Str("namespace"), r.namespaceOf(o)), Name: subject.Str("name")}
+				bindings[account] = append(bindings[account], o)
+			}
+		}
+	}
+	return bindings
+}
+
+// grantOf returns a binding and its role. Only the hook's program knows whether it uses them.
+func (r *release) grantOf(binding *object.Object) []need {
+	own := object.ID{Group: binding.Group, Kind: binding.Kind, Namespace: r.namespaceOf(binding), Name: binding.Name}
+	role := object.ID{Group: binding.Group, Kind: binding.Tree.Str("roleRef", "kind"), Name: binding.Tree.Str("roleRef", "name")}
+	if role.GroupKind() == kinds.Role {
+		role.Namespace = own.Namespace
+	}
+	return []need{{ID: own}, {ID: role}}
+}
+
+func checkHookNeed(hook *object.Object, event string, needed *object.Object, certain bool) []Finding {
+	why, step := "which Helm creates after it", "a first install"
+	switch {
+	case runsAt(needed, event):
+		if compareHooks(needed, hook) < 0 {
+			return nil
+		}
+		// After an install, the hooks of an earlier event may have left it.
+		certain = certain && (event == preInstall || len(eventsOf(needed)) == 1)
+	case event == preInstall:
+	case isHook(needed):
+		return nil
+	case event == postDelete && !isKept(needed):
+		why = "which Helm deletes before it"
+	case event == preUpgrade && needed.Name != needed.BaseName:
+		why, certain = "which gets a new name with new data, and which Helm then creates after it", false
+	default:
+		return nil
+	}
+	if event != preInstall {
+		step = cmp.Or(map[string]string{postInstall: step, "pre-delete": "an uninstall", postDelete: "an uninstall"}[event], "the "+event+" step")
+	}
+	code, verb, outcome := HookNeedsObject, " needs ", " will hang or fail"
+	if !certain {
+		code, verb, outcome = HookMayNeedObject, " may need ", " may hang or fail"
+	}
+	f := code.About(hook, needed.String(), "")
+	f.Before, f.After = "the "+event+" hook "+hook.String()+verb, ", "+why+", so "+step+outcome
+	return []Finding{f.Fix("make each a " + event + " hook with a lower helm.sh/hook-weight, or run the hook at another event").
+		Advise("--no-hooks skips all hooks")}
+}

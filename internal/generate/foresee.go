@@ -1,0 +1,75 @@
+package generate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+)
+
+// foresee returns the findings about the chart's own objects, under every feature and profile.
+func (a *assembled) foresee(setup chartmeta.Setup) []findings.Finding {
+	source := findings.Source{Home: a.home.Name, HasJobMode: map[object.ID]bool{}, IsStatic: map[object.ID]bool{}}
+	for _, d := range a.Drafts {
+		source.HasJobMode[d.Identity], source.IsStatic[d.Identity] = d.JobMode != "", d.Static
+	}
+	features := a.opts.Features
+	source.Unless = "without " + theFeatures(features, features.Defaults())
+	for _, build := range slices.SortedStableFunc(slices.Values(a.sampled), func(x, y combination.Build) int { return cmp.Compare(x.On.Len(), y.On.Len()) }) {
+		inspected := findings.Build{Objects: build.Objects, Identities: combination.Identify(a.home.Name, build.Objects), IsDefault: build.On == features.Defaults()}
+		if build.On != 0 {
+			inspected.When = "with " + theFeatures(features, build.On)
+		}
+		inspected.NamespaceLabels = setup.WithFeatures(featureStates(features, build.On)).Metadata().Labels
+		source.Builds = append(source.Builds, inspected)
+	}
+	for _, placed := range a.placements {
+		source.Builds = append(source.Builds, findings.Build{
+			Objects: placed.Objects(), Identities: placed.Build.Identities, When: "with the profile " + placed.Name,
+			NamespaceLabels: setup.WithProfile(placed.Name).Metadata().Labels,
+		})
+	}
+	found, modes := findings.Inspect(source), a.withoutCertManager()
+	for i, f := range found {
+		if len(modes) > 0 && f.Code == findings.MissingCRD && f.Object.Group == "cert-manager.io" {
+			found[i] = f.Fix("to do without cert-manager, set " + textfmt.Brief(modes, listed) + " to generate or existing")
+		}
+	}
+	return slices.DeleteFunc(found, func(f findings.Finding) bool { return !a.includes(f.Object) })
+}
+
+// accepted checks the maintainer's acceptances against the codes and the source's objects.
+func (e *explored) accepted() (*findings.Accepted, error) {
+	objects := e.allObjects()
+	if e.homeObject != nil {
+		objects = append(objects, e.homeObject)
+	}
+	accepted := findings.NewAccepted(e.scope, objects)
+	for _, acceptance := range e.opts.Accept {
+		if err := accepted.Add(acceptance.Code, acceptance.Target); err != nil {
+			return nil, fmt.Errorf("accept: %w", err)
+		}
+	}
+	return accepted, nil
+}
+
+func theFeatures(features combination.Features, on variant.Switches) string {
+	if on.Len() == 1 {
+		return "the feature " + features.Describe(on)
+	}
+	return "the features " + features.Describe(on)
+}
+
+func featureStates(features combination.Features, on variant.Switches) map[string]bool {
+	states := map[string]bool{}
+	for number, feature := range features {
+		states[feature.Name] = on.Has(variant.Only(number))
+	}
+	return states
+}
