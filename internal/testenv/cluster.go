@@ -16,6 +16,8 @@ type Cluster struct {
 	// Kubeconfig is the file that gives an administrator's access to the server at URL.
 	Kubeconfig string
 	URL        string
+	// CAFile contains the certificate that the server presents.
+	CAFile string
 }
 
 // ClusterOption turns on a part of Kubernetes that most tests do without.
@@ -65,7 +67,7 @@ func StartCluster(t testing.TB, options ...ClusterOption) *Cluster {
 	}
 	env.serve(answers(cert.client, url+"/readyz", "Bearer "+token), "kube-apiserver", flags...)
 
-	cluster := &Cluster{URL: url, Kubeconfig: WriteFile(t, env.Path("kubeconfig"), kubeconfigFor(url, cert.certFile, token))}
+	cluster := &Cluster{URL: url, CAFile: cert.certFile, Kubeconfig: WriteFile(t, env.Path("kubeconfig"), kubeconfigFor(url, cert.certFile, token))}
 	if slices.Contains(options, WithControllers) {
 		hasDefaultAccount := answers(cert.client, url+"/api/v1/namespaces/default/serviceaccounts/default", "Bearer "+token)
 		env.startControllers(cluster, hasDefaultAccount)
