@@ -31,7 +31,7 @@ func (a *assembled) foresee(setup chartmeta.Setup) []findings.Finding {
 	}
 	for _, placed := range a.placements {
 		source.Builds = append(source.Builds, findings.Build{
-			Objects: placed.Objects(), Identities: placed.Build.Identities, When: "with the profile " + placed.Name,
+			Objects: placed.Objects(), Identities: placed.Builds[0].Identities, When: "with the profile " + placed.Name,
 			NamespaceLabels: setup.WithProfile(placed.Name).Metadata().Labels,
 		})
 	}
