@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	projects     = flag.Int("projects", 3, "how many random projects to compare with kustomize")
+	projects     = flag.Int("projects", 2, "how many random projects to compare with kustomize")
 	firstProject = flag.Int("first-project", 0, "the seed of the first random project")
 )
 

@@ -16,7 +16,9 @@ const (
 	// So are those of this many that decide one field by no short rule. More are a Crowd.
 	irregularUpTo = 8
 	// Features that meet on an object, but in no field, are built in all their combinations while the builds are no more than this.
-	affordable = 64
+	affordable = 32
+	// A chart with no more than this many features can afford all their combinations for that.
+	fewFeatures = 6
 )
 
 // first returns each feature alone, and each left out of the largest combinations.
@@ -190,6 +192,9 @@ func (x *explorer) combineOnObjects(claims []claim) (wanted []variant.Switches) 
 		byObject[c.object] |= c.Switches & x.features
 	}
 	meetings := slices.Compact(slices.SortedFunc(maps.Values(byObject), bySize))
+	if len(x.Features) <= fewFeatures {
+		return x.combine(meetings)
+	}
 	for i, features := range meetings {
 		if 1<<features.Len() > affordable {
 			break
