@@ -30,6 +30,7 @@ func commands(ui *console) []*cobra.Command {
 		newDiffCommand(ui),
 		newAdoptCommand(ui),
 		newGitopsCommand(ui),
+		newSliceCommand(ui),
 		newVersionCommand(ui),
 	}
 }

@@ -1,0 +1,152 @@
+package split
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/chartpack/chartpack/internal/base/localfs"
+)
+
+// The umask narrows these, which matters for files that contain Secrets.
+const (
+	fileMode   = 0o664
+	folderMode = 0o775
+)
+
+// Output is the folder that gets the files.
+type Output struct {
+	Dir string
+	// Prune deletes everything else in the folder.
+	Prune bool
+	// Inputs are the paths that the run reads, which Prune must not delete.
+	Inputs []string
+}
+
+// Check finds what would make Write delete or replace something that it should not. It changes nothing.
+func (o Output) Check(files []File) error {
+	if o.Prune {
+		return o.checkPrune()
+	}
+	top := localfs.RealPath(o.Dir)
+	for _, file := range files {
+		path := filepath.Join(o.Dir, file.Name)
+		if _, inside := localfs.Below(top, localfs.RealPath(filepath.Dir(path))); !inside {
+			return fmt.Errorf("a link leads %s out of the output folder; remove the link, or change --template", path)
+		}
+		if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s exists and is not a regular file; remove it, or change --template", path)
+		}
+		for folder := filepath.Dir(file.Name); folder != "."; folder = filepath.Dir(folder) {
+			path := filepath.Join(o.Dir, folder)
+			if _, err := os.Lstat(path); err == nil && !localfs.IsDir(path) {
+				return fmt.Errorf("%s exists and is not a folder; remove it, or change --template", path)
+			}
+		}
+	}
+	return nil
+}
+
+func (o Output) checkPrune() error {
+	refuse := func(what string) error {
+		return fmt.Errorf("--prune would delete %s; give --output-dir a folder of its own", what)
+	}
+	contains := func(path string) bool {
+		_, inside := localfs.Below(localfs.RealPath(o.Dir), localfs.RealPath(path))
+		return inside
+	}
+	if contains(".") {
+		return refuse("the files of the working folder")
+	}
+	for _, input := range o.Inputs {
+		if input != "" && contains(input) {
+			return refuse("the input " + input)
+		}
+	}
+	if _, err := os.Lstat(filepath.Join(o.Dir, ".git")); err == nil {
+		return refuse("the git repository in " + o.Dir)
+	}
+	return nil
+}
+
+// Write puts the files in the folder. It replaces and deletes nothing until all of them are on the disk.
+func (o Output) Write(files []File) error {
+	if err := o.Check(files); err != nil {
+		return err
+	}
+	if err := o.write(files); err != nil {
+		return fmt.Errorf("cannot write to %s: %w", o.Dir, err)
+	}
+	return nil
+}
+
+func (o Output) write(files []File) error {
+	if err := os.MkdirAll(o.Dir, folderMode); err != nil {
+		return err
+	}
+	// No name and no link can lead out of a root.
+	root, err := os.OpenRoot(o.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	stage := ".chartpack-slice-" + rand.Text()
+	defer func() { _ = root.RemoveAll(stage) }()
+	for _, file := range files {
+		if err := stageFile(root, stage, file); err != nil {
+			return err
+		}
+	}
+	if o.Prune {
+		if err := removeAllBut(root, stage); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if err := root.MkdirAll(filepath.Dir(file.Name), folderMode); err != nil {
+			return err
+		}
+		if err := root.Rename(filepath.Join(stage, file.Name), file.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stageFile uses the file's own name, so that the disk says which names it refuses or confuses.
+func stageFile(root *os.Root, stage string, file File) error {
+	staged := filepath.Join(stage, file.Name)
+	var out *os.File
+	err := root.MkdirAll(filepath.Dir(staged), folderMode)
+	if err == nil {
+		out, err = root.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s clashes with another name that the template gave; change --template", file.Name)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("%s: %w; check the folder's permissions and --template", file.Name, failure.Err)
+	}
+	if err != nil {
+		return err
+	}
+	if old, err := root.Lstat(file.Name); err == nil && old.Mode().IsRegular() {
+		_ = out.Chmod(old.Mode().Perm()) // Some file systems have no modes.
+	}
+	_, err = out.Write(slices.Concat(file.Text, []byte("\n")))
+	return errors.Join(err, out.Close())
+}
+
+func removeAllBut(root *os.Root, keep string) error {
+	entries, err := fs.ReadDir(root.FS(), ".")
+	for _, entry := range entries {
+		if entry.Name() != keep {
+			err = errors.Join(err, root.RemoveAll(entry.Name()))
+		}
+	}
+	return err
+}
