@@ -150,7 +150,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {linters: [forbidigo], path: '^(cmd|internal/action|internal/bench)/|_test\.go$'}
+      - {linters: [forbidigo], path: '^(cmd|internal/bench)/|_test\.go$'}
 
 formatters:
   enable: [gofmt, goimports]

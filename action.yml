@@ -37,6 +37,9 @@ inputs:
   summary:
     description: Whether to write the result to the step summary.
     default: "true"
+  compile:
+    description: Whether to compile chartpack even where a released binary could be downloaded.
+    default: "false"
 
 outputs:
   name:
@@ -64,7 +67,18 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: release
+      name: Download chartpack
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+        INPUT_COMPILE: ${{ inputs.compile }}
+      run: bash .github/download.sh
+
     - id: source
+      if: steps.release.outputs.binary == ''
       name: Identify chartpack's source
       shell: bash
       working-directory: ${{ github.action_path }}
@@ -73,31 +87,33 @@ runs:
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache@v4
+      if: steps.release.outputs.binary == ''
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/chartpack-bin
         key: chartpack-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
       name: Compile chartpack
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
         # The job may have set these for its own build.
         unset GOOS GOARCH GOFLAGS
-        CGO_ENABLED=0 GOWORK=off go build -buildvcs=false -o "$RUNNER_TEMP/chartpack-bin/" ./cmd/chartpack ./internal/action
+        CGO_ENABLED=0 GOWORK=off go build -buildvcs=false -o "$RUNNER_TEMP/chartpack-bin/" ./cmd/chartpack
 
     - id: run
       name: Run chartpack
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        DOWNLOADED: ${{ steps.release.outputs.binary }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_SOURCE: ${{ inputs.source }}
         INPUT_VERSION: ${{ inputs.version }}
@@ -112,4 +128,4 @@ runs:
         INPUT_PASSPHRASE: ${{ inputs.passphrase }}
         INPUT_SUMMARY: ${{ inputs.summary }}
       run: |
-        exec "$RUNNER_TEMP/chartpack-bin/action" "$RUNNER_TEMP/chartpack-bin/chartpack"
+        exec "${DOWNLOADED:-$RUNNER_TEMP/chartpack-bin/chartpack}" action

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -114,17 +113,5 @@ func TestActionlintPassesOurWorkflowsAndThoseInTheDocs(t *testing.T) {
 	env := testenv.New(t).NewRepo(project)
 	testenv.Tool(t, "shellcheck")
 	env.Run("actionlint")
-	env.Run("shellcheck", ".github/binaries.sh")
-}
-
-func TestTheReleaseScriptStampsAndSumsABinary(t *testing.T) {
-	t.Parallel()
-	env := testenv.New(t)
-	// The real flags would compile every dependency again.
-	wrapper := testenv.WriteFile(t, env.Path("bin", "go"), "#!/bin/bash\nPATH=${PATH#*:} exec go \"${@/#-trimpath/-buildvcs=false}\"\n")
-	testenv.Must(t, os.Chmod(wrapper, 0o700))
-	out := env.With("SCRIPT="+testenv.Root(".github", "binaries.sh"), "PLATFORM="+runtime.GOOS+"/"+runtime.GOARCH).Shell(`
-		PATH=$PWD/bin:$PATH "$SCRIPT" v1.2.3 out "$PLATFORM"
-		cd out && sha256sum --check checksums.txt && tar -xzf chartpack_1.2.3_*.tar.gz && ./chartpack version`)
-	expectText(t, out.Stdout, ".tar.gz: OK", "chartpack v1.2.3")
+	env.Run("shellcheck", ".github/download.sh")
 }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Installs the real tools that the end-to-end tests, the linter and the benchmark use.
 #
-# Pinned versions come from conda-forge and go to $CHARTPACK_TOOLS; docker-registry, gnupg, shellcheck
+# Pinned versions come from conda-forge and go to $CHARTPACK_TOOLS; docker-registry, gnupg, curl, unzip, shellcheck
 # and the race detector's gcc come from Debian's or Ubuntu's packages. What is there already is left alone.
+# With the argument "release", it installs only the tools that build a release.
 set -euo pipefail
 
 tools=${CHARTPACK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/chartpack-tools}
@@ -48,9 +49,12 @@ from_debian() {
   "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
+from_conda_forge release goreleaser=2.11.2 syft=1.44.0
+[[ ${1:-} != release ]] || exit 0
+
 from_conda_forge main \
   kubernetes-helm=4.2.0 kustomize=5.8.1 \
   kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 \
   golangci-lint=2.12.2 actionlint=1.7.12
 from_conda_forge helm3 kubernetes-helm=3.19.0
-from_debian docker-registry=docker-registry gpg=gnupg shellcheck=shellcheck gcc=build-essential
+from_debian docker-registry=docker-registry gpg=gnupg curl=curl unzip=unzip shellcheck=shellcheck gcc=build-essential

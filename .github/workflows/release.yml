@@ -19,16 +19,32 @@ jobs:
     timeout-minutes: 45
     permissions:
       contents: write
+      # These three are for the provenance.
+      id-token: write
+      attestations: write
+      artifact-metadata: write
     steps:
       - uses: actions/checkout@v6
         with:
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
           cache: false
-      - name: Build the binaries
-        run: .github/binaries.sh "$GITHUB_REF_NAME" "$RUNNER_TEMP/release"
+      - uses: mamba-org/setup-micromamba@v3
+      - name: Build the archives, their SBOMs and the checksums
+        env:
+          CHARTPACK_TOOLS: ${{ runner.temp }}/tools
+          # The commit may have other tags too, such as a prerelease's.
+          GORELEASER_CURRENT_TAG: ${{ github.ref_name }}
+        run: |
+          scripts/install-tools.sh release
+          PATH=$CHARTPACK_TOOLS/release/bin:$PATH goreleaser release --clean --timeout 40m
+      - name: Attest their provenance
+        uses: actions/attest@v4
+        with:
+          subject-checksums: dist/checksums.txt
       - name: Draft, upload and publish
         env:
           GH_TOKEN: ${{ github.token }}
@@ -43,6 +59,32 @@ jobs:
           if gh release view "$tag" --json isDraft,assets --jq 'select(.isDraft | not) | .assets[].name' | grep -qx checksums.txt; then
             exit 0
           fi
-          gh release upload "$tag" --clobber "$RUNNER_TEMP"/release/chartpack_*
-          gh release upload "$tag" --clobber "$RUNNER_TEMP"/release/checksums.txt
+          gh release upload "$tag" --clobber dist/*.tar.gz dist/*.zip dist/*.sbom.json
+          gh release upload "$tag" --clobber dist/checksums.txt
           gh release edit "$tag" --draft=false
+
+  # The action at this tag must download the binary. It would compile silently if the names of the files had changed.
+  download:
+    needs: release
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 10
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - id: release
+        run: bash .github/download.sh
+        env:
+          ACTION_REPOSITORY: ${{ github.repository }}
+          ACTION_REF: ${{ github.sha }}
+          INPUT_COMPILE: "false"
+      - run: '"$BINARY" version'
+        env:
+          BINARY: ${{ steps.release.outputs.binary }}

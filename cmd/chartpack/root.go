@@ -32,6 +32,7 @@ func commands(ui *console) []*cobra.Command {
 		newGitopsCommand(ui),
 		newSliceCommand(ui),
 		newVersionCommand(ui),
+		newActionCommand(ui),
 	}
 }
 
@@ -86,9 +87,12 @@ func report(ctx context.Context, ui *console, cmd *cobra.Command, started bool, 
 	bug, isBug := errors.AsType[*work.BugError](err)
 	_, matched := errors.AsType[matchedError](err)
 	_, misused := errors.AsType[project.UsageError](err)
+	code, reported := errors.AsType[reportedError](err)
 	switch {
 	case err == nil:
 		return exitOK
+	case reported:
+		return int(code)
 	case isBug:
 		// What wraps it would blame the user's input.
 		ui.fail(strings.TrimSpace(bug.Error()))

@@ -15,6 +15,8 @@ var Helms = []string{"helm3", "helm4"}
 var pinned = map[string]string{
 	"actionlint":              "main/bin/actionlint",
 	"etcd":                    "main/bin/etcd",
+	"goreleaser":              "release/bin/goreleaser",
+	"syft":                    "release/bin/syft",
 	"helm3":                   "helm3/bin/helm",
 	"helm4":                   "main/bin/helm",
 	"kube-apiserver":          "main/bin/kube-apiserver",

@@ -26,13 +26,19 @@ type workflowData struct {
 	// Permissions gives "read" or "write" for each permission of the job's token.
 	Permissions map[string]string
 	Logins      []publish.Login
+	Submodules  bool
 }
 
 func (r *Result) planWorkflow(ctx context.Context, settings *config.Config, opts Options) error {
 	data := workflowData{Action: "chartpack/chartpack@" + actionRef(opts.ToolVersion), Tags: tagPatterns(settings)}
 	file := filepath.Join(".github", "workflows", "helm-chart.yaml")
+	root, err := (git.Repo{}).Root(ctx)
+	if err != nil {
+		root = "."
+	}
+	data.Submodules = exists(filepath.Join(root, ".gitmodules"))
 	// GitHub reads workflows only at the top of a repository.
-	if root, err := (git.Repo{}).Root(ctx); err == nil && localfs.RealPath(root) != localfs.RealPath(".") {
+	if localfs.RealPath(root) != localfs.RealPath(".") {
 		inRepo, err := filepath.Rel(localfs.RealPath(root), localfs.RealPath("."))
 		if err != nil {
 			return err
@@ -67,11 +73,38 @@ func (d *workflowData) setDestinations(configured, asked []string) error {
 		d.Destinations = strings.Join(names, " ")
 	}
 	access, err := destinations.WorkflowAccess(names)
-	d.Permissions, d.Logins = map[string]string{"contents": "read"}, access.Logins // The checkout reads the contents.
+	d.Permissions, d.Logins = map[string]string{"contents": "read"}, withOwnSecrets(access.Logins) // The checkout reads the contents.
 	for _, permission := range access.Write {
 		d.Permissions[permission] = "write"
 	}
 	return err
+}
+
+// withOwnSecrets adds the host to the names of secrets that several registries would share,
+// so that no registry is sent the password of another.
+func withOwnSecrets(logins []publish.Login) []publish.Login {
+	own, taken := slices.Clone(logins), map[string]bool{}
+	for i, login := range logins {
+		shared := slices.ContainsFunc(logins, func(other publish.Login) bool {
+			return other.Registry != login.Registry && other.Password == login.Password
+		})
+		if !shared || !strings.HasPrefix(login.Password, "secrets.") {
+			continue
+		}
+		host := strings.Map(func(r rune) rune {
+			if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+				return r
+			}
+			return '_'
+		}, strings.ToUpper(login.Registry))
+		suffix := "_" + host
+		for n := 2; taken[suffix]; n++ {
+			suffix = fmt.Sprintf("_%s_%d", host, n)
+		}
+		taken[suffix] = true
+		own[i].Username, own[i].Password = login.Username+suffix, login.Password+suffix
+	}
+	return own
 }
 
 // actionRef pins the action to this program's release, if it is one.

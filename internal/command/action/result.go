@@ -1,4 +1,4 @@
-package main
+package action
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,7 +31,7 @@ type chart[Commands any] struct {
 }
 
 // deliver turns chartpack's output into the log, the outputs and the summary.
-func deliver(in inputs, stdout []byte) error {
+func deliver(log io.Writer, in inputs, stdout []byte) error {
 	read := readCharts
 	if in.command == "diff" {
 		// A changed manifest may contain a URL with a login, and everyone who can see the run can read the report.
@@ -42,7 +43,7 @@ func deliver(in inputs, stdout []byte) error {
 	}
 	// Text from a chart must not be taken for the runner's commands.
 	marker := rand.Text()
-	fmt.Printf("::stop-commands::%s\n%s\n::%[1]s::\n", marker, bytes.TrimSpace(stdout))
+	fmt.Fprintf(log, "::stop-commands::%s\n%s\n::%[1]s::\n", marker, bytes.TrimSpace(stdout))
 	var text strings.Builder
 	for name, value := range outputs {
 		fmt.Fprintf(&text, "%s<<%s\n%s\n%[2]s\n", name, marker, value)
