@@ -185,7 +185,7 @@ func (r reporter) reportSecretNames() {
 func (r reporter) reportImages() {
 	var floating []findings.Finding
 	for _, o := range r.defaultObjects() {
-		for _, use := range image.Find(o) {
+		for _, use := range r.images.Scan(o).Uses {
 			if ref := image.Parse(use.Text); ref.Digest == "" && cmp.Or(ref.Tag, "latest") == "latest" && image.IsWellFormed(use.Text) {
 				floating = append(floating, findings.FloatingImage.About(o, use.Text,
 					"these images are not tied to the chart's version; pin them with --image or under images: %s"))

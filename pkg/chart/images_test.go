@@ -185,6 +185,7 @@ patches:
 `,
 	})
 	b := buildSet(t, load(t, dir+"/base", ""), chart.Options{Profiles: []chart.Profile{{Name: "big", Overlay: load(t, dir+"/big", "")}}})
+	b.expect(b.file("values-big.yaml")+"images: {busybox: {tag: 2}}", fields{"ConfigMap/config data.image": "busybox:2"})
 	b.expect(b.file("values-big.yaml")+toMirror, fields{
 		"ConfigMap/config data.image": "mirror.example.com/c/busybox:1", "Deployment/web APP.args[1]": "--image=mirror.example.com/c/tool:1",
 	})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/bind"
-	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -54,13 +53,17 @@ func (b *binder) declareImages() {
 func (b *binder) distinctImages() []distinctImage {
 	byText := map[string]distinctImage{}
 	for _, d := range b.Drafts {
-		for i, variant := range d.Variants {
+		for i, variant := range slices.Concat(d.Variants, b.overlaysOf(d)) {
 			for _, use := range b.Images.Scan(variant).Uses {
+				// A profile changes such an image through the container's own values.
+				if i >= len(d.Variants) && use.Declared {
+					continue
+				}
 				rank := 0
 				if !use.IsContainer() {
 					rank++
 				}
-				if d.In[0] == combination.Absent || d.In[0] != i {
+				if d.In[0] != i {
 					rank += 2
 				}
 				if earlier, seen := byText[use.Text]; image.IsWellFormed(use.Text) && (!seen || rank < earlier.rank) {

@@ -89,8 +89,9 @@ func isText(n *tree.Node) bool {
 	return n.Is(tree.String)
 }
 
+// hasImages also asks the profiles, whose values files may bring the chart's only image.
 func (b *binder) hasImages(d *Draft) bool {
-	return slices.ContainsFunc(d.Variants, func(variant *object.Object) bool { return len(b.Images.Scan(variant).Uses) > 0 })
+	return slices.ContainsFunc(slices.Concat(d.Variants, b.overlaysOf(d)), func(o *object.Object) bool { return len(b.Images.Scan(o).Uses) > 0 })
 }
 
 func deriveImage(c change) *tree.Node {

@@ -32,23 +32,29 @@ type mentions struct {
 
 func (b *binder) bindMentions() {
 	b.declareImages()
-	all := map[*Draft]*mentions{}
 	for _, d := range b.Drafts {
-		all[d] = &mentions{binder: b, draft: d}
+		m := &mentions{binder: b, draft: d}
 		for i, variant := range d.Variants {
-			d.trees[i] = all[d].bindVariant(variant, d.trees[i])
+			d.trees[i] = m.bindVariant(variant, d.trees[i])
 		}
+		for _, o := range b.overlaysOf(d) {
+			m.addOverlay(o)
+		}
+		m.addSteps()
 	}
+}
+
+// overlaysOf returns the object as each profile has it.
+func (b *binder) overlaysOf(d *Draft) []*object.Object {
+	var found []*object.Object
 	for _, s := range b.Switches {
 		for _, o := range s.Overlay {
-			if d := b.draftOfOverlay(o); d != nil {
-				all[d].addOverlay(o)
+			if o.Kind == d.Kind && strings.Contains(o.BaseName, d.BaseName) && b.draftOfOverlay(o) == d {
+				found = append(found, o)
 			}
 		}
 	}
-	for _, d := range b.Drafts {
-		all[d].addSteps()
-	}
+	return found
 }
 
 // draftOfOverlay allows for the prefix and suffix that an overlay may add to a name.

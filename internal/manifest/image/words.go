@@ -9,7 +9,7 @@ const placeholderPattern = `\$\{[^}\n]*\}|\$\(\w+\)`
 
 var (
 	placeholder = regexp.MustCompile(placeholderPattern)
-	// wordPattern is also in the chart's moveInText helper.
+	// wordPattern is also in the chart's moveImages helper.
 	wordPattern = regexp.MustCompile(`([\w./:@+-]|` + placeholderPattern + `)+`)
 	// assignment is what stands between a name and its value in a flag, a shell, YAML or JSON.
 	assignment = regexp.MustCompile(`^["']?[ \t]*[:=][ \t]*(\[\s*)?["']?$`)
