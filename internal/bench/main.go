@@ -28,9 +28,11 @@ type bench struct {
 }
 
 var sections = map[string]func(*bench) error{
-	"build":    (*bench).compareBuilds,
-	"scaling":  (*bench).compareSizes,
-	"template": (*bench).compareRenders,
+	"build":     (*bench).compareBuilds,
+	"scaling":   (*bench).compareSizes,
+	"template":  (*bench).compareRenders,
+	"overrides": (*bench).compareOverrides,
+	"features":  (*bench).compareFeatures,
 }
 
 func main() {
@@ -46,7 +48,7 @@ func run() (err error) {
 	kustomize := flag.String("kustomize", filepath.Join(tools, "kustomize"), "the kustomize `binary` to compare with")
 	corpus := flag.String("corpus", "", "the `folder` of kustomize trees, with its index.tsv")
 	trees := flag.String("trees", "", "only these comma-separated `names` of the corpus")
-	chosen := flag.String("sections", "build,scaling,template", "the comma-separated `sections` to run")
+	chosen := flag.String("sections", "build,features,scaling,template,overrides", "the comma-separated `sections` to run")
 	runs := flag.Int("runs", 5, "the fewest timed runs of each command, after one to warm up")
 	duration := flag.Duration("duration", 10*time.Second, "the least `time` to spend on each row")
 	flag.Parse()
@@ -56,7 +58,7 @@ func run() (err error) {
 	names := strings.Split(*chosen, ",")
 	for _, name := range names {
 		if sections[name] == nil {
-			return fmt.Errorf("there is no section %q: choose from build, scaling and template", name)
+			return fmt.Errorf("there is no section %q: choose from build, features, scaling, template and overrides", name)
 		}
 	}
 

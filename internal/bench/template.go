@@ -31,7 +31,7 @@ func (b *bench) compareRenders() error {
 			return err
 		}
 		plain := filepath.Join(dir, "plain")
-		if err := b.writePlainChart(tree, plain); err != nil {
+		if err := b.writePlainChart(tree, plain, true); err != nil {
 			return err
 		}
 		m, err := b.race(b.renderer(generated...), b.renderer(plain))
@@ -64,7 +64,7 @@ func (b *bench) generateCharts(tree testenv.Tree, dir string) ([]string, error) 
 }
 
 // writePlainChart makes a chart with one template for each of a tree's objects, and no logic but the escaping of braces.
-func (b *bench) writePlainChart(tree testenv.Tree, dir string) error {
+func (b *bench) writePlainChart(tree testenv.Tree, dir string, withCRDs bool) error {
 	if err := os.MkdirAll(filepath.Join(dir, "templates"), 0o755); err != nil {
 		return err
 	}
@@ -81,6 +81,9 @@ func (b *bench) writePlainChart(tree testenv.Tree, dir string) error {
 	documents.Buffer(nil, tree.OutputBytes*2)
 	documents.Split(splitDocuments)
 	for i := 0; documents.Scan() && err == nil; i++ {
+		if !withCRDs && bytes.Contains(documents.Bytes(), []byte("\nkind: CustomResourceDefinition\n")) {
+			continue
+		}
 		template := bytes.ReplaceAll(documents.Bytes(), []byte("{{"), []byte(`{{"{{"}}`))
 		err = os.WriteFile(filepath.Join(dir, "templates", fmt.Sprintf("object-%d.yaml", i)), template, 0o600)
 	}

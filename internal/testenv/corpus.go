@@ -18,6 +18,8 @@ type Tree struct {
 	// Flags are what both kustomize and chartpack need to build it.
 	Flags                []string
 	Objects, OutputBytes int
+	// Components are the tree's kustomize components that its entry does not use.
+	Components []string
 }
 
 // ReadCorpus reads dir/index.tsv.
@@ -54,6 +56,11 @@ func treeFrom(corpus string, row map[string]string) (tree Tree, err error) {
 	}
 	if row["needs_load_restrictor_none"] == "yes" {
 		tree.Flags = []string{"--load-restrictor=LoadRestrictionsNone"}
+	}
+	for component := range strings.SplitSeq(row["components"], ",") {
+		if component != "" && component != "-" {
+			tree.Components = append(tree.Components, filepath.Join(dir, component))
+		}
 	}
 	if tree.Objects, err = strconv.Atoi(row["objects"]); err != nil {
 		return tree, err

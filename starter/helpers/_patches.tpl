@@ -54,6 +54,10 @@ Prints something if PATTERN matches one of NAMES: (list PATTERN NAMES).
       {{- end }}
       {{- $change := dict "object" $call.object "path" $path "value" $value "how" "replace" }}
       {{- include "<CHARTNAME>.chartpack.setPath" $change }}
+      {{- /* A profile's saved file may remove an item that the templates leave out under that profile. */}}
+      {{- if eq $value nil }}
+        {{- range $call.root.Values.profiles }}{{ if .enabled }}{{ $_ := set $change "found" true }}{{ end }}{{ end }}
+      {{- end }}
       {{- if not $change.found }}
         {{- fail (printf "patches: %s has nothing at %s; check the path against helm template" (trimPrefix "/" $call.id) $path) }}
       {{- end }}
