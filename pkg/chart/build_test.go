@@ -13,7 +13,7 @@ import (
 )
 
 func TestBadOptionsNameTheRemedy(t *testing.T) {
-	set := load(t, "-", app)
+	set := load(t, "-", app+"---"+widgetCRD)
 	for fragment, opts := range map[string]chart.Options{
 		`"Web App" is not a valid chart name; use`:    {Name: "Web App"},
 		`"1.2" is not a valid chart version; use`:     {Version: "1.2"},
@@ -26,7 +26,7 @@ func TestBadOptionsNameTheRemedy(t *testing.T) {
 		"which is not a Secret":                       {Secrets: []chart.SecretRule{{Target: "*/web", Mode: "keep"}}},
 		"use keep, value or omit":                     {Secrets: []chart.SecretRule{{Target: "*/web", Mode: "hide"}}},
 		"name just one":                               {Keys: fields{"*/web": "x"}},
-		"has no values of its own":                    {Keys: fields{"ClusterRole/reader": "x"}},
+		"has no values of its own":                    {Keys: fields{"CustomResourceDefinition/widgets.example.com": "x"}},
 		"variables.X matches no ${...} placeholder":   {Variables: map[string]chart.Variable{"X": {}}},
 		"the value workloads.web.replicas is taken":   {Expose: []chart.Expose{{Value: "workloads.web.replicas", Target: "ConfigMap/config", Path: "data.a"}}},
 		"helm lint refuses Chart.yaml: invalid email": {Metadata: chart.Metadata{Maintainers: []chart.Maintainer{{Name: "a", Email: "b"}}}},

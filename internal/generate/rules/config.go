@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -94,12 +93,17 @@ func (b *binder) checkConfigs() {
 			data = d.key.Child("stringData")
 		}
 		known, byProfile := b.knownChecksums(d, underProfiles[d])
+		var renamed bind.Expr
+		if d.newName != "" && d.Name != d.BaseName {
+			// The new name has no hash that would change with the content, so all content counts as a change.
+			renamed, known = d.newName, bind.Call("ternary", known, "list", bind.Not(d.newName))
+		}
 		arguments := []bind.Argument{
 			{Name: "root", Value: bind.Root}, {Name: "id", Value: bind.Quote(b.patchID(d))}, {Name: "file", Value: bind.Quote(d.FileName)},
 			{Name: "key", Value: bind.Quote(d.checksumKey)}, {Name: "known", Value: known}, {Name: "data", Value: bind.Value(data)},
 		}
-		if varies := d.dataVaries(); varies != "" || byProfile != "" {
-			arguments = append(arguments, bind.Argument{Name: "varies", Value: cmp.Or(varies, byProfile)})
+		if varies := slices.DeleteFunc([]bind.Expr{d.dataVaries(), byProfile, renamed}, func(e bind.Expr) bool { return e == "" }); len(varies) > 0 {
+			arguments = append(arguments, bind.Argument{Name: "varies", Value: bind.Or(varies...)})
 		}
 		b.Preparations = append(b.Preparations, b.helpers.Include("checkConfig", bind.Dict(arguments...)))
 		b.ChecksumAnnotations = append(b.ChecksumAnnotations, "checksum/"+d.checksumKey)
@@ -109,12 +113,16 @@ func (b *binder) checkConfigs() {
 // dataVaries returns the condition under which a value other than its data may change the object, or "" if none can.
 func (d *Draft) dataVaries() bind.Expr {
 	bound := slices.ContainsFunc(d.trees, func(root *tree.Node) bool { return dataOf(root).HasBindings() })
-	if bound || len(d.overrides)+len(d.steps) > 0 || slices.ContainsFunc(d.Variants, func(o *object.Object) bool {
+	changes := len(d.overrides) + len(d.steps)
+	if d.files != "" {
+		changes--
+	}
+	if bound || changes > 0 || slices.ContainsFunc(d.Variants, func(o *object.Object) bool {
 		return o.Name == d.Name && !tree.Equal(dataOf(o.Tree), dataOf(d.Tree))
 	}) {
 		return "true"
 	}
-	return ""
+	return d.files
 }
 
 // configsOfProfiles gives each config's content under each profile, by the number of its switch.

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"path"
+	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/configure"
@@ -23,10 +25,29 @@ func dataKeys(d *Draft, fields ...string) []string {
 func (b *binder) bindConfigMap(d *Draft) {
 	b.texts(d, d.key.Child("data"), "Data by key; null removes a key. A change restarts the pods that use it.",
 		dataKeys(d, "data", "binaryData"), "data")
+	b.bindFiles(d)
+}
+
+func (b *binder) bindFiles(d *Draft) {
+	key := d.key.Child("files")
+	hasFile := slices.ContainsFunc(d.Tree.Entries("data"), func(f tree.Field) bool {
+		return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(f.Key))
+	})
+	if files, ok := b.addIfFree(key, values.Value{
+		Description: "Maps to merge into the YAML or JSON text of its data, by key. Lists are replaced, and null removes a key.",
+		Default:     tree.NewMap(), Schema: values.MapOf(anyMap()).OrNull(), Hidden: !hasFile,
+	}); ok {
+		d.files = files
+		b.namedStep(d, "files", key, files)
+	}
 }
 
 func (b *binder) bindSecret(d *Draft) {
-	b.creatable(d, "Create the Secret. Turn this off to use your own, under the same name.")
+	b.creatable(d, "Create the Secret. Turn this off to use your own.")
+	d.newName, _ = b.addIfFree(d.key.Child("name"), values.Value{
+		Description: "Another name for it. What refers to it follows.",
+		Default:     tree.NewString(""), Schema: values.Matching("^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?)?$").OrNull(),
+	})
 	key := d.key.Child("stringData")
 	required := tree.NewMap()
 	for i, variant := range d.Variants {

@@ -41,7 +41,9 @@ type Draft struct {
 	noted   map[string]bool
 	// checksumKey names the annotation that the readers of a ConfigMap or Secret gain when it changes.
 	checksumKey string
-	owned       []differences.Owned
+	// files and newName read those values of a ConfigMap and of a Secret, and ports that of a Service, if it has them.
+	files, newName, ports bind.Expr
+	owned                 []differences.Owned
 
 	comment                     string
 	locals                      []bind.Argument

@@ -28,14 +28,7 @@ type neighbours struct {
 
 // findNeighbours returns the neighbours of each workload.
 func (b *binder) findNeighbours() map[*Draft]neighbours {
-	index := podIndex{}
-	for _, d := range b.Drafts {
-		for _, variant := range d.Variants {
-			if workload := d.Workload; workload != nil {
-				index.add(cmp.Or(d.Namespace, b.Home), pods{d, variant.Tree.Get(workload.Template...).Get("metadata", "labels")})
-			}
-		}
-	}
+	index := b.indexPods()
 	found := map[*Draft]neighbours{}
 	for _, d := range b.Drafts {
 		for _, variant := range d.Variants {
@@ -63,6 +56,18 @@ func (n neighbours) relyingOn(labels []string) neighbours {
 		}
 	}
 	return n
+}
+
+func (b *binder) indexPods() podIndex {
+	index := podIndex{}
+	for _, d := range b.Drafts {
+		for _, variant := range d.Variants {
+			if workload := d.Workload; workload != nil {
+				index.add(cmp.Or(d.Namespace, b.Home), pods{d, variant.Tree.Get(workload.Template...).Get("metadata", "labels")})
+			}
+		}
+	}
+	return index
 }
 
 func (index podIndex) add(namespace string, p pods) {

@@ -1,6 +1,11 @@
 package rules
 
 import (
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -16,6 +21,37 @@ func (b *binder) bindRBAC(d *Draft) {
 			Default:     tree.NewString(""), Schema: values.Matching("^[A-Za-z0-9:._-]*$").Or(tree.Int),
 		})
 	}
+}
+
+func (b *binder) bindRole(d *Draft) {
+	key, rule := d.key.Child("extraRules"), kubernetesSchema[rbacv1.PolicyRule](1)
+	rule.Required = []string{"verbs"}
+	if rules, ok := b.addIfFree(key, values.Value{
+		Description: "Further rules, after its own.", Default: tree.NewList(), Schema: values.ListOf(rule).OrNull(), Hidden: true,
+	}); ok {
+		b.namedStep(d, "extraRules", key, rules)
+	}
+}
+
+func (b *binder) bindClusterRoleBinding(d *Draft) {
+	namespaces, ok := b.addIfFree(d.key.Child("namespaces"), values.Value{
+		Description: "Bind the role in only these namespaces, with a RoleBinding in each.",
+		Default:     tree.NewList(), Schema: values.ListOf(values.Matching("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")).OrNull(), Hidden: true,
+	})
+	if !ok {
+		return
+	}
+	// Any namespace may be listed, so the name must be free in all of them.
+	isTaken := func(suffix string) bool {
+		return slices.ContainsFunc(b.Drafts, func(other *Draft) bool {
+			return other.Name == d.Name+suffix && other != d && (other.GroupKind() == kinds.RoleBinding || other.GroupKind() == kinds.ClusterRoleBinding)
+		})
+	}
+	suffix := ""
+	for isTaken(suffix) {
+		suffix += "-cluster"
+	}
+	b.finalStep(d, "bindInNamespaces", bind.And(namespaces, bind.Call("list", namespaces, bind.Quote(suffix))))
 }
 
 func (b *binder) bindServiceAccount(d *Draft) {

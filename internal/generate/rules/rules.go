@@ -18,7 +18,6 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-
 // Input is what one chart is made from.
 type Input struct {
 	ChartName  string
@@ -33,7 +32,7 @@ type Input struct {
 	Switches  []Switch
 	Scope     object.Scope
 	Finder    *namespace.Finder
-	Images *image.Finder
+	Images    *image.Finder
 	Variables *variables.Set
 	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.
 	StaticCRDs bool
@@ -152,6 +151,9 @@ func Bind(input Input) (*Output, error) {
 		b.bindObject(d)
 	}
 	b.bindMentions()
+	b.followServicePorts()
+	b.followContainerPorts()
+	b.followSecretNames()
 	b.keepOwnedFields()
 	b.checkConfigs()
 	b.bindCertificates()

@@ -47,6 +47,13 @@ func sections() []section {
 		{ingresses, "The Ingresses.", []string{kinds.Ingress}, (*binder).bindIngress},
 		{"webhooks", "The admission webhook configurations. A value applies to each webhook of one.", []string{kinds.MutatingWebhooks, kinds.ValidatingWebhooks}, (*binder).bindWebhooks},
 		{name: "certificates", description: "cert-manager's Certificates, and how to do without it.", kinds: []string{certificateKind}},
+		{"routes", "The Gateway API routes.", kinds.Routes, (*binder).bindRoute},
+		{"monitors", "The ServiceMonitors and PodMonitors.", []string{kinds.ServiceMonitor, kinds.PodMonitor}, (*binder).bindMonitor},
+		{"roles", "The Roles and ClusterRoles. Each takes extraRules.", []string{kinds.Role, kinds.ClusterRole}, (*binder).bindRole},
+		{
+			"clusterRoleBindings", "The ClusterRoleBindings. Each takes namespaces, to bind only there.",
+			[]string{kinds.ClusterRoleBinding}, (*binder).bindClusterRoleBinding,
+		},
 		{configMaps, "The ConfigMaps.", []string{kinds.ConfigMap}, (*binder).bindConfigMap},
 		{secrets, "The Secrets.", []string{kinds.Secret}, (*binder).bindSecret},
 		{claims, "The PersistentVolumeClaims. They outlive an uninstall.", []string{kinds.PersistentVolumeClaim}, (*binder).bindClaim},

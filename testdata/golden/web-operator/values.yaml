@@ -159,17 +159,27 @@ serviceAccounts:
     annotations: {}
 
 # The Services.
+# See README.md for more: labels, serviceMonitor, ingress, and any field under its Kubernetes name.
 services:
   # Service web-operator-metrics
   metrics:
+    # Render it.
+    enabled: true
     # ClusterIP, NodePort or LoadBalancer.
     type: ClusterIP
     # Further annotations, such as a load balancer's settings.
     annotations: {}
+    # Ports by name, else by number: a number, or fields such as {port: 80, nodePort: 30080}. A new
+    # name adds a port, and null removes one.
+    # Default: {metrics: 8080}
+    ports: {}
   # Service web-operator-webhook
   webhook:
+    enabled: true
     type: ClusterIP
     annotations: {}
+    # Default: {https: 443}
+    ports: {}
 
 # The admission webhook configurations. A value applies to each webhook of one.
 # See README.md for more: timeoutSeconds, namespaceSelector, objectSelector.
@@ -182,6 +192,35 @@ webhooks:
     # source's.
     failurePolicy: ""
 
+# The ServiceMonitors and PodMonitors.
+# See README.md for more: annotations, authorization, basicAuth, honorLabels, metricRelabelings,
+# params, path, relabelings, scheme, scrapeTimeout, tlsConfig.
+monitors:
+  # ServiceMonitor web-operator-metrics
+  metrics:
+    # Render it.
+    enabled: true
+    # Further labels, such as the one that Prometheus selects monitors by.
+    labels: {}
+    # How often to scrape each endpoint, such as 30s.
+    interval: ""
+
+# The Roles and ClusterRoles. Each takes extraRules.
+# See README.md for more: extraRules.
+roles:
+  # ClusterRole web-operator-manager-role
+  managerRole: {}
+  # ClusterRole web-operator-website-editor-role
+  websiteEditorRole: {}
+  # Role web-operator-leader-election-role
+  leaderElectionRole: {}
+
+# The ClusterRoleBindings. Each takes namespaces, to bind only there.
+# See README.md for more: namespaces.
+clusterRoleBindings:
+  # ClusterRoleBinding web-operator-manager-rolebinding
+  managerRolebinding: {}
+
 # The ConfigMaps.
 configMaps:
   # ConfigMap web-operator-manager-config
@@ -189,6 +228,9 @@ configMaps:
     # Data by key; null removes a key. A change restarts the pods that use it.
     # Default: config.yaml: ...
     data: {}
+    # Maps to merge into the YAML or JSON text of its data, by key. Lists are replaced, and null
+    # removes a key.
+    files: {}
 
 # Changes to any field, made last. A target is [NAMESPACE/]Kind[.group]/name, with * as a wildcard.
 # In a merge, lists of named items merge by name.
@@ -205,4 +247,4 @@ extraObjects: []
 
 # Lets helm upgrade --reuse-values tell your values from these defaults. Leave it as it is.
 chartpackDefaults:
-  d51ef6536623: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e 9a80bbfa ~15e59e02 ~120ac6c0 ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 23c43ce5 6838cf27 ~a467d21a 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade 9eaf7591 ~529bf01a 3211bc8a 97de3889 ~6b74e31e ~0ed4e830 ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a d0b63175 77ac4148 2d01c071"
+  dd08dccad0e7: "50609417 f27ba5f7 ~a58f4b97 cdc77671 ~8a7e244c ~fc9fc83e 9a80bbfa ~15e59e02 ~120ac6c0 9ed1cd07 ~ddb219ae ~91b63f26 ~d38493ca 0bda0c78 ~bbb5ac55 f3b95f99 020e41e9 79204ee3 43e70de1 14493e12 23c43ce5 de5e89f3 6838cf27 ~a467d21a 2ae75bd6 ~9f29740c f3488293 683dca0b 8dd8aade 9eaf7591 ~529bf01a 3211bc8a 97de3889 ~6b74e31e ~0ed4e830 ~b1975814 161c432c b8c58ca9 ~e2de0694 bf026564 901d752d b1a27391 4ddd4c9a d0b63175 77ac4148 2d01c071"

@@ -68,5 +68,7 @@ rules:
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.clusterrole-web-operator-manager-role"
-  "id" "/ClusterRole.rbac.authorization.k8s.io/web-operator-manager-role") }}
+  "id" "/ClusterRole.rbac.authorization.k8s.io/web-operator-manager-role"
+  "steps" (list
+    (list "web-operator.chartpack.extraRules" (and .Values.roles.managerRole.extraRules (list "roles.managerRole.extraRules" .Values.roles.managerRole.extraRules))))) }}
 {{- end }}

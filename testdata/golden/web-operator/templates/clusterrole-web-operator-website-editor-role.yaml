@@ -29,5 +29,7 @@ rules:
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.clusterrole-web-operator-website-editor-role"
-  "id" "/ClusterRole.rbac.authorization.k8s.io/web-operator-website-editor-role") }}
+  "id" "/ClusterRole.rbac.authorization.k8s.io/web-operator-website-editor-role"
+  "steps" (list
+    (list "web-operator.chartpack.extraRules" (and .Values.roles.websiteEditorRole.extraRules (list "roles.websiteEditorRole.extraRules" .Values.roles.websiteEditorRole.extraRules))))) }}
 {{- end }}

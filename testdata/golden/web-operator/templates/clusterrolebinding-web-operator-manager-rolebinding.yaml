@@ -23,5 +23,7 @@ subjects:
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.clusterrolebinding-web-operator-manager-rolebinding"
-  "id" "/ClusterRoleBinding.rbac.authorization.k8s.io/web-operator-manager-rolebinding") }}
+  "id" "/ClusterRoleBinding.rbac.authorization.k8s.io/web-operator-manager-rolebinding"
+  "finalSteps" (list
+    (list "web-operator.chartpack.bindInNamespaces" (and .Values.clusterRoleBindings.managerRolebinding.namespaces (list .Values.clusterRoleBindings.managerRolebinding.namespaces ""))))) }}
 {{- end }}

@@ -23,4 +23,6 @@ data:
   "template" "web-operator.configmap-web-operator-manager-config"
   "id" "web-system/ConfigMap/web-operator-manager-config-m7f6bgf7h4"
   "texts" (dict
-    "data" .Values.configMaps.managerConfig.data)) }}
+    "data" .Values.configMaps.managerConfig.data)
+  "steps" (list
+    (list "web-operator.chartpack.files" (and .Values.configMaps.managerConfig.files (list "configMaps.managerConfig.files" .Values.configMaps.managerConfig.files))))) }}

@@ -35,5 +35,7 @@ rules:
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.role-web-operator-leader-election-role"
-  "id" "web-system/Role.rbac.authorization.k8s.io/web-operator-leader-election-role") }}
+  "id" "web-system/Role.rbac.authorization.k8s.io/web-operator-leader-election-role"
+  "steps" (list
+    (list "web-operator.chartpack.extraRules" (and .Values.roles.leaderElectionRole.extraRules (list "roles.leaderElectionRole.extraRules" .Values.roles.leaderElectionRole.extraRules))))) }}
 {{- end }}

@@ -24,13 +24,20 @@ spec:
     targetPort: metrics
 {{- end }}
 
-{{- if .Values.workloads.controllerManager.service.enabled }}
+{{- if and .Values.services.metrics.enabled .Values.workloads.controllerManager.service.enabled }}
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.service-web-operator-metrics"
   "id" "web-system/Service/web-operator-metrics"
   "texts" (dict
-    "metadata.annotations" .Values.services.metrics.annotations)
+    "metadata.annotations" .Values.services.metrics.annotations
+    "metadata.labels" .Values.services.metrics.labels)
   "steps" (list
-    (list "web-operator.chartpack.fitServiceType" (ne .Values.services.metrics.type "ClusterIP")))) }}
+    (list "web-operator.chartpack.fitServiceType" (ne .Values.services.metrics.type "ClusterIP"))
+    (list "web-operator.chartpack.serviceFields" (omit .Values.services.metrics "annotations" "enabled" "ports" "type"))
+    (list "web-operator.chartpack.servicePorts" (and .Values.services.metrics.ports (list "services.metrics.ports" .Values.services.metrics.ports)))
+    (list "web-operator.chartpack.monitored" (.Values.services.metrics.serviceMonitor).enabled))
+  "finalSteps" (list
+    (list "web-operator.chartpack.add" (and (.Values.services.metrics.serviceMonitor).enabled (list "web-operator.chartpack.serviceMonitor" .Values.services.metrics.serviceMonitor "web-operator-metrics-2")))
+    (list "web-operator.chartpack.add" (and (.Values.services.metrics.ingress).enabled (list "web-operator.chartpack.ingress" .Values.services.metrics.ingress "web-operator-metrics"))))) }}
 {{- end }}

@@ -23,13 +23,20 @@ spec:
     targetPort: webhook
 {{- end }}
 
-{{- if .Values.workloads.controllerManager.service.enabled }}
+{{- if and .Values.services.webhook.enabled .Values.workloads.controllerManager.service.enabled }}
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.service-web-operator-webhook"
   "id" "web-system/Service/web-operator-webhook"
   "texts" (dict
-    "metadata.annotations" .Values.services.webhook.annotations)
+    "metadata.annotations" .Values.services.webhook.annotations
+    "metadata.labels" .Values.services.webhook.labels)
   "steps" (list
-    (list "web-operator.chartpack.fitServiceType" (ne .Values.services.webhook.type "ClusterIP")))) }}
+    (list "web-operator.chartpack.fitServiceType" (ne .Values.services.webhook.type "ClusterIP"))
+    (list "web-operator.chartpack.serviceFields" (omit .Values.services.webhook "annotations" "enabled" "ports" "type"))
+    (list "web-operator.chartpack.servicePorts" (and .Values.services.webhook.ports (list "services.webhook.ports" .Values.services.webhook.ports)))
+    (list "web-operator.chartpack.monitored" (.Values.services.webhook.serviceMonitor).enabled))
+  "finalSteps" (list
+    (list "web-operator.chartpack.add" (and (.Values.services.webhook.serviceMonitor).enabled (list "web-operator.chartpack.serviceMonitor" .Values.services.webhook.serviceMonitor "web-operator-webhook")))
+    (list "web-operator.chartpack.add" (and (.Values.services.webhook.ingress).enabled (list "web-operator.chartpack.ingress" .Values.services.webhook.ingress "web-operator-webhook"))))) }}
 {{- end }}

@@ -20,9 +20,15 @@ spec:
     port: metrics
 {{- end }}
 
-{{- if .Values.features.monitoring.enabled }}
+{{- if and .Values.features.monitoring.enabled .Values.monitors.metrics.enabled }}
 {{- include "web-operator.chartpack.object" (dict
   "root" $
   "template" "web-operator.servicemonitor-web-operator-metrics"
-  "id" "web-system/ServiceMonitor.monitoring.coreos.com/web-operator-metrics") }}
+  "id" "web-system/ServiceMonitor.monitoring.coreos.com/web-operator-metrics"
+  "texts" (dict
+    "metadata.labels" .Values.monitors.metrics.labels
+    "metadata.annotations" .Values.monitors.metrics.annotations)
+  "steps" (list
+    (list "web-operator.chartpack.scrape" (and .Values.monitors.metrics.interval (dict "interval" .Values.monitors.metrics.interval)))
+    (list "web-operator.chartpack.scrape" (pick .Values.monitors.metrics "authorization" "basicAuth" "honorLabels" "metricRelabelings" "params" "path" "relabelings" "scheme" "scrapeTimeout" "tlsConfig")))) }}
 {{- end }}

@@ -18,6 +18,9 @@ webhooks:
       name: web-operator-webhook
       namespace: {{ .Release.Namespace | quote }}
       path: /validate-website
+      {{- if ne (include "web-operator.chartpack.portNumber" (list .Values.services.webhook.ports "https" "443")) "443" }}
+      port: {{ include "web-operator.chartpack.portNumber" (list .Values.services.webhook.ports "https" "443") }}
+      {{- end }}
   failurePolicy: Fail
   rules:
   - apiGroups:
