@@ -80,6 +80,7 @@ func landingPage(charts *index.Index, url string) []byte {
 			continue
 		}
 		install := publish.Install{Repository: url, Name: name, Version: entry.Version, Namespace: entry.Annotation(chartmeta.HomeNamespace)}
+		install.Setup = chartmeta.ReadSetup(entry.Annotation(chartmeta.InstallSetup))
 		commands := install.After(listedCRDCharts(charts, name, entry.Version))
 		fmt.Fprintf(page, "<h2>%s <small>%s</small></h2>\n<p>%s</p>\n<pre>%s</pre>\n",
 			html.EscapeString(name), html.EscapeString(entry.Version), html.EscapeString(entry.Description), html.EscapeString(commands))
