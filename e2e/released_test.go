@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -40,35 +39,10 @@ func inReleasedProject(t *testing.T) *testenv.Env {
 func expectAsReleased(t *testing.T, released, today testenv.Objects) {
 	t.Helper()
 	for _, change := range testenv.Diff(released, today) {
-		if !addsPodChecksums(change) {
+		if !change.AddsPodChecksums() {
 			t.Error(change)
 		}
 	}
-}
-
-func addsPodChecksums(change testenv.Change) bool {
-	if change.Want != testenv.Absent {
-		return false
-	}
-	// The checksum may have brought the maps around it along.
-	var isChecksums func(path string, added any) bool
-	isChecksums = func(path string, added any) bool {
-		if fields, ok := added.(map[string]any); ok {
-			for key, value := range fields {
-				if !isChecksums(path+"."+key, value) {
-					return false
-				}
-			}
-			return len(fields) > 0
-		}
-		key, ok := strings.CutPrefix(strings.TrimPrefix(path, ".spec.jobTemplate"), ".spec.template.metadata.annotations.")
-		return ok && strings.Contains(key, "checksum")
-	}
-	path := ""
-	for _, step := range change.Path {
-		path += fmt.Sprint(".", step)
-	}
-	return isChecksums(path, change.Got)
 }
 
 func TestOnlyNewPodChecksumsMayDifferFromTheRelease(t *testing.T) {
@@ -87,7 +61,7 @@ func TestOnlyNewPodChecksumsMayDifferFromTheRelease(t *testing.T) {
 		{"metadata: {},", "metadata: {annotations: {checksum/b: x}},", false},
 	} {
 		changes := testenv.Diff(testenv.Parse(t, released), testenv.Parse(t, strings.Replace(released, test.from, test.to, 1)))
-		if len(changes) != 1 || addsPodChecksums(changes[0]) != test.allowed {
+		if len(changes) != 1 || changes[0].AddsPodChecksums() != test.allowed {
 			t.Errorf("%s: allowed is %v, but the changes are %v", test.to, test.allowed, changes)
 		}
 	}

@@ -127,14 +127,42 @@ func Faithful(t testing.TB, source, rendered Objects, home string) {
 	report(t, Unfaithful(source, rendered, home))
 }
 
-// Unfaithful lists what Faithful would report. The allowed differences are: the home Namespace
-// is left out; top-level metadata gains Helm's stamps; and a missing namespace is filled in.
+// FaithfulWithChangedConfig is Faithful for values or features that change a ConfigMap or Secret, so pods may gain checksums.
+func FaithfulWithChangedConfig(t testing.TB, source, rendered Objects, home string) {
+	t.Helper()
+	report(t, slices.DeleteFunc(Unfaithful(source, rendered, home), Change.AddsPodChecksums))
+}
+
+// AddsPodChecksums reports whether the change only adds checksums to a pod template's annotations.
+func (c Change) AddsPodChecksums() bool {
+	path := ""
+	for _, step := range c.Path {
+		path += fmt.Sprint(".", step)
+	}
+	return c.Want == Absent && isPodChecksums(strings.TrimPrefix(path, ".spec.jobTemplate"), c.Got)
+}
+
+// isPodChecksums looks into maps, as a checksum may have brought those around it along.
+func isPodChecksums(path string, added any) bool {
+	fields, isMap := added.(map[string]any)
+	if !isMap {
+		return strings.HasPrefix(path, ".spec.template.metadata.annotations.checksum/")
+	}
+	for key, value := range fields {
+		if !isPodChecksums(path+"."+key, value) {
+			return false
+		}
+	}
+	return len(fields) > 0
+}
+
+// Unfaithful lists what Faithful would report. The home Namespace and the fields that a controller
+// owns must be left out. Top-level metadata may gain Helm's stamps, and a missing namespace may be filled in.
 func Unfaithful(source, rendered Objects, home string) []Change {
 	source = source.Where(func(o Object) bool { return o.Kind() != "Namespace" || o.Name() != home })
 	ids := byID(rendered)
 	want := make(Objects, len(source))
-	for i, object := range source {
-		object = withOwnMetadata(object)
+	for i, object := range withoutOwnedFields(source, home) {
 		if object.Namespace() == "" && ids[object.ID()] == nil {
 			object.Map("metadata")["namespace"] = home
 		}
@@ -144,13 +172,6 @@ func Unfaithful(source, rendered Objects, home string) []Change {
 		want[i] = object
 	}
 	return Diff(want, rendered)
-}
-
-// withOwnMetadata copies as much of an object as it takes to change its metadata.
-func withOwnMetadata(object Object) Object {
-	clone := maps.Clone(object)
-	clone["metadata"] = cloneData(object["metadata"])
-	return clone
 }
 
 func copyStamps(to, from Object) {

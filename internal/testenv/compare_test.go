@@ -48,3 +48,29 @@ func TestUnfaithful(t *testing.T) {
 		})
 	}
 }
+
+func TestOwnedFieldsMustBeLeftOut(t *testing.T) {
+	const (
+		scaler = "\n---\n{kind: ScaledObject, metadata: {name: s}, spec: {scaleTargetRef: {name: a}}}"
+		reader = "\n---\n{kind: Pod, metadata: {name: p}, spec: {secretKeyRef: {name: a, key: k}}}"
+	)
+	for _, test := range []struct {
+		source, field string
+		owned         bool
+	}{
+		{"{kind: Deployment, metadata: {name: a}, spec: {replicas: 2}}" + scaler, "replicas: 2", true},
+		{"{kind: StatefulSet, metadata: {name: a}, spec: {replicas: 2}}" + scaler, "replicas: 2", false},
+		{"{kind: ClusterRole, metadata: {name: a}, aggregationRule: {}, rules: []}", "rules: []", true},
+		{"{kind: ClusterRole, metadata: {name: a}, rules: []}", "rules: []", false},
+		{"{kind: APIService, metadata: {name: a}, spec: {caBundle: Cg==}}", "caBundle: Cg==", true},
+		{"{kind: APIService, metadata: {name: a}, spec: {caBundle: Y2E=}}", "caBundle: Y2E=", false},
+		{"{kind: Secret, metadata: {name: a}, data: {k: ''}}", "data: {k: ''}", true},
+		{"{kind: Secret, metadata: {name: a}, data: {k: ''}}" + reader, "data: {k: ''}", false},
+		{"{kind: Secret, metadata: {name: a}, type: kubernetes.io/tls, data: {tls.crt: ''}}", "data: {tls.crt: ''}", false},
+	} {
+		with, without := Parse(t, test.source), Parse(t, strings.Replace(test.source, test.field, "", 1))
+		if mayStay, mayGo := Unfaithful(with, with, "home") == nil, Unfaithful(with, without, "home") == nil; mayStay == test.owned || mayGo != test.owned {
+			t.Errorf("%s in %s: may stay %v, may go %v", test.field, test.source, mayStay, mayGo)
+		}
+	}
+}
