@@ -196,6 +196,7 @@ func TestKeysSurviveARenameAndANewObject(t *testing.T) {
 	before, after := defaultValues(t, plainExample(t)), defaultValues(t, env.Build("controller", source, "--name=controller"))
 	expectData(t, slices.Sorted(maps.Keys(after.Map("configMaps"))), "[aNewOne, managerConfig]")
 	delete(after.Map("configMaps"), "aNewOne")
+	after["chartpackDefaults"] = before["chartpackDefaults"]
 	testenv.Equal(t, testenv.Objects{before}, testenv.Objects{after})
 }
 

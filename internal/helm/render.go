@@ -23,6 +23,7 @@ type RenderOptions struct {
 	// Values are the user's, which Render leaves unchanged.
 	Values     map[string]any
 	SkipSchema bool
+	IsUpgrade  bool
 	// Capabilities describes a real cluster. Nil means a recent one.
 	Capabilities *chartutil.Capabilities
 	// KubeVersion and APIVersions adjust that recent cluster, as --kube-version and --api-versions do.
@@ -110,7 +111,7 @@ func (c *Chart) resolve(opts RenderOptions) (*chart.Chart, chartutil.Values, err
 	}
 	release := chartutil.ReleaseOptions{
 		Name: cmp.Or(opts.Release, "release-name"), Namespace: cmp.Or(opts.Namespace, "default"),
-		Revision: 1, IsInstall: true,
+		Revision: 1, IsInstall: !opts.IsUpgrade, IsUpgrade: opts.IsUpgrade,
 	}
 	values, err := chartutil.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, opts.SkipSchema)
 	return resolved, values, err

@@ -15,12 +15,14 @@ A step that keeps a Job as it was installed, and does not bring it back once it 
 {{- define "<CHARTNAME>.chartpack.runJobOnce" }}
   {{- $call := first . }}
   {{- $job := $call.object }}
-  {{- with (lookup $job.apiVersion "Job" $job.metadata.namespace $job.metadata.name).spec }}
+  {{- with (lookup $job.apiVersion "Job" ($job.metadata.namespace | default $call.root.Release.Namespace) $job.metadata.name).spec }}
     {{- /* The API server adds these, and refuses a new Job that has them, as a rollback may create. */}}
     {{- if not .manualSelector }}
       {{- $_ := unset . "selector" }}
       {{- $labels := dict "controller-uid" nil "job-name" nil "batch.kubernetes.io/controller-uid" nil "batch.kubernetes.io/job-name" nil }}
       {{- include "<CHARTNAME>.chartpack.setTexts" (list .template.metadata "labels" $labels) }}
+      {{- /* A rollback that removed an empty map would remove those labels with it. */}}
+      {{- if not (omit .template.metadata "creationTimestamp") }}{{ $_ := unset .template "metadata" }}{{ end }}
     {{- end }}
     {{- $_ := set $job "spec" . }}
   {{- else }}

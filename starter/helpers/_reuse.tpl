@@ -6,19 +6,34 @@ the values up to date, or fails where that takes a guess. The argument is a map 
   defaults     this chart's defaults, as JSON
   fingerprint  their key under chartpackDefaults
   collections  the groups whose keys stand for objects, which come and go
+  programs     the exposed values that decide which program runs
 
-Each other key under chartpackDefaults has a hash of every default of an earlier chart. A hash that
-starts with ~ marks a default that is nobody's choice, such as an empty one.
+Each other key under chartpackDefaults lists the defaults of an earlier chart. HASH stands for a path and
+its default, ~HASH for one that is nobody's choice, and +HASH for a path whose default is not empty.
 */}}
 {{- define "<CHARTNAME>.chartpack.reuseValues" }}
-  {{- $earlier := omit (.root.Values.chartpackDefaults | default dict) .fingerprint | values | join " " }}
-  {{- $state := dict "earlier" $earlier "collections" .collections "unsure" list "kept" list }}
-  {{- include "<CHARTNAME>.chartpack.updateValues" (list $state .root.Values (fromJson .defaults) "" false) }}
-  {{- $_ := set .root "KeptValues" $state.kept }}
+  {{- $root := .root }}
+  {{- $state := dict "earlier" dict "collections" .collections "programs" .programs "unsure" list "kept" list }}
+  {{- range omit ($root.Values.chartpackDefaults | default dict) .fingerprint }}
+    {{- range splitList " " (toString .) }}{{ $_ := set $state.earlier . true }}{{ end }}
+  {{- end }}
+  {{- include "<CHARTNAME>.chartpack.updateValues" (list $state $root.Values (fromJson .defaults) "" false) }}
+
+  {{- /* Helm chose the subcharts before this ran. */}}
+  {{- range $root.Chart.Dependencies }}
+    {{- $switch := dict "object" (omit $root.Values "") "path" (splitList "," .Condition | first) "how" "read" }}
+    {{- include "<CHARTNAME>.chartpack.setPath" $switch }}
+    {{- if and .Enabled (eq (toJson $switch.content) "false") }}{{ $_ := set $state "unsure" (append $state.unsure $switch.path) }}{{ end }}
+  {{- end }}
   {{- with $state.unsure }}
-    {{- $problem := printf "--reuse-values cannot tell whether you chose %s, or whether that is the default of an earlier %s" (join ", " .) $.root.Chart.Name }}
+    {{- $problem := printf "--reuse-values cannot tell whether you chose %s, or whether that is the default of an earlier %s" (join ", " .) $root.Chart.Name }}
     {{- fail (print $problem "; upgrade with --reset-then-reuse-values, which keeps just the values that you set") }}
   {{- end }}
+
+  {{- range $name, $subchart := $root.Subcharts }}
+    {{- range $subchart.KeptValues }}{{ $_ := set $state "kept" (append $state.kept (print $name "." .)) }}{{ end }}
+  {{- end }}
+  {{- $_ := set $root "KeptValues" $state.kept }}
 {{- end }}
 
 {{/*
@@ -32,48 +47,45 @@ Updates one map: (list STATE VALUES DEFAULTS PATH REPLACE). REPLACE lets every e
   {{- $replace := last . }}
   {{- /* An object that came or went takes its values along. */}}
   {{- if and (hasKey $values "enabled") (ne (toJson $values.enabled) (toJson $defaults.enabled)) }}
-    {{- $replace = or $replace (contains (include "<CHARTNAME>.chartpack.hashValue" (list (print $above "enabled") $values.enabled) | print "~") $state.earlier) }}
+    {{- $hash := include "<CHARTNAME>.chartpack.hashValue" (list (print $above "enabled") $values.enabled) }}
+    {{- $replace = or $replace (hasKey $state.earlier (print "~" $hash)) }}
     {{- if and (not $state.earlier) (include "<CHARTNAME>.chartpack.isOutdatedSwitch" (list $above $values $defaults)) }}
       {{- range keys $values }}{{ $_ := unset $values . }}{{ end }}
     {{- end }}
   {{- end }}
 
+  {{- $isCollection := or (has $above $state.collections) (regexMatch `^workloads\.[^.]+\.containers\.$` $above) }}
   {{- $keys := omit $defaults "" }}
-  {{- if not (or (has $above $state.collections) (regexMatch `^workloads\.[^.]+\.containers\.$` $above)) }}
-    {{- range $key, $_ := $values }}{{ $_ := set $keys $key true }}{{ end }}
-  {{- end }}
+  {{- range $key, $_ := $values }}{{ $_ := set $keys $key true }}{{ end }}
   {{- range $key, $_ := $keys }}
     {{- $path := print $above $key }}
     {{- $value := index $values $key }}
     {{- $default := index $defaults $key }}
-    {{- if or (kindIs "map" $value) (and (kindIs "map" $default) (not (hasKey $values $key))) }}
-      {{- $value = $value | default dict }}
-      {{- include "<CHARTNAME>.chartpack.updateValues" (list $state $value (ternary $default dict (kindIs "map" $default)) (print $path ".") $replace) }}
-      {{- $_ := set $values $key (ternary $value $default (or (kindIs "map" $default) (not (empty $value)))) }}
-      {{- if and (not $value) (not (hasKey $defaults $key)) }}{{ $_ := unset $values $key }}{{ end }}
-    {{- else if not (hasKey $values $key) }}
-      {{- /* If the earlier chart had this default too, the user removed it. */}}
-      {{- if not (regexMatch (include "<CHARTNAME>.chartpack.hashValue" (list $path $default) | print "(^| )") $state.earlier) }}
-        {{- $_ := set $values $key $default }}
-      {{- end }}
-    {{- else if ne (toJson $value) (toJson $default) }}
+    {{- $isGone := and $isCollection (not (hasKey $defaults $key)) }}
+    {{- $verdict := "chosen" }}
+    {{- if not (hasKey $values $key) }}
+      {{- /* If the earlier chart had a default here, the user removed it. */}}
+      {{- if not (hasKey $state.earlier (sha256sum $path | trunc 8 | print "+")) }}{{ $verdict = "outdated" }}{{ end }}
+    {{- else if or (eq (toJson $value) (toJson $default)) (and $isGone (not $state.earlier)) }}
+    {{- else if kindIs "map" $value }}
+      {{- $wasEmpty := empty $value }}
+      {{- include "<CHARTNAME>.chartpack.updateValues" (list $state $value (ternary $default dict (kindIs "map" $default)) (print $path ".") (or $replace $isGone)) }}
+      {{- if and (not $wasEmpty) (empty $value) (not (kindIs "map" $default)) }}{{ $verdict = "outdated" }}{{ end }}
+    {{- else if $state.earlier }}
       {{- $hash := include "<CHARTNAME>.chartpack.hashValue" (list $path $value) }}
-      {{- $isBlank := has (toJson $value) (list `""` "[]" "null") }}
-      {{- $verdict := "chosen" }}
-      {{- if $state.earlier }}
-        {{- if contains $hash $state.earlier }}{{ $verdict = ternary "outdated" "unsure" (or $replace (contains (print "~" $hash) $state.earlier)) }}{{ end }}
-      {{- /* Charts before chartpackDefaults left no record. What decides which program runs must not lag behind. */}}
-      {{- else if regexMatch `^workloads\..*\.(args|image\.registry|image\.repository)$` $path }}
-        {{- if or $default (not $isBlank) }}{{ $verdict = "unsure" }}{{ end }}
-      {{- else if and $default (not (kindIs "invalid" $value)) }}
-        {{- $verdict = ternary "outdated" "kept" $isBlank }}
+      {{- if hasKey $state.earlier (print "~" $hash) }}
+        {{- $verdict = "outdated" }}
+      {{- else if hasKey $state.earlier $hash }}
+        {{- $verdict = ternary "outdated" "unsure" (or $replace $isGone) }}
       {{- end }}
+    {{- else }}
+      {{- $verdict = include "<CHARTNAME>.chartpack.judgeWithoutRecord" (list $state $path $value $default) }}
+    {{- end }}
 
-      {{- if eq $verdict "outdated" }}
-        {{- if hasKey $defaults $key }}{{ $_ := set $values $key $default }}{{ else }}{{ $_ := unset $values $key }}{{ end }}
-      {{- else if ne $verdict "chosen" }}
-        {{- $_ := set $state $verdict (append (index $state $verdict) $path) }}
-      {{- end }}
+    {{- if eq $verdict "outdated" }}
+      {{- if hasKey $defaults $key }}{{ $_ := set $values $key $default }}{{ else }}{{ $_ := unset $values $key }}{{ end }}
+    {{- else if ne $verdict "chosen" }}
+      {{- $_ := set $state $verdict (append (index $state $verdict) $path) }}
     {{- end }}
   {{- end }}
 {{- end }}
@@ -83,6 +95,23 @@ Updates one map: (list STATE VALUES DEFAULTS PATH REPLACE). REPLACE lets every e
 */}}
 {{- define "<CHARTNAME>.chartpack.hashValue" }}
   {{- print (first .) "=" (toJson (last .)) | sha256sum | trunc 8 }}
+{{- end }}
+
+{{/*
+Prints the verdict on a value that differs from its default, after a chart that left no record: (list STATE PATH VALUE DEFAULT).
+What decides which program runs must not lag behind. Anything else is more likely the user's.
+*/}}
+{{- define "<CHARTNAME>.chartpack.judgeWithoutRecord" }}
+  {{- $path := index . 1 }}
+  {{- $blanks := list `""` "[]" "{}" "null" }}
+  {{- $value := toJson (index . 2) }}
+  {{- $hasDefault := not (has (toJson (last .)) $blanks) }}
+  {{- if and (has $value $blanks) (not $hasDefault) }}chosen
+  {{- else if or (has $path (first .).programs) (regexMatch `^workloads\.[^.]+\.containers\.[^.]+\.(args|image\.registry|image\.repository)$` $path) }}unsure
+  {{- else if has $value (list `""` "[]") }}outdated
+  {{- else if or $hasDefault (regexMatch `^workloads\..*\.(affinity|podSecurityContext|replicas|resources|securityContext|strategy|topologySpreadConstraints)\b` $path) }}kept
+  {{- else }}chosen
+  {{- end }}
 {{- end }}
 
 {{/*

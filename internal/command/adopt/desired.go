@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -105,7 +106,7 @@ func withoutBookkeeping(root *tree.Node) *tree.Node {
 		"labels": {chartmeta.ManagedByLabel, chartmeta.ChartLabel},
 		"annotations": {
 			releaseNameKey, releaseNamespaceKey, chartmeta.LastApplied, chartmeta.ChartLabel, resourcePolicyKey,
-			"deprecated.daemonset.template.generation",
+			differences.LeftOutAnnotation, "deprecated.daemonset.template.generation",
 		},
 	} {
 		for _, key := range keys {

@@ -10,10 +10,15 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/change"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func (p *Plan) describe(s *Step) {
+	if s.Action == Create && s.GroupKind() == kinds.Job {
+		p.warn(s.Object, "would be created, so it would run, even if it has run before under this name or another",
+			"If it must not, delete it from the chart with an entry in patches.")
+	}
 	if s.Action != TakeOver {
 		return
 	}

@@ -192,6 +192,14 @@ var (
 
 // What is only worth knowing.
 var (
+	jobRunsAgain = Finding{
+		Rule: "job-runs-again", Summary: "runs again",
+		Consequence: "Helm creates the Job under its new name, and deletes the old one.",
+	}
+	jobRunsOnce = Finding{
+		Rule: "job-runs-once", Summary: "runs only at install",
+		Consequence: "An upgrade neither creates nor changes this Job. Only a new install gets it as shown.",
+	}
 	objectKept = Finding{
 		Rule: "object-kept", Summary: "left the chart",
 		Consequence: "Helm does not delete it: it stays in the cluster, outside the release.",

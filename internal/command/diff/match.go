@@ -50,9 +50,9 @@ func matchObjects(before, after []*item) []match {
 			matches, taken[old] = append(matches, match{old, current, true}), true
 			continue
 		}
-		// Others may rely on a name that had no hash, so to gain one is a rename.
+		// Others may rely on a name that had no hash, so to gain one is a rename, unless it lets a Job run again.
 		old := partner[current]
-		matches = append(matches, match{old, current, old != nil && old.Name != current.Name && old.Name == old.BaseName})
+		matches = append(matches, match{old, current, old != nil && old.Name != current.Name && old.Name == old.BaseName && !current.isJob()})
 	}
 	for _, old := range gone {
 		if !taken[old] {

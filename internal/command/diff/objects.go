@@ -17,6 +17,9 @@ func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random ma
 			c.Objects = append(c.Objects, ObjectChange{Action: Added, Object: m.new.label(), Fields: u.content(m.new)})
 			c.noteUnappliedCRD(m.new)
 			c.judgeServerSide(nil, m.new)
+			if m.new.runsOnce {
+				c.note(jobRunsOnce.about(m.new.label(), ""))
+			}
 		case m.new == nil:
 			c.Objects = append(c.Objects, ObjectChange{Action: Removed, Object: m.old.label()})
 			c.judgeRemoval(m.old)
@@ -112,7 +115,14 @@ func (c *Comparison) judgeChange(m match, schemas map[string]*tree.Node) {
 		c.Breaking = append(c.Breaking, keptRenamed.about(subject, m.new.label()))
 	case m.renamed:
 		c.Breaking = append(c.Breaking, objectRenamed.about(subject, m.new.label()))
-	case m.old.ID != m.new.ID: // A generator's new hash makes a new object by design.
+	case m.old.ID != m.new.ID: // A new hash makes a new object by design.
+		if m.new.isJob() {
+			c.note(jobRunsAgain.about(m.new.label(), ""))
+		}
+	case m.new.runsOnce && !wasHook:
+		if len(immutableChanges(m.old.Object, m.new.Object, schemas)) > 0 {
+			c.note(jobRunsOnce.about(subject, ""))
+		}
 	case isHook:
 		c.Breaking = append(c.Breaking, becameHook.about(subject, ""))
 	case wasHook:

@@ -18,6 +18,8 @@ import (
 type item struct {
 	helm.Resource
 	inCRDChart bool
+	// runsOnce marks a Job that only an install creates, and that an upgrade leaves as it is.
+	runsOnce bool
 }
 
 // layout names where a chart keeps a CRD, as --crds does.
@@ -66,11 +68,16 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w\nIf it needs values, give them with -f or --set; if it checks the cluster, pass --api-versions or --kube-version",
 				side, part.Chart.Metadata().Name, part.Chart.Metadata().Version, err)
 		}
+		once, err := u.jobsThatRunOnce(part, namespace, resources)
+		if err != nil {
+			return nil, fmt.Errorf("rendering the %s chart as an upgrade: %w", side, err)
+		}
 		for _, resource := range resources {
+			runsOnce := once[resource.ID]
 			if resource.Namespace == namespace {
 				resource.Object = object.New(resource.Tree.With(nil, "metadata", "namespace"))
 			}
-			items = append(items, &item{resource, part.OnlyCRDs})
+			items = append(items, &item{Resource: withoutChartHash(resource), inCRDChart: part.OnlyCRDs, runsOnce: runsOnce})
 		}
 	}
 	return items, nil

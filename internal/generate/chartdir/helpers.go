@@ -73,6 +73,17 @@ func (f *Folder) helpersAfter(lead string, text []byte) []string {
 // preparationFile is rendered before the others, as Helm starts with the deepest path.
 const preparationFile = HelpersDir + "rendered/first/prepare.yaml"
 
+// keptValuesNote ends NOTES.txt. The reuseValues helper sets KeptValues.
+const keptValuesNote = `{{ with .KeptValues }}
+--reuse-values kept these values as yours, but some may be the defaults of an earlier chart:
+{{ range . }}
+  {{ . }}
+{{- end }}
+
+To keep just the values that you set, upgrade once with --reset-then-reuse-values.
+{{ end -}}
+`
+
 // Subchart is an embedded chart of chartpack's, by its name and the key of its values.
 type Subchart struct{ Name, Key string }
 
@@ -85,6 +96,7 @@ func (f *Folder) AddPreparation(record *values.Record, subcharts []Subchart, ste
 	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("updateReusedValues"), helpers.Include("reuseValues", bind.Dict(
 		bind.Argument{Name: "root", Value: bind.Root}, bind.Argument{Name: "fingerprint", Value: bind.Quote(record.Fingerprint)},
 		bind.Argument{Name: "collections", Value: bind.List(record.Collections...)}, bind.Argument{Name: "defaults", Value: helpers.Include("defaults", bind.Root)},
+		bind.Argument{Name: "programs", Value: bind.List(record.Programs...)},
 	)))
 	fmt.Fprintf(&text, "{{- if %s }}\n", record.IsOutdated())
 	for _, s := range subcharts {

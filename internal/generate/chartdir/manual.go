@@ -53,7 +53,7 @@ func (f *Folder) AddManual(m Manual) {
 		title += values.Markdown(m.Description) + "\n\n"
 	}
 	f.Append("README.md", title+m.readme())
-	f.Append("templates/NOTES.txt", m.notes())
+	f.Append("templates/NOTES.txt", m.notes()+keptValuesNote)
 }
 
 // install returns the command for one release. The setup is that of the chart, whose namespace its CRD charts share.

@@ -19,10 +19,18 @@ type Hashes struct {
 
 // IsHashedName reports whether name is the source's name, cut short if need be, with a hash at its end.
 func IsHashedName(name, source string) bool {
-	const hashLength, longestJobStem = 10, 52
-	cut := len(name) - hashLength - 1
-	return cut > 0 && name[cut] == '-' && strings.Trim(name[cut+1:], "0123456789abcdef") == "" &&
-		(name[:cut] == source || name[:cut] == strings.Trim(source[:min(len(source), longestJobStem)], "-."))
+	const longestJobStem = 52
+	stem, hashed := CutHash(name)
+	return hashed && (stem == source || stem == strings.Trim(source[:min(len(source), longestJobStem)], "-."))
+}
+
+// CutHash returns a name without the hash that a chart may have added, and whether it had one.
+func CutHash(name string) (string, bool) {
+	const hashLength = 10
+	if cut := len(name) - hashLength - 1; cut > 0 && name[cut] == '-' && strings.Trim(name[cut+1:], "0123456789abcdef") == "" {
+		return name[:cut], true
+	}
+	return name, false
 }
 
 // Remove returns an object without the hashes, and without the empty maps that may be left of pod annotations.

@@ -22,6 +22,9 @@ type Owned struct {
 	Required bool
 }
 
+// LeftOutAnnotation lists, on a live object, the owned fields that its revision left out.
+const LeftOutAnnotation = "chartpack/left-out"
+
 // Replicas is the field that an autoscaler owns.
 var Replicas = tree.Keys("spec", "replicas")
 

@@ -74,6 +74,9 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	}
 	b.exposed[exposure.Value] = true
 	d.exposed = append(d.exposed, f)
+	if len(imagesAt(d.Object, path)) > 0 || slices.ContainsFunc(path, func(s tree.Step) bool { return s.Key == "image" || s.Key == "command" || s.Key == "args" }) {
+		b.Registry.MarkProgram(key)
+	}
 	b.moveWithRegistry(d, path)
 	b.mirrorContainersIn(d, path)
 	return nil

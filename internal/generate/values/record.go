@@ -1,6 +1,8 @@
 package values
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,12 +27,17 @@ type Record struct {
 	Fingerprint string
 	// Collections are the paths, each with a final dot, of the groups whose keys come and go.
 	Collections []string
-	hashes      []string
+	// Programs are the paths that MarkProgram was given.
+	Programs []string
+	hashes   []string
 }
+
+// MarkProgram notes an exposed value that decides which program runs, so that --reuse-values never keeps it on a guess.
+func (r *Registry) MarkProgram(key Key) { r.programs = append(r.programs, strings.Join(key, ".")) }
 
 // Record notes the defaults, with a starter's own and the fingerprints of the subcharts, for File and SchemaFile to write.
 func (r *Registry) Record(starter *tree.Node, subcharts []string) *Record {
-	record := &Record{Defaults: r.root.defaults(), Collections: []string{""}}
+	record := &Record{Defaults: r.root.defaults(), Collections: []string{""}, Programs: r.programs}
 	if starter.Is(tree.Map) {
 		record.Defaults = tree.Overlay(starter.With(nil, recordKey), record.Defaults)
 	}
@@ -56,19 +63,24 @@ func (r *Registry) Record(starter *tree.Node, subcharts []string) *Record {
 	return record
 }
 
-// hash lists a hash of each default below n. Declared is nil for those that the registry does not have.
+// hash lists the defaults below n, as the reuseValues helper reads them. Declared is nil for those that the registry does not have.
 func (record *Record) hash(above string, n *tree.Node, declared *entry) {
 	for _, field := range n.Fields {
 		var e *entry
 		if declared != nil {
 			e = declared.byName[field.Key]
 		}
+		path := above + field.Key
+		empty := field.Value.Is(tree.Null) || field.Value.Text == "" && len(field.Value.Items)+len(field.Value.Fields) == 0
+		if !empty {
+			record.hashes = append(record.hashes, fmt.Sprintf("+%.4x", sha256.Sum256([]byte(path))))
+		}
 		if field.Value.Is(tree.Map) {
-			record.hash(above+field.Key+".", field.Value, e)
+			record.hash(path+".", field.Value, e)
 			continue
 		}
-		hash := helm.Checksum(above+field.Key+"=", field.Value)[:8]
-		if empty := field.Value.Is(tree.Null) || field.Value.Text == "" && len(field.Value.Items) == 0; empty || e != nil && e.Replaceable {
+		hash := helm.Checksum(path+"=", field.Value)[:8]
+		if empty || e != nil && e.Replaceable {
 			hash = "~" + hash
 		}
 		record.hashes = append(record.hashes, hash)

@@ -81,6 +81,7 @@ type Registry struct {
 	count       int
 	record      *Record
 	definitions map[string]*Schema
+	programs    []string
 	err         error
 }
 

@@ -1,0 +1,52 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/chartpack/chartpack/internal/testenv"
+)
+
+// These tests share a cluster, on which each release has a namespace of its own.
+func TestUpgrades(t *testing.T) {
+	t.Parallel()
+	cluster := testenv.StartCluster(t)
+	for name, test := range map[string]func(*testing.T, *testenv.Cluster){
+		"Jobs": testJobModes, "immutable config": testImmutableConfig,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, cluster)
+		})
+	}
+}
+
+// liveRelease is a release that is called "release", as Env.Template calls its own.
+type liveRelease struct {
+	*testenv.Env
+	t         *testing.T
+	namespace string
+}
+
+// installRelease installs a chart in a new namespace, whose name ends with the Helm's.
+func installRelease(t *testing.T, env *testenv.Env, namespace, chart string, flags ...string) liveRelease {
+	t.Helper()
+	r := liveRelease{env, t, namespace + "-" + env.Helm}
+	r.helm("install", append(flags, chart, "--create-namespace")...)
+	return r
+}
+
+func (r liveRelease) args(command string, args ...string) []string {
+	return append([]string{command, "release", "--namespace=" + r.namespace}, args...)
+}
+
+func (r liveRelease) helm(command string, args ...string) testenv.Result {
+	r.t.Helper()
+	return r.Run("helm", r.args(command, args...)...)
+}
+
+func (r liveRelease) get(args ...string) testenv.Objects {
+	r.t.Helper()
+	return r.Get(append(args, "--namespace="+r.namespace)...)
+}

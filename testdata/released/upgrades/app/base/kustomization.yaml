@@ -1,0 +1,2 @@
+namespace: app
+resources: [objects.yaml]
