@@ -2,7 +2,6 @@ package split
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"text/template"
@@ -35,7 +34,7 @@ func (n namer) name(doc document) (string, error) {
 		return "", doc.errorf("the template gives %q, which has no file name; use its function default, or leave the document out with --skip-non-k8s", given)
 	}
 	// An empty first folder, such as the namespace of a cluster-wide object, leaves a leading slash.
-	name := filepath.Clean(strings.TrimLeft(given, "/"+string(os.PathSeparator)))
+	name := filepath.Clean(strings.TrimLeft(filepath.ToSlash(given), "/"))
 	if !filepath.IsLocal(name) || name == "." || strings.ContainsRune(name, 0) {
 		return "", doc.errorf("the template gives %q, which is not a valid file name inside the output folder; change the template, or clean the field with alphanumdash or replace", given)
 	}
