@@ -120,7 +120,9 @@ func dropsFixedIDs(s site) {
 		return testenv.JSON(dropped) != testenv.JSON(workload)
 	}) {
 		s.editWorkloads(true, drop)
-		s.probes[len(s.probes)-1].undoes = true
+		// The ids that a workload's own values set would stay.
+		p := &s.probes[len(s.probes)-1]
+		p.undoes, p.claims = true, []string{"values\x00workloads\x00"}
 	}
 }
 

@@ -90,8 +90,12 @@ func (p kustomizeProject) randomChanges(random *rand.Rand, name string, count in
 		func() { container("env: [{name: " + pick("A", "B", "C") + ", value: " + pick("a", name) + "}]") },
 		func() { container("env: [{name: " + pick("B", "C") + ", $patch: delete}]") },
 		func() { container("resources: {limits: {" + pick("cpu", "memory") + ": " + pick("1", "2") + "}}") },
-		func() { patch("Deployment", "- {op: add, path: "+main+"/args/"+pick("-", "0")+", value: --"+pick("debug", name)+"}") },
-		func() { patch("Deployment", "- {op: replace, path: "+main+"/args/"+pick("0", "1")+", value: --level="+name+"}") },
+		func() {
+			patch("Deployment", "- {op: add, path: "+main+"/args/"+pick("-", "0")+", value: --"+pick("debug", name)+"}")
+		},
+		func() {
+			patch("Deployment", "- {op: replace, path: "+main+"/args/"+pick("0", "1")+", value: --level="+name+"}")
+		},
 		func() { patch("Deployment", "- {op: replace, path: "+main+"/env/0/value, value: first-"+name+"}") },
 		func() { patch("Deployment", "- {op: replace, path: /spec/replicas, value: "+pick("1", "2", "3")+"}") },
 		func() { patch("Deployment", "- {op: add, path: /spec/minReadySeconds, value: "+pick("5", "9")+"}") },
@@ -104,8 +108,12 @@ func (p kustomizeProject) randomChanges(random *rand.Rand, name string, count in
 		func() {
 			add("images", "{name: "+pick("example.com/logs", "example.com/web", "mirror.example.com/app")+", "+pick("newTag: "+name, "newName: mirror.example.com/app")+"}")
 		},
-		func() { add("labels", "{pairs: {"+pick("tier", name)+": "+name+"}, includeTemplates: "+pick("true", "false")+"}") },
-		func() { add("configMapGenerator", "{name: settings, behavior: merge, literals: ["+pick("LEVEL", name)+"="+name+"]}") },
+		func() {
+			add("labels", "{pairs: {"+pick("tier", name)+": "+name+"}, includeTemplates: "+pick("true", "false")+"}")
+		},
+		func() {
+			add("configMapGenerator", "{name: settings, behavior: merge, literals: ["+pick("LEVEL", name)+"="+name+"]}")
+		},
 		func() { add("configMapGenerator", "{name: of-"+name+", literals: [ON=1]}") },
 		func() {
 			add("replacements", "{source: {kind: Deployment, name: web, fieldPath: spec.template.spec.containers.0.image}, "+

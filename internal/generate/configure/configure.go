@@ -17,7 +17,6 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-
 // Editor has the changes. Its methods that take a target check it against all the objects that the source can build.
 type Editor struct {
 	all         []*object.Object
@@ -25,7 +24,7 @@ type Editor struct {
 	images      map[string]replacement
 	imageFields []image.Field
 	// finder knows the images as the source has them. It is nil until one is replaced.
-	finder *image.Finder
+	finder      *image.Finder
 	annotations []annotation
 	secrets     []secretRule
 	seen        *seenData

@@ -111,7 +111,9 @@ func (img distinctImage) possibleKeys(all []distinctImage) []string {
 	parts := strings.Split(img.Name(), "/")
 	last := parts[len(parts)-1]
 	add(last)
-	if !slices.ContainsFunc(all, func(other distinctImage) bool { return other != img && other.Name() == img.Name() && other.rank <= img.rank }) {
+	if !slices.ContainsFunc(all, func(other distinctImage) bool {
+		return other != img && other.Name() == img.Name() && other.rank <= img.rank
+	}) {
 		for from := len(parts) - 2; from >= 0; from-- {
 			add(parts[from:]...)
 		}

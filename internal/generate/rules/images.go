@@ -12,7 +12,6 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-
 // bindContainerImage makes settings of the registry and repository, and overrides of the tag and digest.
 func (b *binder) bindContainerImage(d *Draft, path tree.Path, key values.Key) {
 	var texts []string
