@@ -1,4 +1,4 @@
-// Package docs tests the manual's links. Its commands run in e2e.
+// Package docs tests the manual's links, and what it quotes from the source. Its commands run in e2e.
 package docs
 
 import (
@@ -18,12 +18,7 @@ var (
 )
 
 func TestEveryLinkResolves(t *testing.T) {
-	pages, err := filepath.Glob("*.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatalf("found no pages: %v", err)
-	}
-	linked := map[string]bool{}
-	for _, page := range append(pages, filepath.Join("..", "README.md")) {
+	for _, page := range append(pages(t), filepath.Join("..", "README.md"), filepath.Join("..", "CONTRIBUTING.md")) {
 		for _, match := range link.FindAllStringSubmatch(prose(t, page), -1) {
 			if strings.Contains(match[1], "://") {
 				continue
@@ -31,7 +26,7 @@ func TestEveryLinkResolves(t *testing.T) {
 			file, anchor, _ := strings.Cut(match[1], "#")
 			target := page
 			if file != "" {
-				target, linked[filepath.Base(file)] = filepath.Join(filepath.Dir(page), file), true
+				target = filepath.Join(filepath.Dir(page), file)
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s, which does not exist", page, match[1])
@@ -40,21 +35,30 @@ func TestEveryLinkResolves(t *testing.T) {
 			}
 		}
 	}
-	for _, page := range pages {
-		if !linked[page] {
-			t.Errorf("no page links to %s", page)
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	_, table, _ := strings.Cut(prose(t, "../README.md"), "## Manual")
+	for _, page := range pages(t) {
+		if !strings.Contains(table, "(docs/"+page+")") {
+			t.Errorf("the README's table lacks %s", page)
 		}
 	}
+}
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	all, err := filepath.Glob("*.md")
+	if err != nil || len(all) == 0 {
+		t.Fatalf("found no pages: %v", err)
+	}
+	return all
 }
 
 // prose returns a page without its code blocks.
 func prose(t *testing.T, page string) string {
 	t.Helper()
-	text, err := os.ReadFile(page)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return code.ReplaceAllString(string(text), "")
+	return code.ReplaceAllString(read(t, page), "")
 }
 
 // anchors spells a page's headings as GitHub does.

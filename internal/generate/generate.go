@@ -2,7 +2,7 @@
 //
 // It works in stages. Each is a function from the result of the stage before it to a result of its own:
 //
-//	load → explore → catalogObjects → bindValues → assemble → render → solveProfiles → prove → report
+//	load → explore → catalogObjects → plansFor → bindValues → assemble → render → solveProfiles → prove → report
 package generate
 
 import (
