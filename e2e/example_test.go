@@ -40,7 +40,7 @@ func TestExampleEqualsKustomize(t *testing.T) {
 		t.Run(layout, func(t *testing.T) {
 			chart := plainExample(t, "--crds", layout)
 			if (chart.CRDDir != "") != (layout == "chart") {
-				t.Errorf("the companion chart is %q", chart.CRDDir)
+				t.Errorf("the CRD chart is %q", chart.CRDDir)
 			}
 			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { proveChart(t, env, chart, source, exampleHome) })
 		})

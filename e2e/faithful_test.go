@@ -10,7 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// proveChart holds a chart to the first promise under env's Helm: it lints, renders its source
+// proveChart checks a chart under env's Helm: it lints, renders its source
 // at home, and in another namespace moves exactly the references to home. It returns both renders.
 func proveChart(t *testing.T, env *testenv.Env, chart testenv.Chart, source testenv.Objects, home string) (atHome, away testenv.Objects) {
 	t.Helper()
@@ -105,7 +105,7 @@ func defaultValues(t *testing.T, chart testenv.Chart) testenv.Object {
 	return testenv.ParseMap(t, testenv.ReadFile(t, chart.File("values.yaml")))
 }
 
-// expectInstalled requires the cluster to hold every object that the release rendered, hooks aside.
+// expectInstalled requires the cluster to have every object that the release rendered, hooks aside.
 func expectInstalled(t *testing.T, env *testenv.Env, rendered testenv.Objects, namespace string) {
 	t.Helper()
 	rendered = rendered.Where(func(o testenv.Object) bool { return o.Text("metadata", "annotations", "helm.sh/hook") == "" })
@@ -116,7 +116,7 @@ func expectInstalled(t *testing.T, env *testenv.Env, rendered testenv.Objects, n
 	}
 	found := strings.Fields(env.WithStdin(names.String()).Run("kubectl", "get", "--output=name", "--filename=-").Stdout)
 	if len(found) != len(rendered) || len(found) == 0 {
-		t.Errorf("the cluster holds %d of %d objects", len(found), len(rendered))
+		t.Errorf("the cluster has %d of %d objects", len(found), len(rendered))
 	}
 }
 

@@ -32,11 +32,11 @@ func TestSecretModes(t *testing.T) {
 	build := func(mode string) testenv.Chart {
 		return env.Build("shop", ".", "--name=shop", "--strict", "--secret=Secret/db-password="+mode)
 	}
-	unruled, kept, asValue, omitted := env.Build("shop", ".", "--name=shop"), build("keep"), build("value"), build("omit")
+	withoutMode, kept, asValue, omitted := env.Build("shop", ".", "--name=shop"), build("keep"), build("value"), build("omit")
 
-	expectText(t, unruled.Build.Stderr, "db-password", "--secret")
-	if strings.Contains(unruled.Build.Stderr, "Secret/placeholder") {
-		t.Errorf("an empty Secret needs no word: %s", unruled.Build)
+	expectText(t, withoutMode.Build.Stderr, "db-password", "--secret")
+	if strings.Contains(withoutMode.Build.Stderr, "Secret/placeholder") {
+		t.Errorf("an empty Secret needs no word: %s", withoutMode.Build)
 	}
 	env.Fail("db-password", "chartpack", "build", ".", "--name=shop", "--version=1.0.0", "--strict")
 
@@ -49,7 +49,7 @@ func TestSecretModes(t *testing.T) {
 	}
 
 	testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
-		testenv.Faithful(t, source, env.Render(unruled, "shop"), "shop")
+		testenv.Faithful(t, source, env.Render(withoutMode, "shop"), "shop")
 		testenv.Faithful(t, source, env.Render(kept, "shop"), "shop")
 		testenv.Faithful(t, placeholder, env.Render(omitted, "shop"), "shop")
 
@@ -61,7 +61,7 @@ func TestSecretModes(t *testing.T) {
 			values := env.Values("secrets: {dbPassword: {stringData: {password: " + testenv.JSON(password) + "}}}")
 			secret := env.Render(chart, "shop", values).Where(func(o testenv.Object) bool { return o.Name() != "placeholder" })[0]
 			if secret.Text("stringData", "password") != password && secret.Text("data", "password") != base64.StdEncoding.EncodeToString([]byte(password)) {
-				t.Errorf("%s does not hold %q", testenv.JSON(secret), password)
+				t.Errorf("%s does not contain %q", testenv.JSON(secret), password)
 			}
 		}
 	})

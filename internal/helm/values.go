@@ -39,14 +39,14 @@ func (c *Chart) WithPlaceholderValues(values map[string]any) map[string]any {
 	return MergeValues(AsValues(c.PlaceholderValues()), values)
 }
 
-// PlaceholderValues returns placeholders for the values that a chart of chartpack's requires, or an empty map.
+// PlaceholderValues returns made-up content for the values that a chart of chartpack's requires, or an empty map.
 func (c *Chart) PlaceholderValues() *tree.Node {
 	var values map[string]any
 	if json.Unmarshal([]byte(c.Metadata().Annotations[chartmeta.RequiredValues]), &values) != nil {
 		return tree.NewMap()
 	}
-	placeholders, _ := tree.FromValue(values) // Decoded JSON always converts.
-	return placeholders
+	content, _ := tree.FromValue(values) // Decoded JSON always converts.
+	return content
 }
 
 // Defaults returns the chart's default values, with each dependency's under its name or alias.

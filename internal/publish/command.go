@@ -8,7 +8,7 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
-// UnknownRepository is the placeholder in a command for an address that only the publisher can supply.
+// UnknownRepository stands in a command for an address that only the publisher can supply.
 const UnknownRepository = "REPOSITORY_URL"
 
 // Install is a published chart as a consumer installs it.

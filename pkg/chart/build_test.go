@@ -141,7 +141,7 @@ func TestCRDLayouts(t *testing.T) {
 		message string
 	}{
 		"plain":             {templates, chart.CRDsTemplates, ""},
-		"held once":         {build(t, large(900_000), chart.Options{}), chart.CRDsTemplates, ""},
+		"stored once":       {build(t, large(900_000), chart.Options{}), chart.CRDsTemplates, ""},
 		"with its object":   {crdChart, chart.CRDsChart, "pin the CRD layout chart"},
 		"too large":         {dir, chart.CRDsDir, "pin the CRD layout dir"},
 		"pinned":            {build(t, widgetCRD+widget, chart.Options{CRDs: chart.CRDsChart}), chart.CRDsChart, ""},

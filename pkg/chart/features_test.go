@@ -163,7 +163,7 @@ configMaps:
 	})
 }
 
-func TestAProfilesFileHoldsNoNamespaceHashOrRemoval(t *testing.T) {
+func TestAProfilesFileHasNoNamespaceHashOrRemoval(t *testing.T) {
 	const generator = "configMapGenerator: [{name: config, namespace: home, "
 	dir := folder(t, map[string]string{
 		"base/kustomization.yaml": "namespace: home\nresources: [app.yaml]\n" + generator + "literals: [a=1]}]",
@@ -195,7 +195,7 @@ func TestAProfileKeepsAskedForDataOut(t *testing.T) {
 	})
 	for _, file := range b.Chart.Files {
 		if text := string(file.Data); strings.Contains(text, "hunter2") || strings.Contains(text, "aHVudGVyMg") {
-			t.Errorf("%s holds the overlay's Secret data", file.Path)
+			t.Errorf("%s contains the overlay's Secret data", file.Path)
 		}
 	}
 	b.expectRefusal(b.file("values-dev.yaml"), "secrets.db.stringData.password is required")

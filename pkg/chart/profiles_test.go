@@ -107,7 +107,7 @@ func TestConsumersLearnWhatASwitchWouldDoToTheNamespace(t *testing.T) {
 	}
 }
 
-func TestAProfileHoldsWhatAValueWouldRefuse(t *testing.T) {
+func TestAProfileCanSetWhatAValueWouldRefuse(t *testing.T) {
 	const pod, claims = "/spec/template/spec", "/spec/volumeClaimTemplates"
 	const store = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {replicas: 1, volumeClaimTemplates: [{metadata: {name: data}}],
   template: {spec: {containers: [{name: app, image: "db:1", volumeMounts: [{name: data, mountPath: /data}]}]}}}}`

@@ -303,7 +303,7 @@ func TestSecretModes(t *testing.T) {
 	asked := rule(chart.SecretValue)
 	for _, file := range asked.Chart.Files {
 		if bytes.Contains(file.Data, []byte("aHVudGVyMg")) || bytes.Contains(file.Data, []byte("hunter2")) {
-			t.Errorf("%s holds the Secret's data", file.Path)
+			t.Errorf("%s contains the Secret's data", file.Path)
 		}
 	}
 	asked.expectRefusal("", "secrets.db.stringData.password is required", "secrets.db.create=false")

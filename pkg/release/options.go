@@ -86,7 +86,7 @@ type Publication struct {
 	URL string `json:"url,omitempty"`
 	// ManifestDigest is the digest of the OCI manifest, which cosign signs.
 	ManifestDigest string `json:"manifestDigest,omitempty"`
-	// Install is the consumer's Helm command.
+	// Install is the consumer's shell commands, one on each line: any that prepare the namespace, and then Helm's.
 	Install string `json:"install"`
 }
 

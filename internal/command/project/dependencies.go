@@ -16,7 +16,7 @@ func (p *Project) dependencies(ctx context.Context, c *Chart) ([]chart.Dependenc
 	var dependencies []chart.Dependency
 	for i, declared := range c.Settings.Dependencies {
 		dependency := chart.Dependency{
-			// The address ends up in the package, so it must not hold a password.
+			// The address ends up in the package, so it must not contain a password.
 			Repository: web.WithoutCredentials(declared.Repository),
 			Alias:      declared.Alias, Condition: declared.Condition,
 			Disabled: declared.Enabled != nil && !*declared.Enabled,

@@ -39,7 +39,7 @@ type Options struct {
 	Revision *Revision
 }
 
-// UsageError is a fault in the command line rather than in the project.
+// UsageError is a mistake in the command line rather than in the project.
 type UsageError string
 
 func (e UsageError) Error() string { return string(e) }

@@ -109,7 +109,7 @@ func TestSeveralChartsAreOrderedAndChosen(t *testing.T) {
 	}
 }
 
-func TestFaultsBetweenCharts(t *testing.T) {
+func TestErrorsBetweenCharts(t *testing.T) {
 	for charts, want := range map[string]string{
 		"- {name: a, dependencies: [{chart: b}]}\n- {name: b, dependencies: [{chart: c}]}\n- {name: c, dependencies: [{chart: b}]}": ":4: the dependencies form a cycle, b -> c -> b",
 		"- {name: a, dependencies: [{chart: a}]}": ":3: the dependencies form a cycle, a -> a",

@@ -10,7 +10,7 @@ import (
 )
 
 // Template is one object, ready to be written. Its file defines the manifest
-// and then hands it to a helper, which lays overrides and patches over it.
+// and then hands it to a helper, which applies overrides and patches to it.
 type Template struct {
 	Helpers Helpers
 	// Name is the name of the definition.

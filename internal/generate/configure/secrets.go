@@ -71,7 +71,7 @@ func (e *Editor) SecretMode(o *object.Object) string {
 	return ""
 }
 
-// HasData reports whether o is a Secret that is more than an empty placeholder.
+// HasData reports whether o is a Secret that is not empty.
 func HasData(o *object.Object) bool {
 	return isSecret(o) && slices.ContainsFunc(secretData(o), isFilled)
 }

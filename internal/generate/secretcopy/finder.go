@@ -1,6 +1,6 @@
 // Package secretcopy finds the copies, elsewhere in a chart, of Secret data that must stay out of it.
 //
-// Equal text is not always a copy: a Secret also stores user names, ports and placeholder passwords.
+// Equal text is not always a copy: a Secret also stores user names, ports and trivial passwords.
 // So a match is judged by what the text is, where it stands, and whether kustomize put it there.
 package secretcopy
 

@@ -12,7 +12,7 @@ import (
 type grade int
 
 const (
-	// ordinary text is a placeholder password, or a word that the chart uses as a name.
+	// ordinary text is a trivial password, or a word that the chart uses as a name.
 	ordinary grade = iota
 	// plausible text might be in the chart by chance, as a short password might.
 	plausible
@@ -38,8 +38,8 @@ const (
 
 var (
 	// A placeholder that is filled in later is not data.
-	variable    = regexp.MustCompile(`^(\$\{[^}]*\}|\$\([A-Za-z_]\w*\)|\{\{.*\}\}|<[\w -]+>)$`)
-	placeholder = regexp.MustCompile(`(?i)^((admin|root|user|guest|test|demo|dev|local|default|example|dummy|sample|placeholder|none|null|true|false|todo|` +
+	variable = regexp.MustCompile(`^(\$\{[^}]*\}|\$\([A-Za-z_]\w*\)|\{\{.*\}\}|<[\w -]+>)$`)
+	trivial  = regexp.MustCompile(`(?i)^((admin|root|user|guest|test|demo|dev|local|default|example|dummy|sample|placeholder|none|null|true|false|todo|` +
 		`my|your|top|super|secret|password|pass|token|(change|replace)[-_ ]?(me|it|this)|postgres(ql)?|mysql|redis|minio|x|\*)[-_ ]?)+(123)?$`)
 	oneWord    = regexp.MustCompile(`^([A-Z]?[a-z]+|[A-Z]+|[0-9.]+)$`)
 	token      = regexp.MustCompile(`[A-Za-z0-9]{16,}`)
@@ -122,7 +122,7 @@ func gradeOf(text string, r role, vocabulary string) (g grade, matters bool) {
 		return unmistakable, looksGenerated(path)
 	case looksGenerated(text):
 		return unmistakable, true
-	case len(text) < shortestPlausible || placeholder.MatchString(text) || len(wholeWords(vocabulary, strings.ToLower(text))) > 0:
+	case len(text) < shortestPlausible || trivial.MatchString(text) || len(wholeWords(vocabulary, strings.ToLower(text))) > 0:
 		return ordinary, r == credential
 	case long && (r == credential || strings.Contains(text, "\n") || !isText(text)):
 		return unmistakable, true

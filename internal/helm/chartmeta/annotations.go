@@ -18,7 +18,7 @@ const (
 	CRDChartOf = "chartpack/crd-chart-of"
 	// SecretsWithoutMode lists, with commas, the Secrets whose data nobody chose to ship.
 	SecretsWithoutMode = "chartpack/unruled-secrets"
-	// RequiredValues is a JSON object of placeholders for the values that have no default.
+	// RequiredValues is a JSON object of placeholder values, for the values that have no default.
 	// With the user's values merged into it, it lets a tool render the chart.
 	RequiredValues = "chartpack/required-values"
 	// InstallSetup is a Setup as JSON. It is absent if an install needs none.

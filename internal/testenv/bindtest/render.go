@@ -14,7 +14,7 @@ import (
 // Helpers names the helpers of the chart that Load makes.
 const Helpers = bind.Helpers("test")
 
-// Chart holds one template, whose object has a bound tree as its spec.
+// Chart has one template, whose object has a bound tree as its spec.
 type Chart struct {
 	t     *testing.T
 	chart *helm.Chart
