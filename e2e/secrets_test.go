@@ -56,7 +56,7 @@ func TestSecretModes(t *testing.T) {
 		env.Run("helm", "lint", asValue.Dir)
 		env.Fail("secrets.dbPassword", "helm", "template", asValue.Dir)
 		testenv.Faithful(t, placeholder, env.Render(asValue, "shop", "--set=secrets.dbPassword.create=false"), "shop")
-		// The API server lays stringData over data.
+		// The API server merges stringData into data.
 		for chart, password := range map[testenv.Chart]string{asValue: "a \"b\" {{ c }}\n", kept: "0123"} {
 			values := env.Values("secrets: {dbPassword: {stringData: {password: " + testenv.JSON(password) + "}}}")
 			secret := env.Render(chart, "shop", values).Where(func(o testenv.Object) bool { return o.Name() != "placeholder" })[0]
