@@ -26,16 +26,23 @@ type withheld struct {
 
 // withhold fails if the configured objects have a copy of data whose mode is value or omit. It returns nil if no data has such a mode.
 func (e *explored) withhold(all []configure.SecretData) (*withheld, error) {
-	var data []secretcopy.Data
+	var data, kept []secretcopy.Data
 	for _, d := range all {
-		if d.Mode == configure.Value || d.Mode == configure.Omit {
-			data = append(data, secretcopy.Data{Secret: d.Secret, Owner: secretName(d), Key: d.Key, Text: d.Text})
+		one := secretcopy.Data{Secret: d.Secret, Owner: secretName(d), Key: d.Key, Text: d.Text}
+		switch d.Mode {
+		case configure.Value, configure.Omit:
+			data = append(data, one)
+		case configure.Keep:
+			kept = append(kept, one)
 		}
 	}
 	if len(data) == 0 {
 		return nil, nil
 	}
 	finder, replacements := secretcopy.New(data, e.allObjects()), e.replacements()
+	for _, d := range kept {
+		finder.Allow(d)
+	}
 	var copies []secretcopy.Copy
 	searched := map[object.ID][]*object.Object{}
 	search := func(objects []*object.Object, within string) {
@@ -123,7 +130,7 @@ func (s *solved) searchFiles(files []helm.File) (possible []string, err error) {
 }
 
 const copyRemedy = "Have the workload read the Secret instead, as with secretKeyRef and $(NAME); give a Secret that has a copy the same mode; " +
-	"or, if the data is not secret, move it out of the Secret or use the mode keep"
+	"or, if the data is not secret, move it out of the Secret or give that Secret the mode keep"
 
 func refuseCopies(copies []secretcopy.Copy) (possible []string, err error) {
 	likely, possible := secretcopy.Sort(copies)
@@ -142,7 +149,7 @@ func (r reporter) reportPossibleCopies(charts []*proven) {
 		possible = append(possible, chart.possibleCopies...)
 	}
 	if len(possible) > 0 {
-		r.warnf("the chart may contain copies of Secret data whose mode is value or omit; the text is too common to tell:\n  %s\n"+
+		r.warnf("the chart may contain copies of Secret data whose mode is value or omit:\n  %s\n"+
 			"If it is there by chance, change the data in the source, which the chart does not use. %s", briefLines(possible), copyRemedy)
 	}
 }

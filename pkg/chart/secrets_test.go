@@ -1,6 +1,7 @@
 package chart_test
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -116,4 +117,53 @@ func TestAnOverlaysDataNeedsAModeOfItsOwn(t *testing.T) {
 	wantError(t, err, "profileSecrets names prd", "use prod")
 	_, err = with(chart.SecretKeep, map[string][]chart.SecretRule{"prod": secretModes("Secret/nwe", chart.SecretKeep)})
 	wantError(t, err, "profileSecrets.prod", "Secret/nwe")
+}
+
+func TestTextThatAnotherSecretKeepsOnlyWarns(t *testing.T) {
+	const secrets = `resources: [app.yaml]
+secretGenerator: [{name: db, literals: [password=correct-horse]}, {name: session, literals: [key=%s]}]
+`
+	with := func(kustomization string, session ...chart.SecretRule) (*chart.Result, error) {
+		return secretProject(t, map[string]string{"base/kustomization.yaml": kustomization},
+			chart.Options{Secrets: append(secretModes("Secret/db", chart.SecretValue), session...)})
+	}
+	same, keep := fmt.Sprintf(secrets, "correct-horse"), chart.SecretRule{Target: "Secret/session", Mode: chart.SecretKeep}
+	result, err := with(same, keep)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, strings.Join(result.Warnings, "\n"), "data.key has the key password of Secret/db, whose text Secret/session ships by its mode keep")
+	if result, err = with(same, chart.SecretRule{Target: "Secret/session", Mode: chart.SecretOmit}); err != nil || len(result.Warnings) > 0 {
+		t.Errorf("withheld in both: got %v and %+v", err, result)
+	}
+	_, err = with(same)
+	wantError(t, err, "would contain copies", "data.key has the key password of Secret/db")
+	_, err = with(fmt.Sprintf(secrets, "other")+
+		"replacements: [{source: {kind: Secret, name: db, fieldPath: data.password}, targets: [{select: {name: session}, fieldPaths: [data.key]}]}]", keep)
+	wantError(t, err, "would contain copies", "data.key has the key password of Secret/db")
+}
+
+func TestAKeyThatOnlySomeVariantsRequireOverridesTheOthers(t *testing.T) {
+	const own = "secrets: {db: {stringData: {password: mine}}}"
+	changes := map[string]string{
+		"base/kustomization.yaml": "{resources: [app.yaml], secretGenerator: [{name: db, literals: [password=correct-horse], options: {disableNameSuffixHash: true}}]}",
+		"prod/kustomization.yaml": "{resources: [../base], secretGenerator: [{name: db, behavior: merge, literals: [password=battery-staple]}]}",
+	}
+	for _, modes := range [][2]chart.SecretMode{{chart.SecretKeep, chart.SecretValue}, {chart.SecretValue, chart.SecretKeep}} {
+		result, err := secretProject(t, changes, chart.Options{
+			Secrets: secretModes("Secret/db", modes[0]), ProfileSecrets: map[string][]chart.SecretRule{"prod": secretModes("Secret/db", modes[1])},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		b := built{result, t}
+		for i, values := range []string{"", b.file("values-prod.yaml")} {
+			b.expect(values+own, fields{"Secret/db stringData.password": "mine"})
+			if modes[i] == chart.SecretValue {
+				b.expectRefusal(values, "secrets.db.stringData.password is required")
+			} else {
+				b.expect(values, fields{"Secret/db stringData": "absent", "Secret/db data.password": []string{"Y29ycmVjdC1ob3JzZQ==", "YmF0dGVyeS1zdGFwbGU="}[i]})
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -67,11 +69,27 @@ func (b *binder) bindSecret(d *Draft) {
 		b.texts(d, key, "Data by key, as plain text; null removes a key.", dataKeys(d, "data", "stringData"), "stringData")
 		return
 	}
-	b.Registry.Add(key, values.Value{Description: "Data by key, as plain text. Required.", Default: required, Schema: values.MapOf(scalar())})
 	// The template places the required keys, each only under the features that have it.
 	further := []bind.Expr{bind.Value(key)}
+	description := "Data by key, as plain text. Required."
 	for _, f := range required.Fields {
-		further = append(further, bind.Quote(f.Key))
+		placed := bind.Quote(f.Key)
+		if keepsData(d, f.Key) {
+			// There the value is an override. A placeholder only satisfies the variants that require it.
+			isUnset := bind.Call("has", bind.Call("toString", bind.Value(key.Child(f.Key))), bind.List("", configure.PlaceholderValue))
+			placed = bind.Call("ternary", placed, bind.Quote(""), isUnset)
+			description = "Data by key, as plain text. A key is required unless the chart has data for it with your profile and features; then it replaces that."
+		}
+		further = append(further, placed)
 	}
+	b.Registry.Add(key, values.Value{Description: description, Default: required, Schema: values.MapOf(scalar())})
 	d.texts = append(d.texts, bind.Argument{Name: "stringData", Value: bind.Call("omit", further...)})
+}
+
+// keepsData reports whether a variant of the Secret has data of its own for that key.
+func keepsData(d *Draft, key string) bool {
+	return d.inAnyVariant(func(o *object.Object) bool {
+		data := cmp.Or(o.Tree.Get("stringData", key), o.Tree.Get("data", key))
+		return data != nil && data.Text != configure.PlaceholderValue
+	})
 }

@@ -29,9 +29,17 @@ type Copy struct {
 	Place, Owner, Key string
 	// Likely is false where the text may be there for another reason.
 	Likely bool
+	// KeptBy names the Secret whose mode keep ships the same text, if there is one.
+	KeptBy string
 }
 
-func (c Copy) String() string { return fmt.Sprintf("%s has the key %s of %s", c.Place, c.Key, c.Owner) }
+func (c Copy) String() string {
+	text := fmt.Sprintf("%s has the key %s of %s", c.Place, c.Key, c.Owner)
+	if c.KeptBy != "" {
+		text += ", whose text " + c.KeptBy + " ships by its mode keep"
+	}
+	return text
+}
 
 // Finder searches for data.
 type Finder struct {
@@ -59,6 +67,17 @@ func New(data []Data, objects []*object.Object) *Finder {
 		f.needles = append(f.needles, needlesOf(d, vocabulary)...)
 	}
 	return f
+}
+
+// Allow notes data that the maintainer has chosen to ship. A text that it contains is in the chart
+// anyway, so only a replacement still makes a likely copy of it.
+func (f *Finder) Allow(kept Data) {
+	views := viewsOf(kept.Text)
+	for i, n := range f.needles {
+		if n.keptBy == "" && slices.ContainsFunc(views, func(v view) bool { return n.judge(v, kept.Key) != unrelated }) {
+			f.needles[i].keptBy = kept.Owner
+		}
+	}
 }
 
 // InObject returns the copies in o.
@@ -132,7 +151,9 @@ func (f *Finder) search(text, label string, unmistakableOnly bool, place func() 
 				continue
 			}
 			if verdict := n.judge(v, label); verdict != unrelated {
-				copies = append(copies, f.copyOf(n.of, place(), verdict == likely))
+				found := f.copyOf(n.of, place(), verdict == likely && n.keptBy == "")
+				found.KeptBy = n.keptBy
+				copies = append(copies, found)
 			}
 		}
 	}

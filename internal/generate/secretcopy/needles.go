@@ -27,6 +27,8 @@ type needle struct {
 	grade grade
 	// spellings has unmistakable text without white space, and in base64.
 	spellings []string
+	// keptBy names a Secret that ships the text by its mode keep.
+	keptBy string
 }
 
 const (
@@ -56,7 +58,7 @@ func needlesOf(d Data, vocabulary string) []needle {
 		text = strings.TrimSpace(text)
 		g, matters := gradeOf(text, r, vocabulary)
 		if matters && !slices.ContainsFunc(needles, func(n needle) bool { return n.text == text && n.grade >= g }) {
-			needles = append(needles, needle{d, text, g, spellingsOf(text, g)})
+			needles = append(needles, needle{of: d, text: text, grade: g, spellings: spellingsOf(text, g)})
 		}
 	}
 	r := roleOf(d.Key)
