@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -43,6 +44,10 @@ func ArgoCD(releases []*Release, repo Repository, opts ArgoOptions) (*Output, er
 	for _, r := range releases {
 		out.Objects = append(out.Objects, opts.application(r, repo, namespaceMetadata(releases, r.Namespace)))
 		out.Warnings = append(out.Warnings, r.warnings()...)
+		if modes := generatedCertificates(r.Values, nil); len(modes) > 0 {
+			out.Warnings = append(out.Warnings, fmt.Sprintf("the values of %s set %s to generate, but Argo CD cannot look a generated CA up, "+
+				"so each sync would replace it; use certManager, or existing with caBundle", r.Name, textfmt.List(modes, "and")))
+		}
 		if items := r.repeatedItems(); items != "" && r.hasLargeObject() {
 			out.Warnings = append(out.Warnings, r.Name+" needs server-side apply for a large object, and that refuses repeated items: "+items+
 				"; remove them from the source, or build with --crds chart")
@@ -55,6 +60,20 @@ func ArgoCD(releases []*Release, repo Repository, opts ArgoOptions) (*Output, er
 		}
 	}
 	return out, nil
+}
+
+// generatedCertificates names the modes that are generate among values, which are at path, and among those of subcharts.
+func generatedCertificates(values *tree.Node, path []string) []string {
+	var modes []string
+	for _, certificate := range values.Entries("certificates") {
+		if certificate.Value.Str("mode") == "generate" {
+			modes = append(modes, tree.Keys(slices.Concat(path, []string{"certificates", certificate.Key, "mode"})...).String())
+		}
+	}
+	for _, field := range values.Entries() {
+		modes = append(modes, generatedCertificates(field.Value, append(slices.Clip(path), field.Key))...)
+	}
+	return modes
 }
 
 func (o ArgoOptions) application(r *Release, repo Repository, namespace chartmeta.NamespaceMetadata) *tree.Node {
