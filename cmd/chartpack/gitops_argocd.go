@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/gitops"
 	"github.com/chartpack/chartpack/internal/remote/git"
-	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 func newArgoCommand(ui *console) *cobra.Command {
@@ -79,7 +79,7 @@ func completeParent(ctx context.Context, parent gitops.Parent, d deployment) (*g
 	}
 	// The user of an SSH address is not a secret, and is needed.
 	if !strings.HasPrefix(parent.RepoURL, "ssh://") {
-		parent.RepoURL = web.WithoutCredentials(parent.RepoURL)
+		parent.RepoURL = textfmt.WithoutCredentials(parent.RepoURL)
 	}
 	return &parent, nil
 }

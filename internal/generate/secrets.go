@@ -49,7 +49,7 @@ func (e *explored) configureProfile(p *profile.Profile, editor *configure.Editor
 			return nil, err
 		}
 	}
-	configured, _ := p.Configured(editor, e.sampled[0].Objects)
+	configured := p.Configured(editor, e.sampled[0].Objects)
 	return configured, editor.CheckProfileSecrets()
 }
 

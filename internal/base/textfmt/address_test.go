@@ -1,9 +1,9 @@
-package web_test
+package textfmt_test
 
 import (
 	"testing"
 
-	"github.com/chartpack/chartpack/internal/remote/web"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 func TestWithoutCredentials(t *testing.T) {
@@ -20,7 +20,7 @@ func TestWithoutCredentials(t *testing.T) {
 		"git@example.com:acme/web.git":                "git@example.com:acme/web.git",
 		"":                                            "",
 	} {
-		if got := web.WithoutCredentials(address); got != want {
+		if got := textfmt.WithoutCredentials(address); got != want {
 			t.Errorf("%s: got %q, want %q", address, got, want)
 		}
 	}

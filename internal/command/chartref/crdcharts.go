@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/helm/needs"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
-	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
 // crdCharts opens the CRD charts of a bundle's subcharts, each once and only when a subchart is on.
@@ -57,7 +57,7 @@ func (c *crdCharts) of(subchart needs.Subchart) (crdChart *helm.Chart, err error
 func loadCRDChart(ctx context.Context, place, name, version string, opts fetch.Options) (*helm.Chart, error) {
 	found, err := load(ctx, place, version, opts)
 	if err == nil && name != "" && (found.Metadata().Name != name || found.Metadata().Version != version) {
-		err = fmt.Errorf("%s contains %s %s", web.WithoutCredentials(place), found.Metadata().Name, found.Metadata().Version)
+		err = fmt.Errorf("%s contains %s %s", textfmt.WithoutCredentials(place), found.Metadata().Name, found.Metadata().Version)
 	}
 	return found, err
 }

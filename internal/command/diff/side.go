@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/chartref"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/remote/git"
-	"github.com/chartpack/chartpack/internal/remote/web"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
@@ -27,7 +27,7 @@ func IsSource(reference string) bool {
 
 // Load opens a finished chart, or builds git:REV, a source or, given "", the work tree. It also returns what it built.
 func Load(ctx context.Context, reference string, opts project.Options) (Side, []*project.Built, error) {
-	side := Side{Label: cmp.Or(web.WithoutCredentials(reference), "work tree")}
+	side := Side{Label: cmp.Or(textfmt.WithoutCredentials(reference), "work tree")}
 	if revision, ok := strings.CutPrefix(reference, revisionScheme); ok {
 		built, err := side.buildRevision(ctx, revision, opts)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/remote/web"
 )
 
@@ -24,7 +25,7 @@ func ParseRepository(address string) (Repository, error) {
 	case err != nil || parsed.Host == "" || !slices.Contains([]string{"oci", "https", "http"}, parsed.Scheme):
 		return Repository{}, fmt.Errorf("%q is not a chart repository; write oci://HOST/PATH or https://HOST/PATH", web.RedactAddress(address))
 	case parsed.User != nil:
-		return Repository{}, fmt.Errorf("the address of %s contains a login, which would end up in git; give that to the controller in a Secret", web.WithoutCredentials(address))
+		return Repository{}, fmt.Errorf("the address of %s contains a login, which would end up in git; give that to the controller in a Secret", textfmt.WithoutCredentials(address))
 	}
 	return Repository{URL: strings.TrimRight(strings.TrimSuffix(parsed.String(), "/index.yaml"), "/")}, nil
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
-	"github.com/chartpack/chartpack/internal/remote/web"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -17,7 +17,7 @@ func (p *Project) dependencies(ctx context.Context, c *Chart) ([]chart.Dependenc
 	for i, declared := range c.Settings.Dependencies {
 		dependency := chart.Dependency{
 			// The address ends up in the package, so it must not contain a password.
-			Repository: web.WithoutCredentials(declared.Repository),
+			Repository: textfmt.WithoutCredentials(declared.Repository),
 			Alias:      declared.Alias, Condition: declared.Condition,
 			Disabled: declared.Enabled != nil && !*declared.Enabled,
 		}

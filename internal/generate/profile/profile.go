@@ -73,10 +73,10 @@ func (p *Profile) WantedBuilds() []combination.Build {
 	return builds
 }
 
-// Configured returns p with the maintainer's changes in every build, and its Secrets that have data but no mode.
+// Configured returns p with the maintainer's changes in every build.
 // Targets go by the names that the source has with the same features, or else by those in base.
-func (p *Profile) Configured(editor *configure.Editor, base []*object.Object) (configured *Profile, withoutMode []*object.Object) {
-	configured = new(*p)
+func (p *Profile) Configured(editor *configure.Editor, base []*object.Object) *Profile {
+	configured := new(*p)
 	configured.builds = nil
 	for _, b := range p.builds {
 		var objects []*object.Object
@@ -85,14 +85,11 @@ func (p *Profile) Configured(editor *configure.Editor, base []*object.Object) (c
 			knownAs := cmp.Or(counterpart, inBase[i], b.atHome[i])
 			if o := editor.Apply(b.wanted[i], knownAs, p.Namespace); o != nil {
 				objects = append(objects, o)
-				if configure.HasData(o) && editor.SecretMode(knownAs) == "" && !slices.Contains(withoutMode, knownAs) {
-					withoutMode = append(withoutMode, knownAs)
-				}
 			}
 		}
 		configured.builds = append(configured.builds, p.newBuild(b.features, objects, b.source))
 	}
-	return configured, withoutMode
+	return configured
 }
 
 // identities returns, for each of the build's objects, the identity of its counterpart among objects, or else its own.

@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm/index"
 	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/remote/git"
@@ -75,7 +76,7 @@ func (s *Site) load(ctx context.Context, run *publish.Run) error {
 		return err
 	}
 	// The address goes into the landing page and release notes, which anyone may read.
-	s.url = strings.TrimRight(web.WithoutCredentials(s.url), "/")
+	s.url = strings.TrimRight(textfmt.WithoutCredentials(s.url), "/")
 	if s.url == "" {
 		run.Warn("the remote is not on github.com, so the install commands say " + publish.UnknownRepository +
 			": pass --url with the address that serves the branch")

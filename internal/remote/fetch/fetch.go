@@ -57,7 +57,7 @@ func Parse(reference string) (Chart, error) {
 
 // String gives the chart as Parse reads it, without credentials.
 func (c Chart) String() string {
-	repository := strings.TrimRight(web.WithoutCredentials(c.Repository), "/")
+	repository := strings.TrimRight(textfmt.WithoutCredentials(c.Repository), "/")
 	return textfmt.Redact(strings.TrimSuffix(repository+"/"+c.Name+"@"+c.Version, "@"))
 }
 

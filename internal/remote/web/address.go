@@ -13,6 +13,3 @@ func RedactAddress(text string) string {
 	}
 	return strings.TrimPrefix(textfmt.Redact("https://"+text), "https://")
 }
-
-// WithoutCredentials is textfmt.WithoutCredentials.
-func WithoutCredentials(address string) string { return textfmt.WithoutCredentials(address) }
