@@ -49,7 +49,7 @@ func addSettingFlags(cmd *cobra.Command, ui *console) *buildFlags {
 	flags.StringVar(&o.CRDs, "crds", "", "the CRD `LAYOUT`: auto, templates, chart or dir (default auto)")
 	flags.StringArrayVar(&o.Include, "include", nil, "keep only objects that match `TARGET`, [NAMESPACE/]Kind[.group]/name (repeatable)")
 	flags.StringArrayVar(&o.Exclude, "exclude", nil, "leave out objects that match `TARGET` (repeatable)")
-	flags.StringArrayVar(&o.Secrets, "secret", nil, "rule on a Secret's data, as `TARGET=MODE`: keep, value or omit (repeatable)")
+	flags.StringArrayVar(&o.Secrets, "secret", nil, "give Secrets a mode, as `TARGET=MODE`: keep, value or omit (repeatable)")
 	flags.StringVar(&o.LoadRestrictor, "load-restrictor", "", "as in kustomize, the `RULE` LoadRestrictionsNone allows files outside a kustomization's folder")
 	flags.BoolVar(&f.enableHelm, "enable-helm", false, "as in kustomize, inflate helmCharts with the helm program")
 	// These fail only for a flag that does not exist.

@@ -8,7 +8,9 @@ import (
 )
 
 // Required lists the keys of a chart's placeholder values.
-func Required(placeholderValues *tree.Node) []helm.ValueKey { return requiredBelow(nil, placeholderValues) }
+func Required(placeholderValues *tree.Node) []helm.ValueKey {
+	return requiredBelow(nil, placeholderValues)
+}
 
 func requiredBelow(above helm.ValueKey, placeholderValues *tree.Node) []helm.ValueKey {
 	var keys []helm.ValueKey
