@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -19,19 +20,18 @@ import (
 )
 
 var (
-	projects     = flag.Int("projects", 2, "how many random projects to compare with kustomize")
+	projects     = flag.Int("projects", 4, "how many random projects to compare with kustomize")
 	firstProject = flag.Int("first-project", 0, "the seed of the first random project")
 )
 
 func TestRandomProjectsRenderWhatKustomizeBuilds(t *testing.T) {
+	// Kustomize and Helm make much garbage on a small heap.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	for seed := *firstProject; seed < *firstProject+*projects; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := randomProject(uint64(seed))
 			refused, all := p.compare(t)
-			t.Logf("%d of %d combinations are refused", refused, all)
-			if refused*10 > all {
-				t.Errorf("that is more than one in ten")
-			}
+			t.Logf("%d of %d combinations are refused, all of them by kustomize too", refused, all)
 			if t.Failed() {
 				for _, name := range slices.Sorted(maps.Keys(p.files)) {
 					t.Logf("%s:\n%s", name, p.files[name])
@@ -47,6 +47,8 @@ type kustomizeProject struct {
 	features []string
 	// byDefault is on by default, and included is a component of the overlay itself. Each may be "".
 	byDefault, included string
+	// conflicts gives some features another that they are declared to conflict with.
+	conflicts map[string]string
 	// beside means that the overlay does not contain the base.
 	beside bool
 }
@@ -80,13 +82,17 @@ func (p kustomizeProject) build(t *testing.T) built {
 	features := featuresIn(dir, p.features...)
 	for i := range features {
 		features[i].Default = features[i].Name == p.byDefault
+		if rival := p.conflicts[features[i].Name]; rival != "" {
+			features[i].Conflicts = []string{rival}
+		}
 	}
 	return buildSet(t, load(t, filepath.Join(dir, "base"), ""), chart.Options{
 		Features: features, Profiles: []chart.Profile{{Name: "prod", Overlay: load(t, filepath.Join(dir, "prod"), "")}},
 	})
 }
 
-// compare renders every combination, with the profile and without, and counts those that the chart refuses.
+// compare renders every combination, with the profile and without, and counts those that kustomize refuses.
+// The chart must refuse those and the declared conflicts, and no others.
 func (p kustomizeProject) compare(t *testing.T) (refused, all int) {
 	t.Helper()
 	b := p.build(t)
@@ -113,6 +119,11 @@ func (p kustomizeProject) compare(t *testing.T) (refused, all int) {
 			values *tree.Node
 		}{{"base", plain.filesWith(on), switches}, {"prod", p.filesWith(on), tree.Overlay(profile, switches)}} {
 			all++
+			if slices.ContainsFunc(on, func(name string) bool { return slices.Contains(on, p.conflicts[name]) }) {
+				_, err := loaded.Render(helm.RenderOptions{Values: helm.AsValues(c.values), SkipSchema: true})
+				wantError(t, err, "conflict")
+				continue
+			}
 			want, namespace, kustomizeErr := kustomize(t, c.files, c.root)
 			rendered, err := loaded.Render(helm.RenderOptions{Namespace: namespace, Values: helm.AsValues(c.values), SkipSchema: true})
 			switch {
@@ -147,8 +158,9 @@ func kustomize(t *testing.T, files map[string]string, root string) (objects map[
 	}
 	objects = map[string]*tree.Node{}
 	for _, resource := range resources.Resources() {
-		root, err := helm.ParseYAML([]byte(resource.MustYaml()))
-		if err != nil {
+		text, jsonErr := resource.MarshalJSON()
+		root, err := helm.ParseYAML(text)
+		if err := cmp.Or(jsonErr, err); err != nil {
 			t.Fatal(err)
 		}
 		objects[resource.GetKind()+"/"+resource.GetName()], namespace = root, resource.GetNamespace()

@@ -3,6 +3,7 @@ package chart_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -31,25 +32,41 @@ spec:
       containers:
       - name: main
         image: example.com/%[1]s:1
+        command: [run, serve]
         args: [--level=info, --port=80]
         env: [{name: A, value: a}, {name: B, value: b}]
         envFrom: [{configMapRef: {name: settings}}]
 `, name, replicas)
 }
 
-// randomProject returns a small base, six or seven components of the kinds that people write, and an overlay.
+// randomProject returns a small base, components of the kinds that people write, and an overlay.
+// One seed in four has six or seven components, too many for the build to try in all their combinations. The others have three.
 func randomProject(seed uint64) kustomizeProject {
 	random := rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // The test must be repeatable.
 	p := kustomizeProject{files: map[string]string{
 		"base/kustomization.yaml": randomBase, "base/web.yaml": randomWorkload("web", 1+random.IntN(2)), "base/rest.yaml": randomRest,
 	}}
+	count := 3
+	if seed%4 == 0 {
+		count = 6 + int(seed/4%2)
+	}
+	// Each of these takes an item from a list of two, so kustomize refuses any three of them. The overlay's number is count.
+	var removers []int
+	if seed%3 == 1 {
+		removers = random.Perm(count + 1)[:3]
+	}
 	if random.IntN(3) == 0 {
 		p.files["base/rest.yaml"] += "---\n" + randomWorkload("api", 2)
 	}
-	for i := range 6 + random.IntN(4)/3 {
+	for i := range count {
 		name := fmt.Sprint("f", i)
 		p.features = append(p.features, name)
-		p.files[name+"/kustomization.yaml"] = component(p.randomChanges(random, name, 1+random.IntN(2), nil))
+		p.files[name+"/kustomization.yaml"] = component(p.randomChanges(random, name, 1+random.IntN(2), nil, slices.Contains(removers, i)))
+	}
+	// Conflicts make a large project cheaper to compare.
+	if count > 3 {
+		order := random.Perm(count)
+		p.conflicts = map[string]string{p.features[order[0]]: p.features[order[1]], p.features[order[2]]: p.features[order[3]]}
 	}
 	resources := []string{"../base"}
 	switch random.IntN(5) {
@@ -63,12 +80,12 @@ func randomProject(seed uint64) kustomizeProject {
 		p.byDefault = p.features[random.IntN(len(p.features))]
 	}
 	p.files["prod/kustomization.yaml"] = []string{"namespace: home\n", "namespace: prod\n", "namespace: prod\nnamePrefix: prod-\n"}[random.IntN(3)] +
-		p.randomChanges(random, "prod", 2+random.IntN(3), resources)
+		p.randomChanges(random, "prod", 2+random.IntN(3), resources, slices.Contains(removers, count))
 	return p
 }
 
 // randomChanges returns the body of the kustomization in the folder name, and adds the files that it needs.
-func (p kustomizeProject) randomChanges(random *rand.Rand, name string, count int, resources []string) string {
+func (p kustomizeProject) randomChanges(random *rand.Rand, name string, count int, resources []string, removes bool) string {
 	const pod, main = "/spec/template/spec", "/spec/template/spec/containers/0"
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
 	lists := map[string][]string{"resources": resources}
@@ -122,6 +139,9 @@ func (p kustomizeProject) randomChanges(random *rand.Rand, name string, count in
 	}
 	for _, i := range random.Perm(len(changes))[:count] {
 		changes[i]()
+	}
+	if removes {
+		patch("Deployment", "- {op: remove, path: "+main+"/command/0}")
 	}
 	var body string
 	for _, field := range []string{"resources", "configMapGenerator", "patches", "images", "labels", "replacements"} {
