@@ -3,8 +3,10 @@ package generate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/chartpack/chartpack/internal/base/work"
@@ -136,7 +138,9 @@ func (s *solved) lint(files []helm.File) ([]helm.LintWarning, error) {
 		files = slices.DeleteFunc(slices.Clone(files), func(f helm.File) bool { return f.Path != "Chart.yaml" })
 	}
 	warnings, err := helm.Lint(s.name, files, s.withPlaceholderValues(tree.NewMap()), cmp.Or(s.home.Name, "default"))
-	if err != nil {
+	if _, ofDisk := errors.AsType[syscall.Errno](err); ofDisk {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%w; correct it in the chart's metadata or starter", err)
 	}
 	// The source's own objects are not the starter's to fix.
