@@ -65,6 +65,8 @@ func TestTheTextAndItsPlaceDecide(t *testing.T) {
 		{"password", "dev-password", "{secretKeyRef: {key: dev-password}}", "passes"},
 		{"TOKEN_AUDIENCE", "api.example.com", "{host: api.example.com}", "passes"},
 		{"config.yaml", "existingSecret: mail-login\npasswordKey: mail-pw-1", "{secretKeyRef: {name: mail-login, key: mail-pw-1}}", "passes"},
+		{"ssh-key", "/etc/keys/id_rsa", "{mountPath: /etc/keys/id_rsa}", "passes"},
+		{"ssh-key", "/Qx7/bT2kLm9", "{mountPath: /Qx7/bT2kLm9}", "fails"},
 		{"tier", "gold", "{tier: gold}", "passes"},
 
 		{"password", "postgres", "{env: [{name: PGPASSWORD, value: postgres}]}", "warns"},

@@ -12,7 +12,7 @@ import (
 type grade int
 
 const (
-	// ordinary text is a trivial password, or a word that the chart uses as a name.
+	// ordinary text is a trivial password, a file's path, or a word that the chart uses as a name.
 	ordinary grade = iota
 	// plausible text might be in the chart by chance, as a short password might.
 	plausible
@@ -44,6 +44,7 @@ var (
 	trivial  = regexp.MustCompile(`(?i)^((admin|root|user|guest|test|demo|dev|local|default|example|dummy|sample|placeholder|none|null|true|false|todo|` +
 		`my|your|top|super|secret|password|pass|token|(change|replace)[-_ ]?(me|it|this)|postgres(ql)?|mysql|redis|minio|x|\*)[-_ ]?)+(123)?$`)
 	oneWord    = regexp.MustCompile(`^([A-Z]?[a-z]+|[A-Z]+|[0-9.]+)$`)
+	filePath   = regexp.MustCompile(`^(/[a-z_.][a-z0-9_.-]*){2,}$`)
 	token      = regexp.MustCompile(`[A-Za-z0-9]{16,}`)
 	urlLogin   = regexp.MustCompile(`(?:://|^)([^\s:/@"']*)(?::([^\s/"']+))?@`)
 	assignment = regexp.MustCompile(`([A-Za-z][\w.-]*)["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|((?:Bearer |Basic )?[^\s"';,&{}\[\]]+))`)
@@ -124,7 +125,8 @@ func gradeOf(text string, r role, vocabulary string) (g grade, matters bool) {
 		return unmistakable, looksGenerated(path)
 	case looksGenerated(text):
 		return unmistakable, true
-	case len(text) < shortestPlausible || trivial.MatchString(text) || len(wholeWords(vocabulary, strings.ToLower(text))) > 0:
+	case len(text) < shortestPlausible || trivial.MatchString(text) || filePath.MatchString(text) ||
+		len(wholeWords(vocabulary, strings.ToLower(text))) > 0:
 		return ordinary, r == credential
 	case long && (r == credential || strings.Contains(text, "\n") || !isText(text)):
 		return unmistakable, true
