@@ -34,6 +34,7 @@ type buildDisk struct {
 	readings      []reading
 	visited       []string
 	inclusions    []inclusion
+	affixes       []Affix
 	kustomization Kustomization
 	deprecated    map[string]bool
 	customSchema  bool
@@ -174,7 +175,7 @@ func (d *buildDisk) content(in *input, use role, dir string, inputs *position) (
 }
 
 func (d *buildDisk) summary() built {
-	result := built{kustomization: d.kustomization, folders: d.visited, inclusions: d.inclusions}
+	result := built{kustomization: d.kustomization, folders: d.visited, inclusions: d.inclusions, affixes: d.affixes}
 	for _, r := range d.readings {
 		result.inputs = append(result.inputs, r.path)
 	}

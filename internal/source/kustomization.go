@@ -37,6 +37,7 @@ func (d *buildDisk) readKustomization(in *input, dir string, text []byte) ([]byt
 		docs, _ := splitDocuments(in.path, []byte(inline))
 		d.noteImageTransformers(docs)
 	}
+	d.affixes = append(d.affixes, Affix{k.NamePrefix, k.NameSuffix})
 	if d.isAtTop() {
 		d.kustomization.Namespace, d.kustomization.NamePrefix, d.kustomization.NameSuffix = k.Namespace, k.NamePrefix, k.NameSuffix
 	}

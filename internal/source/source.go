@@ -48,6 +48,9 @@ type Kustomization struct {
 	Images []image.Edit
 }
 
+// Affix is what one kustomization adds to names.
+type Affix struct{ Prefix, Suffix string }
+
 // Set is the objects of one source. It is safe for concurrent use.
 type Set struct {
 	built
@@ -71,6 +74,7 @@ type built struct {
 	// folders are those of the kustomizations that were read, and inclusions their components.
 	folders    []string
 	inclusions []inclusion
+	affixes    []Affix
 }
 
 // Objects returns the filtered objects in Helm's install order, then by namespace and name.
@@ -78,6 +82,9 @@ func (s *Set) Objects() []*object.Object { return slices.Clone(s.objects) }
 
 // Kustomization returns what the kustomization says of the objects.
 func (s *Set) Kustomization() Kustomization { return s.kustomization }
+
+// Affixes returns those of every kustomization that was read, outermost first.
+func (s *Set) Affixes() []Affix { return slices.Clone(s.affixes) }
 
 // Warnings returns what is worth acting on.
 func (s *Set) Warnings() []string { return slices.Clone(s.warnings) }

@@ -167,3 +167,20 @@ func TestAKeyThatOnlySomeVariantsRequireOverridesTheOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestASecretThatAnInnerOverlayRenamesKeepsItsMode(t *testing.T) {
+	changes := map[string]string{
+		"inner/kustomization.yaml": "{namePrefix: prod-, resources: [../base]}",
+		"prod/kustomization.yaml":  "{namespace: eu, nameSuffix: -eu, resources: [../inner]}",
+	}
+	for _, mode := range []chart.SecretMode{chart.SecretKeep, chart.SecretValue, chart.SecretOmit} {
+		result, err := secretProject(t, changes, chart.Options{Secrets: secretModes("Secret/db", mode)})
+		if err != nil || len(result.UnruledSecrets) > 0 {
+			t.Fatalf("%s: got %v and %+v", mode, err, result)
+		}
+		ships := slices.ContainsFunc(result.Chart.Files, func(f chart.File) bool { return strings.Contains(string(f.Data), "Y29ycmVjdC1ob3JzZQ") })
+		if ships != (mode == chart.SecretKeep) {
+			t.Errorf("%s: the data ships: %v", mode, ships)
+		}
+	}
+}

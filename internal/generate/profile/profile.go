@@ -23,6 +23,8 @@ type Profile struct {
 
 	home    string
 	affixes [2]source.Kustomization
+	// layers are the affixes of all the overlay's kustomizations, outermost first.
+	layers []source.Affix
 	// builds starts with the overlay as it is.
 	builds []overlayBuild
 	pool   *combination.Pool
@@ -82,7 +84,7 @@ func (p *Profile) Configured(editor *configure.Editor, base []*object.Object) *P
 		var objects []*object.Object
 		inBase := p.counterparts(b, base)
 		for i, counterpart := range p.counterparts(b, b.source) {
-			knownAs := cmp.Or(counterpart, inBase[i], b.atHome[i])
+			knownAs := cmp.Or(counterpart, inBase[i], p.secretBelow(b, b.atHome[i], editor), b.atHome[i])
 			if o := editor.Apply(b.wanted[i], knownAs, p.Namespace); o != nil {
 				objects = append(objects, o)
 			}
@@ -90,6 +92,27 @@ func (p *Profile) Configured(editor *configure.Editor, base []*object.Object) *P
 		configured.builds = append(configured.builds, p.newBuild(b.features, objects, b.source))
 	}
 	return configured
+}
+
+// secretBelow returns the source's Secret that an inner overlay renamed to o, if that has a mode and o has none.
+// The chart takes the two for different objects, but they have the same data.
+func (p *Profile) secretBelow(b overlayBuild, o *object.Object, editor *configure.Editor) *object.Object {
+	if !configure.HasData(o) || editor.SecretMode(o) != "" {
+		return nil
+	}
+	name := o.BaseName
+	for _, layer := range p.layers {
+		if !strings.HasPrefix(name, layer.Prefix) || !strings.HasSuffix(name, layer.Suffix) {
+			continue
+		}
+		name = strings.TrimSuffix(strings.TrimPrefix(name, layer.Prefix), layer.Suffix)
+		for _, secret := range b.source {
+			if secret.BaseName == name && cmp.Or(secret.Namespace, p.home) == cmp.Or(o.Namespace, p.home) && editor.SecretMode(secret) != "" {
+				return secret
+			}
+		}
+	}
+	return nil
 }
 
 // identities returns, for each of the build's objects, the identity of its counterpart among objects, or else its own.
