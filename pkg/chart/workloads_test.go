@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -211,4 +212,18 @@ func TestNewNamesStepAside(t *testing.T) {
 		"Deployment/web POD.hostname": "absent", "Deployment/web POD.subdomain": "s", "Deployment/web APP.args": "absent", "Deployment/web APP.securityContext": "{runAsUser: 5}",
 	})
 	wantText(t, b.messages(), "lacks the built-in", "global.openshift", "namespaceOverride", "workloads.web.containers.app.flags", "workloads.web.hostname")
+}
+
+func TestCommonValuesGiveTheSameWithAndWithoutParsing(t *testing.T) {
+	b := build(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: c, labels: {old: a, "on": b}}, data: {text: "x\nmetadata:\n  labels:\n    z: 1\n\n"}}`, chart.Options{})
+	for _, values := range []string{
+		`commonLabels: {new: 1000000, "y": true}`, `commonAnnotations: {a.b/c: "x\n<no value>\x7f {{ }}"}`, "commonLabels: {k: v}\ncommonAnnotations: {l: w}",
+		"commonLabels: {old: b}", "commonLabels: {old: null}", `commonLabels: {"on": c}`, "commonAnnotations: {helm.sh/chart: x}",
+	} {
+		fast, err := b.render(values)
+		parsed, parsedErr := b.render(values + "\npatches: [{target: '*/*', merge: {kind: ConfigMap}}]")
+		if err != nil || parsedErr != nil || !tree.Equal(fast["ConfigMap/c"], parsed["ConfigMap/c"]) {
+			t.Errorf("with %s: %s (%v), but parsed %s (%v)", values, fast["ConfigMap/c"].JSON(), err, parsed["ConfigMap/c"].JSON(), parsedErr)
+		}
+	}
 }

@@ -10,8 +10,11 @@ Any value as JSON that YAML can read too: toJson leaves some control characters 
 */}}
 {{- define "<CHARTNAME>.chartpack.json" }}
   {{- $json := toJson . }}
-  {{- range regexFindAll `[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]` $json -1 | uniq }}
-    {{- $json = replace . (printf "%+q" . | trimAll `"` | replace `\x` `\u00`) $json }}
+  {{- /* Each regular expression is compiled anew, so look for the characters' first bytes before. */}}
+  {{- if or (contains "\x7f" $json) (contains "\xc2" $json) (contains "\xef" $json) }}
+    {{- range regexFindAll `[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]` $json -1 | uniq }}
+      {{- $json = replace . (printf "%+q" . | trimAll `"` | replace `\x` `\u00`) $json }}
+    {{- end }}
   {{- end }}
   {{- $json }}
 {{- end }}
@@ -21,9 +24,9 @@ A map or list as YAML, or as JSON where toYaml or Helm would damage its text.
 */}}
 {{- define "<CHARTNAME>.chartpack.yaml" }}
   {{- $json := include "<CHARTNAME>.chartpack.json" . }}
-  {{- if or (contains `\u003cno value` $json) (regexMatch `\\u(003c\\u003c"|00[789]|202[89]|f[ef]f)` $json) }}
+  {{- if and (contains `\u` $json) (regexMatch `\\u(003cno value|003c\\u003c"|00[789]|202[89]|f[ef]f)` $json) }}
     {{- $json }}
-  {{- else if regexMatch `(\\n|\pZ)"` $json }}
+  {{- else if or (contains `\n"` $json) (contains ` "` $json) (and (contains `\u` (printf "%+q" $json)) (regexMatch `\pZ"` $json)) }}
     {{- toYaml . }}{{ "\n# This line keeps the white space above." }}
   {{- else }}
     {{- toYaml . }}

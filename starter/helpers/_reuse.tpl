@@ -13,7 +13,7 @@ its default, ~HASH for one that is nobody's choice, and +HASH for a path whose d
 */}}
 {{- define "<CHARTNAME>.chartpack.reuseValues" }}
   {{- $root := .root }}
-  {{- $state := dict "earlier" dict "collections" .collections "programs" .programs "unsure" list "kept" list }}
+  {{- $state := dict "earlier" dict "collections" .collections "programs" .programs "unsure" list "kept" list "isSubchart" (not $root.Chart.IsRoot) }}
   {{- range omit ($root.Values.chartpackDefaults | default dict) .fingerprint }}
     {{- range splitList " " (toString .) }}{{ $_ := set $state.earlier . true }}{{ end }}
   {{- end }}
@@ -45,14 +45,19 @@ Updates one map: (list STATE VALUES DEFAULTS PATH REPLACE). REPLACE lets every e
   {{- $defaults := index . 2 }}
   {{- $above := index . 3 }}
   {{- $replace := last . }}
+  {{- $wiped := false }}
   {{- /* An object that came or went takes its values along. */}}
   {{- if and (hasKey $values "enabled") (ne (toJson $values.enabled) (toJson $defaults.enabled)) }}
     {{- $hash := include "<CHARTNAME>.chartpack.hashValue" (list (print $above "enabled") $values.enabled) }}
     {{- $replace = or $replace (hasKey $state.earlier (print "~" $hash)) }}
     {{- if and (not $state.earlier) (include "<CHARTNAME>.chartpack.isOutdatedSwitch" (list $above $values $defaults)) }}
       {{- range keys $values }}{{ $_ := unset $values . }}{{ end }}
+      {{- $wiped = true }}
     {{- end }}
   {{- end }}
+
+  {{- /* The limits of an autoscaler that is off follow the source's replicas, and change no object. */}}
+  {{- if and (hasSuffix ".autoscaling." $above) (hasPrefix "workloads." $above) (not $values.enabled) }}{{ $replace = true }}{{ end }}
 
   {{- $isCollection := or (has $above $state.collections) (regexMatch `^workloads\.[^.]+\.containers\.$` $above) }}
   {{- $keys := omit $defaults "" }}
@@ -66,6 +71,8 @@ Updates one map: (list STATE VALUES DEFAULTS PATH REPLACE). REPLACE lets every e
     {{- if not (hasKey $values $key) }}
       {{- /* If the earlier chart had a default here, the user removed it. */}}
       {{- if not (hasKey $state.earlier (sha256sum $path | trunc 8 | print "+")) }}{{ $verdict = "outdated" }}{{ end }}
+      {{- /* A subchart always gets its own defaults, so there too. */}}
+      {{- if and $state.isSubchart (not $wiped) }}{{ $verdict = "chosen" }}{{ end }}
     {{- else if or (eq (toJson $value) (toJson $default)) (and $isGone (not $state.earlier)) }}
     {{- else if kindIs "map" $value }}
       {{- $wasEmpty := empty $value }}

@@ -53,7 +53,10 @@ func (f *Folder) AddManual(m Manual) {
 		title += values.Markdown(m.Description) + "\n\n"
 	}
 	f.Append("README.md", title+m.readme())
-	f.Append("templates/NOTES.txt", m.notes()+keptValuesNote)
+	// A starter may hide NOTES.txt, as long as no install depends on it.
+	if notes := m.notes(); notes != "" || !f.starter.ignores("templates/NOTES.txt", false) {
+		f.Append("templates/NOTES.txt", notes+keptValuesNote)
+	}
 }
 
 // install returns the command for one release. The setup is that of the chart, whose namespace its CRD charts share.

@@ -133,7 +133,7 @@ func (b *binder) bindPod(d *Draft, workload kinds.Workload) {
 		b.layer(d, layer.derive, field{
 			path: tree.Keys(workload.Template...).Key(layer.path...), key: d.key.Child(layer.name),
 			description: layer.description, schema: layer.schema, blank: layer.blank,
-			common: layer.name == "nodeSelector" || layer.name == "tolerations" || layer.name == "podAnnotations",
+			common: layer.name == "nodeSelector" || layer.name == "tolerations",
 		})
 	}
 	spec := workload.PodSpec()

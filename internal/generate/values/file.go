@@ -63,11 +63,11 @@ func (w *fileWriter) comment(indent int, pattern string, e *entry) {
 		for _, line := range e.Example {
 			w.Line(indent, "#   "+line)
 		}
-		if further := e.hiddenKeys(); indent == 0 && len(further) > 0 {
+		if further := e.hiddenKeys(); indent == 0 && len(further) > 0 && !strings.Contains(e.Description, further[0]) {
 			w.wrapped(indent, "See README.md for more: "+strings.Join(further, ", ")+".")
 		}
 	}
-	const mostLines = 3
+	const mostLines = 2
 	if len(e.SourceContent) > 0 {
 		lines := wrap("Default: "+strings.Join(e.SourceContent, ", "), commentWidth-indent)
 		if len(lines) > mostLines {

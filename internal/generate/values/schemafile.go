@@ -2,6 +2,7 @@ package values
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -42,6 +43,7 @@ type shapes struct {
 	of          map[*entry]int
 	uses        []int
 	names       map[int]string
+	valueSets   map[string]*valueSet
 	definitions map[string]*Schema
 	// compact trades descriptions, and the check of containers' names, for fewer
 	// shapes: Helm's time to compile a schema grows with the square of their number.
@@ -51,7 +53,7 @@ type shapes struct {
 }
 
 func newShapes(root *entry, definitions map[string]*Schema, compact bool, expand func(*shapes, *entry) *Schema) *shapes {
-	s := &shapes{ids: map[string]int{}, of: map[*entry]int{}, names: map[int]string{}, definitions: definitions, compact: compact, expand: expand}
+	s := &shapes{ids: map[string]int{}, of: map[*entry]int{}, names: map[int]string{}, valueSets: map[string]*valueSet{}, definitions: definitions, compact: compact, expand: expand}
 	s.count(root, 0)
 	return s
 }
@@ -91,6 +93,10 @@ func (s *shapes) count(e *entry, depth int) int {
 		s.ids[shape.String()], s.uses = id, append(s.uses, 0)
 		for _, child := range children {
 			s.uses[child]++
+		}
+		if values := s.valuesOf(e); values != "" {
+			s.valueSets[values] = cmp.Or(s.valueSets[values], &valueSet{})
+			s.valueSets[values].shapes++
 		}
 	}
 	s.of[e] = id
@@ -135,10 +141,13 @@ func (s *shapes) types(e *entry) *Schema {
 	schema := &Schema{Type: Types{"object"}, Properties: map[string]*Schema{}}
 	for shared := e.shared; shared != nil; shared = shared.Base {
 		s.definitions[shared.Name] = &Schema{Properties: shared.Schemas}
-		schema.AllOf = append(schema.AllOf, fmt.Appendf(nil, `{"$ref": "#/definitions/%s"}`, shared.Name))
+		schema.AllOf = append(schema.AllOf, reference(shared.Name))
 	}
 	for _, name := range e.admitted {
 		schema.Properties[name] = &Schema{}
+	}
+	if name := s.defineValuesOf(e); name != "" {
+		schema.AllOf, children = append(schema.AllOf, reference(name)), slices.DeleteFunc(children, func(child *entry) bool { return !child.isGroup() })
 	}
 	common := s.commonShape(e, children)
 	for _, child := range children {
@@ -149,6 +158,51 @@ func (s *shapes) types(e *entry) *Schema {
 		}
 	}
 	return schema
+}
+
+func reference(name string) json.RawMessage {
+	return fmt.Appendf(nil, `{"$ref": "#/definitions/%s"}`, name)
+}
+
+// defineValuesOf defines the values of a group apart from its subgroups, if groups of other shapes have just the same, as workloads do.
+func (s *shapes) defineValuesOf(e *entry) (name string) {
+	same := s.valueSets[s.valuesOf(e)]
+	if same == nil || same.shapes < 2 {
+		return ""
+	}
+	if same.name == "" {
+		same.name = "values-" + strconv.Itoa(len(s.definitions))
+		definition := &Schema{Properties: map[string]*Schema{}}
+		s.definitions[same.name] = definition
+		for _, child := range e.children {
+			if !child.isGroup() {
+				definition.Properties[child.name] = s.schema(child)
+			}
+		}
+	}
+	return same.name
+}
+
+// valuesOf identifies the values of a group, or is empty if they are too few to be worth a definition.
+func (s *shapes) valuesOf(e *entry) string {
+	const fewest = 8
+	var values []string
+	for _, child := range e.children {
+		if !child.isGroup() {
+			values = append(values, fmt.Sprintf("%q:%d", child.name, s.of[child]))
+		}
+	}
+	if len(values) < fewest {
+		return ""
+	}
+	slices.Sort(values)
+	return strings.Join(values, " ")
+}
+
+// valueSet is the values that several shapes of group have.
+type valueSet struct {
+	shapes int
+	name   string
 }
 
 // keys refuses the keys that a group lacks, and requires those that templates cannot do without, as null deletes a default.

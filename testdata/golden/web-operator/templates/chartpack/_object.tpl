@@ -16,11 +16,16 @@ commonAnnotations, its own values, patches. The argument, which other helpers ca
   {{- $call := . }}
   {{- $values := .root.Values }}
   {{- if and .id $values.patches }}{{ include "web-operator.chartpack.findPatches" . }}{{ end }}
-  {{- $changed := or .patches (and .id (or $values.commonLabels $values.commonAnnotations)) }}
+  {{- $changed := .patches }}
   {{- range .texts }}{{ $changed = or $changed . }}{{ end }}
   {{- range .overrides }}{{ $changed = or $changed (not (has (toJson .) (list "null" "{}"))) }}{{ end }}
   {{- range .steps }}{{ $changed = or $changed (last .) }}{{ end }}
   {{- range .finalSteps }}{{ $changed = or $changed (last .) }}{{ end }}
+
+  {{- if and .id (not $changed) (or $values.commonLabels $values.commonAnnotations) }}
+    {{- include "web-operator.chartpack.insertCommon" . }}
+    {{- $changed = not .text }}
+  {{- end }}
 
   {{- $following := "" }}
   {{- if $changed }}
@@ -55,6 +60,25 @@ The helpers below take the same argument, and keep the parsed manifest in it as 
   {{- include "web-operator.chartpack.setTexts" (list .object.metadata "annotations" .root.Values.commonAnnotations) }}
 {{- end }}
 
+{{/*
+Does the same in the manifest's text, which is much faster than parsing it. It sets text only if every key is new.
+*/}}
+{{- define "web-operator.chartpack.insertCommon" }}
+  {{- $parts := include .template .root | splitn "\nmetadata:\n" 2 }}
+  {{- $rest := print "\n" $parts._1 }}
+  {{- $fits := true }}
+  {{- range $field, $entries := dict "labels" .root.Values.commonLabels "annotations" .root.Values.commonAnnotations }}
+    {{- $around := splitn (print "\n  " $field ":\n") 2 $rest }}
+    {{- $lines := "" }}
+    {{- range $key, $value := $entries }}
+      {{- $fits = and $fits $around._1 (not (kindIs "invalid" $value)) (not (contains (print $key ":") $rest)) (not (contains (print $key `":`) $rest)) }}
+      {{- $lines = printf "%s    %s: %s\n" $lines (toJson $key) (include "web-operator.chartpack.text" $value | include "web-operator.chartpack.json") }}
+    {{- end }}
+    {{- if $lines }}{{ $rest = print $around._0 "\n  " $field ":\n" $lines $around._1 }}{{ end }}
+  {{- end }}
+  {{- if $fits }}{{ $_ := set . "text" (print $parts._0 "\nmetadata:" $rest) }}{{ end }}
+{{- end }}
+
 {{- define "web-operator.chartpack.override" }}
   {{- $object := .object }}
   {{- range $path, $value := .overrides }}
@@ -87,7 +111,7 @@ Prints the manifest as the template wrote it, unless something changed it.
   {{- if not .deleted }}
     {{- $text := .text }}
     {{- if not .object }}
-      {{- $text = include .template .root }}
+      {{- if not $text }}{{ $text = include .template .root }}{{ end }}
     {{- else if ne (toJson .object) (toString .untouched) }}
       {{- $text = include "web-operator.chartpack.yaml" .object }}
     {{- end }}
