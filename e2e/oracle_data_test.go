@@ -28,7 +28,7 @@ func mergesIntoFile(s site) {
 	data, restart, id := p.value.(map[string]any), p.effect, s.object().ID()
 	data["probe.yaml"] = "a: 1.10\nb: 12345678901234567890\nc: gone\n"
 	p.path, p.value = s.path[:2], map[string]any{"data": data, "files": s.data("{probe.yaml: {c: null, d: WORD}}")}
-	p.undoes, p.effect = true, func(w *world) {
+	p.undoes, p.effect = true, func(w *prediction) {
 		restart(w)
 		w.objects[id].Map("data")["probe.yaml"] = "a: 1.10\nb: 12345678901234567890\nd: " + s.word() + "\n"
 	}
@@ -38,7 +38,7 @@ func renamesSecret(s site) {
 	secret, name := s.object(), s.word()
 	flag := regexp.MustCompile(`^(-\S*secret\S*=(\S+/)?)` + regexp.QuoteMeta(secret.Name()) + `$`)
 	isAboutSecrets := func(text string) bool { return strings.Contains(strings.ToLower(text), "secret") }
-	s.try(name, func(w *world) {
+	s.try(name, func(w *prediction) {
 		w.objects[secret.ID()].Map("metadata")["name"] = name
 		for id, object := range w.objects {
 			if object.Namespace() != secret.Namespace() && object.Namespace() != "" {
@@ -88,7 +88,7 @@ func bindsInNamespace(s site) {
 	if slices.ContainsFunc(s.base.OfKind("RoleBinding"), func(other testenv.Object) bool { return other.Name() == name }) {
 		name += "-cluster"
 	}
-	s.try([]any{s.namespace}, func(w *world) {
+	s.try([]any{s.namespace}, func(w *prediction) {
 		binding := w.objects[id]
 		binding["kind"], binding.Map("metadata")["namespace"], binding.Map("metadata")["name"] = "RoleBinding", s.namespace, name
 	})

@@ -136,7 +136,7 @@ func omitsWorkload(s site) {
 			}
 		}
 	}
-	p := s.try(false, func(w *world) {
+	p := s.try(false, func(w *prediction) {
 		maps.DeleteFunc(w.objects, func(id string, _ testenv.Object) bool { return slices.Contains(gone, id) })
 	})
 	p.undoes, p.claims = true, []string{"values\x00workloads\x00" + s.path[1] + "\x00", "values\x00patches\x00"}
@@ -188,7 +188,7 @@ func changesFlags(s site) {
 }
 
 // followPort moves what names a container's port by its number.
-func followPort(w *world, workload, port testenv.Object, number any) {
+func followPort(w *prediction, workload, port testenv.Object, number any) {
 	old, protocol := port["containerPort"], cmp.Or(port.Text("protocol"), "TCP")
 	for _, container := range containersOf(workload) {
 		for _, action := range (testenv.Objects{
@@ -208,4 +208,4 @@ func followPort(w *world, workload, port testenv.Object, number any) {
 }
 
 // portFollowers do the same for other objects.
-var portFollowers []func(w *world, workload testenv.Object, old any, protocol string, number any)
+var portFollowers []func(w *prediction, workload testenv.Object, old any, protocol string, number any)

@@ -86,7 +86,7 @@ func (s site) rewritesTexts(value string, rewrite func(key, text string) string)
 	if len(changed) == 0 {
 		return
 	}
-	s.try(value, func(w *world) {
+	s.try(value, func(w *prediction) {
 		for _, id := range changed {
 			rewriteTexts("", map[string]any(w.objects[id]), rewrite)
 		}

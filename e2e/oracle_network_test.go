@@ -100,7 +100,7 @@ func renumbersServicePort(s site) {
 	if first != nil {
 		value[cmp.Or(first.Text("name"), fmt.Sprint(first["port"]))] = number
 	}
-	s.try(value, func(w *world) {
+	s.try(value, func(w *prediction) {
 		changed := w.objects[service.ID()]
 		if port := changed.Map("spec", "ports", 0); first != nil {
 			port["targetPort"], port["port"] = cmp.Or(port["targetPort"], port["port"]), number
@@ -129,7 +129,7 @@ func addsForService(s site, value, manifest string, change func(service testenv.
 	if slices.ContainsFunc(s.base.OfKind(added.Kind()), func(o testenv.Object) bool { return o.Name() == name }) {
 		name += "-2"
 	}
-	s.try(s.data(value), func(w *world) {
+	s.try(s.data(value), func(w *prediction) {
 		change(w.objects[service.ID()])
 		object, metadata := added.Clone(), w.objects[service.ID()].Clone().Map("metadata")
 		object["metadata"] = map[string]any{
@@ -208,7 +208,7 @@ func overridesNamespace(s site) {
 	if len(testenv.Diff(s.base, moved)) == 0 {
 		return
 	}
-	p := s.try(s.word(), func(w *world) {
+	p := s.try(s.word(), func(w *prediction) {
 		clear(w.objects)
 		for _, object := range moved {
 			w.objects[object.ID()] = object.Clone()
@@ -221,7 +221,7 @@ func declaresPort(workload testenv.Object, number any) bool {
 	return regexp.MustCompile(`"containerPort":` + testenv.JSON(number) + `\b`).MatchString(testenv.JSON(podSpecOf(workload)))
 }
 
-func followInServices(w *world, workload testenv.Object, old any, protocol string, number any) {
+func followInServices(w *prediction, workload testenv.Object, old any, protocol string, number any) {
 	for _, service := range serving(w.all(), "Service", workload) {
 		for _, port := range service.Maps("spec", "ports") {
 			if cmp.Or(port["targetPort"], port["port"]) == old && cmp.Or(port.Text("protocol"), "TCP") == protocol {
@@ -231,7 +231,7 @@ func followInServices(w *world, workload testenv.Object, old any, protocol strin
 	}
 }
 
-func followInPolicies(w *world, workload testenv.Object, old any, protocol string, number any) {
+func followInPolicies(w *prediction, workload testenv.Object, old any, protocol string, number any) {
 	for _, policy := range w.all().OfKind("NetworkPolicy") {
 		selector := policy.Map("spec", "podSelector", "matchLabels")
 		selected := w.all().OfKind(workloadKinds...).Where(func(other testenv.Object) bool {

@@ -105,7 +105,7 @@ func (s site) object() testenv.Object { return s.objectAt(s.path[0], s.path[1]) 
 // edit adds a probe that changes the value's own object.
 func (s site) edit(value any, change func(object testenv.Object)) *probe {
 	id := s.object().ID()
-	return s.try(value, func(w *world) { change(w.objects[id]) })
+	return s.try(value, func(w *prediction) { change(w.objects[id]) })
 }
 
 // sets explains a value that is merged into the field of the object at path.
@@ -118,7 +118,7 @@ func sets(value string, path ...string) func(site) {
 
 func omitsObject(s site) {
 	id := s.object().ID()
-	s.try(false, func(w *world) { delete(w.objects, id) }).undoes = true
+	s.try(false, func(w *prediction) { delete(w.objects, id) }).undoes = true
 }
 
 func objectRules() []rule {
@@ -141,7 +141,7 @@ func objectRules() []rule {
 
 func renamesServiceAccount(s site) {
 	account, name := s.object(), s.word()
-	s.try(name, func(w *world) {
+	s.try(name, func(w *prediction) {
 		w.objects[account.ID()].Map("metadata")["name"] = name
 		for _, object := range w.all() {
 			// An operator's object, such as a Prometheus, names its pods' account in its own spec.
@@ -197,7 +197,7 @@ func overridesData(field string) func(site) {
 			data[keys[0]] = s.word()
 		}
 		users := s.readersOf(object)
-		s.try(data, func(w *world) {
+		s.try(data, func(w *prediction) {
 			mergeInto(w.objects[object.ID()], field, data)
 			for _, id := range users {
 				w.rolled[id]++
@@ -223,7 +223,7 @@ func chartRules() []rule {
 	return []rule{
 		{"rbac.clusterNameSuffix", suffixesClusterNames},
 		{"rbac.create", func(s site) {
-			s.try(false, func(w *world) {
+			s.try(false, func(w *prediction) {
 				maps.DeleteFunc(w.objects, func(_ string, object testenv.Object) bool { return slices.Contains(rbacKinds, object.Kind()) })
 			}).undoes = true
 		}},
@@ -232,7 +232,7 @@ func chartRules() []rule {
 		{"patches", patchesEachKind},
 		{"extraObjects", func(s site) {
 			extra := s.data("{apiVersion: v1, kind: ConfigMap, metadata: {name: WORD, namespace: " + s.namespace + "}, data: {text: " + awkwardText + "}}")
-			s.try([]any{extra}, func(w *world) { w.objects["extra"] = extra.(map[string]any) }).claims = []string{"every object"}
+			s.try([]any{extra}, func(w *prediction) { w.objects["extra"] = extra.(map[string]any) }).claims = []string{"every object"}
 		}},
 		// proveCRDValues, the features' tests and use as a subchart cover these.
 		{"crds", func(site) {}},
@@ -244,7 +244,7 @@ func chartRules() []rule {
 
 func suffixesClusterNames(s site) {
 	roles := s.base.OfKind("ClusterRole")
-	s.try("-"+s.word(), func(w *world) {
+	s.try("-"+s.word(), func(w *prediction) {
 		for _, object := range w.all().OfKind(rbacKinds...) {
 			if strings.HasPrefix(object.Kind(), "Cluster") {
 				object.Map("metadata")["name"] = object.Name() + "-" + s.word()
@@ -263,7 +263,7 @@ func stampsEverything(field, value string) func(site) {
 			return
 		}
 		data := s.data("{probe.example.com/common: " + value + "}")
-		s.try(data, func(w *world) {
+		s.try(data, func(w *prediction) {
 			for _, object := range w.all() {
 				mergeInto(object.Map("metadata"), field, data)
 			}
@@ -285,7 +285,7 @@ func patchesEachKind(s site) {
 	for _, kind := range slices.Sorted(maps.Keys(chosen)) {
 		patches = append(patches, map[string]any{"target": chosen[kind].ID(), "merge": map[string]any{"metadata": patch}})
 	}
-	s.try(patches, func(w *world) {
+	s.try(patches, func(w *prediction) {
 		for _, object := range chosen {
 			mergeInto(w.objects[object.ID()], "metadata", patch)
 		}

@@ -101,7 +101,7 @@ func (s site) governed() testenv.Objects {
 // switchOn adds a probe that turns the value's switch on, if it is off, and changes the object that it governs.
 func (s site) switchOn(value any, change func(governed testenv.Object)) *probe {
 	governed, workload := s.governed()[0], s.object().ID()
-	p := s.try(value, func(w *world) {
+	p := s.try(value, func(w *prediction) {
 		if w.objects[governed.ID()] == nil {
 			w.objects[governed.ID()] = governed.Clone()
 			if s.path[2] == "autoscaling" {
@@ -123,12 +123,12 @@ func flipsSwitch(s site) {
 		s.switchOn(true, func(testenv.Object) {})
 		return
 	}
-	s.switchOff(false, func(*world) {})
+	s.switchOff(false, func(*prediction) {})
 }
 
-func (s site) switchOff(value any, also func(*world)) *probe {
+func (s site) switchOff(value any, also func(*prediction)) *probe {
 	governed := s.governed()
-	p := s.try(value, func(w *world) {
+	p := s.try(value, func(w *prediction) {
 		for _, object := range governed {
 			delete(w.objects, object.ID())
 		}
@@ -143,7 +143,7 @@ func (s site) takesOverFromAutoscaler() {
 	autoscaler := s
 	autoscaler.path = []string{"workloads", s.path[1], "autoscaling"}
 	count, id := s.data("NUMBER"), s.object().ID()
-	p := autoscaler.switchOff(count, func(w *world) { w.objects[id].Map("spec")["replicas"] = count })
+	p := autoscaler.switchOff(count, func(w *prediction) { w.objects[id].Map("spec")["replicas"] = count })
 	p.path, p.needs, p.needsOff = s.path, autoscaler.path, true
 }
 

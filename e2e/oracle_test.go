@@ -20,7 +20,7 @@ import (
 type probe struct {
 	path   []string
 	value  any
-	effect func(*world)
+	effect func(*prediction)
 	// needs is a switch to turn on with it, or with needsOff, off.
 	needs    []string
 	needsOff bool
@@ -34,14 +34,14 @@ type probe struct {
 
 func (p probe) String() string { return strings.Join(p.path, ".") + "=" + testenv.JSON(p.value) }
 
-// world is the expected objects, by the IDs that they have with default values.
-type world struct {
+// prediction is the expected objects, by the IDs that they have with default values.
+type prediction struct {
 	objects map[string]testenv.Object
 	// rolled counts, by workload, the annotations of any name that its pods must gain so that they restart.
 	rolled map[string]int
 }
 
-func (w *world) all() testenv.Objects { return slices.Collect(maps.Values(w.objects)) }
+func (w *prediction) all() testenv.Objects { return slices.Collect(maps.Values(w.objects)) }
 
 // oracle knows one chart.
 type oracle struct {
@@ -102,7 +102,7 @@ func (s site) data(text string) any {
 }
 
 // try adds a probe, and returns it for the moment so that more can be said about it.
-func (s site) try(value any, effect func(*world)) *probe {
+func (s site) try(value any, effect func(*prediction)) *probe {
 	s.probes = append(s.probes, probe{path: s.path, value: value, effect: effect, rank: s.rank})
 	return &s.probes[len(s.probes)-1]
 }
@@ -164,8 +164,8 @@ func spread(text string) int {
 }
 
 // expect applies probes to the default objects.
-func (o *oracle) expect(probes ...probe) *world {
-	w := &world{objects: map[string]testenv.Object{}, rolled: map[string]int{}}
+func (o *oracle) expect(probes ...probe) *prediction {
+	w := &prediction{objects: map[string]testenv.Object{}, rolled: map[string]int{}}
 	for _, object := range o.base {
 		w.objects[object.ID()] = object.Clone()
 	}
@@ -281,7 +281,7 @@ func dropNullRollingUpdates(objects testenv.Objects) {
 	}
 }
 
-// mergeInto lays patch over parent[key] as a JSON merge patch.
+// mergeInto merges patch into parent[key] as a JSON merge patch.
 func mergeInto(parent testenv.Object, key string, patch any) {
 	switch fields := patch.(type) {
 	case nil:

@@ -63,7 +63,7 @@ func usesExistingSecret(s site) {
 	}
 	certificate, name := s.object(), s.word()
 	pem := "-----BEGIN CERTIFICATE-----\n" + name + "\n-----END CERTIFICATE-----\n"
-	s.try(map[string]any{"mode": "existing", "secretName": name, "caBundle": pem}, func(w *world) {
+	s.try(map[string]any{"mode": "existing", "secretName": name, "caBundle": pem}, func(w *prediction) {
 		delete(w.objects, certificate.ID())
 		issuer := certificate.Text("spec", "issuerRef", "name")
 		if !slices.ContainsFunc(w.all(), func(o testenv.Object) bool { return o.Text("spec", "issuerRef", "name") == issuer }) {

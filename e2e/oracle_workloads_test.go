@@ -34,7 +34,7 @@ func (s site) editWorkloads(value any, change func(workload testenv.Object)) {
 	if len(s.base.OfKind(workloadKinds...)) == 0 {
 		return
 	}
-	s.try(value, func(w *world) {
+	s.try(value, func(w *prediction) {
 		for _, workload := range w.all().OfKind(workloadKinds...) {
 			change(workload)
 		}
@@ -192,7 +192,7 @@ func overridesPorts(s site) {
 		value[first] = number
 	}
 	id, old := s.object().ID(), s.container(s.object()).Map("ports", 0)
-	s.try(value, func(w *world) {
+	s.try(value, func(w *prediction) {
 		container := s.container(w.objects[id])
 		if port := container.Map("ports", 0); first != "" {
 			followPort(w, w.objects[id], old, number)

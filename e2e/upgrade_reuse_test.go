@@ -77,7 +77,8 @@ var reuseCases = []reuseCase{
 	{name: "new tag", edits: []edit{newTag}},
 	{name: "additions", edits: addedThings},
 	{name: "added neighbours", edits: []edit{inObjects("apiVersion", neighboursOf("web")+"---\napiVersion")}},
-	{name: "removed neighbours and container", edits: []edit{inObjects("---\n"+neighboursOf("api"), ""), removedContainer}},
+	{name: "removed container", edits: []edit{removedContainer}},
+	{name: "removed neighbours", edits: []edit{inObjects("---\n"+neighboursOf("api"), "")}, kept: "workloads.api.podDisruptionBudget.enabled"},
 	{name: "removed workload, feature and variable", edits: []edit{
 		inObjects("---\n"+neighboursOf("api"), ""), inObjects("metadata: {name: api}", "metadata: {name: other}"), inObjects("${REGION:=north}", "north"),
 		{"chartpack.yaml", "    features:\n      audit: {component: app/audit}\n    variables:\n      REGION: {type: string}\n", ""},

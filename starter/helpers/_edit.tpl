@@ -3,7 +3,7 @@ These helpers change the map that they are given, and print nothing.
 */}}
 
 {{/*
-Lays a map of scalars over PARENT's map of strings at KEY: (list PARENT KEY OVERRIDES). Null removes.
+Merges a map of scalars into PARENT's map of strings at KEY: (list PARENT KEY OVERRIDES). Null removes.
 */}}
 {{- define "<CHARTNAME>.chartpack.setTexts" }}
   {{- $parent := first . }}

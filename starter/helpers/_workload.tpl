@@ -108,7 +108,7 @@ Sets PLACE's holder to the map that has a workload's field: its spec, else its J
 {{- end }}
 
 {{/*
-Lays the global values, then the workload's, over its pod template.
+Merges the global values, then the workload's, into its pod template.
 */}}
 {{- define "<CHARTNAME>.chartpack.pod" }}
   {{- $call := . }}

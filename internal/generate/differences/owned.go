@@ -100,7 +100,7 @@ func (w *Owners) Of(o *object.Object) []Owned {
 		owned = append(owned, Owned{Path: tree.Keys("rules"), Owner: "the aggregation controller"})
 	}
 	for _, path := range kinds.CABundles(o) {
-		if isPlaceholderCA(o, o.Tree.At(path)) {
+		if isBlankCA(o, o.Tree.At(path)) {
 			owned = append(owned, Owned{Path: path, Owner: "whatever injects the CA"})
 		}
 	}
@@ -152,8 +152,8 @@ func emptyKeys(o *object.Object) []tree.Path {
 	return paths
 }
 
-// isPlaceholderCA is true for a blank bundle, such as Cg==, and for any but a certificate where an injector is asked to replace it.
-func isPlaceholderCA(o *object.Object, bundle *tree.Node) bool {
+// isBlankCA is true for a blank bundle, such as Cg==, and for any but a certificate where an injector is asked to replace it.
+func isBlankCA(o *object.Object, bundle *tree.Node) bool {
 	if !bundle.Is(tree.String) {
 		return bundle.Is(tree.Null)
 	}

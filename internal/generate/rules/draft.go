@@ -165,7 +165,7 @@ func fitsValues(n *tree.Node) bool {
 
 func isEmpty(n *tree.Node) bool { return n.Text == "" && len(n.Fields)+len(n.Items) == 0 }
 
-// override declares a value that starts empty and is laid over the field.
+// override declares a value that starts empty and is merged into the field.
 func (b *binder) override(d *Draft, f field) {
 	b.noteOverlap(d, f.path, f.key)
 	blank := tree.NewNull()
@@ -188,7 +188,7 @@ func (d *Draft) layOver(path tree.Path, value bind.Expr) {
 	d.overrides = append(d.overrides, bind.Argument{Name: name, Value: value})
 }
 
-// layer declares a value that starts empty and that the workload helper lays over the field.
+// layer declares a value that starts empty and that the workload helper merges into the field.
 func (b *binder) layer(d *Draft, derive deriver, f field) {
 	b.noteOverlap(d, f.path, f.key)
 	b.Registry.Add(f.key, values.Value{
@@ -197,7 +197,7 @@ func (b *binder) layer(d *Draft, derive deriver, f field) {
 	d.reach(f.key, f.path, derive)
 }
 
-// texts declares a map of strings that is laid over the one at path.
+// texts declares a map of strings that is merged into the one at path.
 func (b *binder) texts(d *Draft, key values.Key, description string, sourceContent []string, path ...string) {
 	b.Registry.Add(key, values.Value{Description: description, Default: tree.NewMap(), Schema: textMap(), SourceContent: sourceContent})
 	d.layTexts(key, path...)

@@ -23,7 +23,7 @@ type fileWriter struct {
 
 func (w *fileWriter) group(indent int, above string, group *entry) {
 	for i, e := range group.written() {
-		if i > 0 && (indent == 0 || indent == 2 && e.member && len(e.written()) > 4) {
+		if i > 0 && (indent == 0 || indent == 2 && e.inCollection && len(e.written()) > 4) {
 			w.Line(0, "")
 		}
 		w.comment(indent, e.pattern(above), e)

@@ -21,7 +21,7 @@ type Value struct {
 	Description string
 	Default     *tree.Node
 	Schema      *Schema
-	// SourceContent tells what the template has where this value is laid over it.
+	// SourceContent tells what the template has where this value overrides it.
 	SourceContent []string
 	// Example is lines of YAML for its comment.
 	Example []string
@@ -61,8 +61,8 @@ type entry struct {
 	open bool
 	// shared are further values, which many groups have alike.
 	shared *Shared
-	// member marks a key of a collection. It is always written, so that templates can read below it.
-	member bool
+	// inCollection marks a key of a collection. It is always written, so that templates can read below it.
+	inCollection bool
 	// collection marks a group whose keys stand for objects, containers or the like.
 	collection bool
 	// anyName marks a group whose schema takes any key, each of one shape.
@@ -99,7 +99,7 @@ func (r *Registry) Collect(key Key) {
 	group := r.group(key)
 	group.collection = true
 	for _, child := range group.children {
-		child.member = true
+		child.inCollection = true
 	}
 }
 
@@ -227,7 +227,7 @@ func (e *entry) add(child *entry) {
 	if e.byName == nil {
 		e.byName = map[string]*entry{}
 	}
-	e.byName[child.name], child.member = child, e.collection
+	e.byName[child.name], child.inCollection = child, e.collection
 	e.children = append(e.children, child)
 }
 
@@ -245,13 +245,13 @@ func (e *entry) isWritten() bool {
 	if !e.isGroup() {
 		return !e.Hidden
 	}
-	return e.member && !e.isEmpty() || e.verbatim != "" || slices.ContainsFunc(e.children, (*entry).isWritten)
+	return e.inCollection && !e.isEmpty() || e.verbatim != "" || slices.ContainsFunc(e.children, (*entry).isWritten)
 }
 
 // pattern is the entry's key with NAME for each member of a collection.
 func (e *entry) pattern(above string) string {
 	name := Key{e.name}.String()
-	if e.member && e.isGroup() {
+	if e.inCollection && e.isGroup() {
 		name = "NAME"
 	}
 	return strings.TrimPrefix(above+"."+name, ".")

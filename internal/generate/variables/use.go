@@ -125,15 +125,15 @@ func (s *Set) fill(text string, typed bool) string {
 		return text
 	}
 	return bind.Splice(text, s.spans(text, typed, func(v *Variable, fallback bind.Text, _, asData bool) bind.Part {
-		switch standIn := v.PlaceholderValue(); {
+		switch placeholderValue := v.PlaceholderValue(); {
 		case !v.Required:
 			return bind.Part{Literal: fallback.Node().Text}
-		case standIn.Is(tree.String):
-			return bind.Part{Literal: standIn.Text}
+		case placeholderValue.Is(tree.String):
+			return bind.Part{Literal: placeholderValue.Text}
 		case !asData:
-			return bind.Part{Literal: v.inText(standIn.JSON())}
+			return bind.Part{Literal: v.inText(placeholderValue.JSON())}
 		default:
-			return bind.Part{Literal: standIn.JSON()}
+			return bind.Part{Literal: placeholderValue.JSON()}
 		}
 	})).Node().Text
 }
