@@ -18,7 +18,7 @@ func (r *rendered) expecting(build []*object.Object, namespace string) func(*obj
 		for i, field := range owned {
 			owned[i].Required = field.Required || r.Owners.IsNamedKey(o, field.Path, namespace)
 		}
-		o = differences.Hashes{}.Remove(o.WithTree(differences.LeaveOut(o.Tree, owned)))
+		o = differences.Hashes{Workloads: r.Workloads}.Remove(o.WithTree(differences.LeaveOut(o.Tree, owned)))
 		return differences.Stamp(r.variables.Fill(o), r.name, r.opts.Version)
 	}
 }
@@ -30,7 +30,7 @@ func (r *rendered) parseOwn(output *helm.Rendered) ([]helm.Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	hashes := differences.Hashes{SourceNames: map[string]string{}}
+	hashes := differences.Hashes{SourceNames: map[string]string{}, Workloads: r.Workloads}
 	if output != r.byDefault {
 		hashes.Annotations = r.ChecksumAnnotations
 	}

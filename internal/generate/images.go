@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -65,16 +66,14 @@ func (e *explored) imageUses() []image.Use {
 
 // reportDoubtfulImages names every string that may be an image and stays as it is, as one is enough to fail an install without a network.
 func (r reporter) reportDoubtfulImages() {
-	var lines []string
+	named := map[string]bool{}
 	for _, o := range r.allObjects() {
 		for _, doubt := range r.images.Scan(o).Doubts {
-			if line := fmt.Sprintf("%s/%s %s: %s", o.Kind, o.BaseName, doubt.Path, doubt.Text); !slices.Contains(lines, line) {
-				lines = append(lines, line)
+			if place := fmt.Sprintf("%s/%s %s (%s)", o.Kind, o.BaseName, doubt.Path, doubt.Text); !named[o.Namespace+" "+place] {
+				named[o.Namespace+" "+place] = true
+				r.add(findings.DoubtfulImage.About(o, place, "these may be images, but stay as they are under global.imageRegistry: %s").
+					Fix("list each under imageFields in chartpack.yaml, with ignore: true if it is not an image (--json lists all)"))
 			}
 		}
-	}
-	if len(lines) > 0 {
-		r.notef("these may be images, but stay as they are under global.imageRegistry; "+
-			"list each under imageFields in chartpack.yaml, with ignore: true if it is not an image:\n  %s", strings.Join(lines, "\n  "))
 	}
 }

@@ -41,10 +41,7 @@ func declaredWorkloads(entries []*combination.Entry, declarations []WorkloadKind
 
 // workloadOf describes the kind of o, if o runs pods.
 func workloadOf(o *object.Object, declared map[string]kinds.Workload) *kinds.Workload {
-	if workload, ok := kinds.AsWorkload(o); ok {
-		return &workload
-	}
-	if workload, ok := declared[o.GroupKind()]; ok && workload.HasContainers(o) {
+	if workload, ok := kinds.AsWorkloadAmong(o, declared); ok {
 		return &workload
 	}
 	return nil

@@ -107,7 +107,7 @@ func TestSplitImages(t *testing.T) {
 
 func TestImageFieldsSettleDoubts(t *testing.T) {
 	b := build(t, imageWidget, chart.Options{})
-	wantText(t, b.messages(), "may be images", "imageFields", "Widget/w spec.machine.image: ubuntu")
+	wantText(t, b.messages(), "may be images", "Widget/w spec.machine.image (ubuntu)", "imageFields")
 	b.expect(toMirror, fields{"Widget/w spec.machine.image": "ubuntu", "Widget/w spec.runner": "tool"})
 
 	b = build(t, imageWidget, chart.Options{ImageFields: []chart.ImageField{

@@ -9,3 +9,25 @@ A step that sets fields of each endpoint of a ServiceMonitor or PodMonitor: (lis
     {{- end }}
   {{- end }}
 {{- end }}
+
+{{/*
+A step that moves the container ports that a monitor's endpoints name by number: (list CALL TARGETS), as for "followTargetPorts".
+Where its pods now differ, each number gets an endpoint.
+*/}}
+{{- define "<CHARTNAME>.chartpack.followMonitorPorts" }}
+  {{- $spec := (first .).object.spec }}
+  {{- range $field, $old := pick $spec "endpoints" "podMetricsEndpoints" }}
+    {{- $endpoints := list }}
+    {{- range $endpoint := $old }}
+      {{- $key := ternary "portNumber" "targetPort" (hasKey $endpoint "portNumber") }}
+      {{- $moved := list }}
+      {{- range last $ | compact }}
+        {{- if eq (index . 2) (index $endpoint $key | toJson) }}
+          {{- $moved = append $moved (set (deepCopy $endpoint) $key (include "<CHARTNAME>.chartpack.portNumber" (slice . 0 3) | float64)) | uniq }}
+        {{- end }}
+      {{- end }}
+      {{- $endpoints = concat $endpoints ($moved | default (list $endpoint)) }}
+    {{- end }}
+    {{- with $endpoints }}{{ $_ := set $spec $field . }}{{ end }}
+  {{- end }}
+{{- end }}

@@ -15,6 +15,8 @@ type Hashes struct {
 	Annotations []string
 	// SourceNames gives the source's name for each that has gained a hash: that of a Job, or of an immutable ConfigMap or Secret.
 	SourceNames map[string]string
+	// Workloads describes the kinds that run pods, where they are not built in.
+	Workloads map[string]kinds.Workload
 }
 
 // IsHashedName reports whether name is the source's name, cut short if need be, with a hash at its end.
@@ -36,7 +38,7 @@ func CutHash(name string) (string, bool) {
 // Remove returns an object without the hashes, and without the empty maps that may be left of pod annotations.
 func (h Hashes) Remove(o *object.Object) *object.Object {
 	root := o.Tree
-	if workload, ok := kinds.AsWorkload(o); ok {
+	if workload, ok := kinds.AsWorkloadAmong(o, h.Workloads); ok {
 		metadata := tree.Keys(workload.Template...).Key("metadata")
 		annotations := root.At(metadata).Get("annotations")
 		for _, field := range annotations.Entries() {

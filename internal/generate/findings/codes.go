@@ -31,6 +31,7 @@ var (
 	CRDStaysTemplate      = define("crd-stays-template", note, never)
 	CRDSwitched           = define("crd-switched", note, never)
 	DefaultAccount        = define("default-service-account", note, always)
+	DoubtfulImage         = define("doubtful-image", note, never)
 	FileTooLarge          = define("file-too-large", warning, never)
 	FloatingImage         = define("floating-image", note, never)
 	HelmHook              = define("helm-hook", note, never)

@@ -45,17 +45,39 @@ var (
 	})
 	containerFields = sync.OnceValue(func() *values.Shared {
 		fields := fieldsOf(reflect.TypeFor[corev1.Container](), "name", "image", "args", "env", "envFrom", "ports", "resources", "securityContext")
-		fields["unset"] = unsetSchema(fields, "args env envFrom mounts ports resources securityContext")
+		fields["unset"] = unsetSchema(containerPaths())
 		return &values.Shared{Name: "containerFields", Schemas: fields, Description: "Any other field of a container, such as command or livenessProbe, " +
 			"merged into the source's. The list unset drops the source's content first."}
 	})
 )
 
-// unsetSchema takes paths that start with one of fields, or with one of further.
-func unsetSchema(fields properties, further string) *values.Schema {
-	names := slices.Concat(slices.Sorted(maps.Keys(fields)), strings.Fields(further))
-	return values.ListOf(values.Matching("^(" + strings.Join(names, "|") + `)(\..+)?$`)).OrNull()
+func unsetSchema(paths string) *values.Schema {
+	return values.ListOf(values.Matching("^(" + paths + `)(\..+)?$`)).OrNull()
 }
+
+// pathsOf is a pattern for how a path into fields starts. Below a field with fixed names, it checks the next name too.
+func pathsOf(fields properties) string {
+	var plain []string
+	// Fields of one type, such as the probes, share their part.
+	byChildren := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if children := strings.Join(slices.Sorted(maps.Keys(fields[name].Properties)), "|"); children != "" {
+			byChildren[children] = append(byChildren[children], name)
+		} else {
+			plain = append(plain, name)
+		}
+	}
+	for _, children := range slices.Sorted(maps.Keys(byChildren)) {
+		plain = append(plain, "("+strings.Join(byChildren[children], "|")+`)($|\.(`+children+"))")
+	}
+	return strings.Join(plain, "|")
+}
+
+var containerPaths = sync.OnceValue(func() string {
+	fields := fieldsOf(reflect.TypeFor[corev1.Container](), "name", "image")
+	fields["mounts"] = anyMap()
+	return pathsOf(fields)
+})
 
 // wholeContainer is the schema of a container that values add.
 func wholeContainer() *values.Schema {
@@ -109,7 +131,12 @@ func (b *binder) findWorkloadFields(d *Draft, workload kinds.Workload, settings 
 	}
 	all := maps.Clone(podFields().Schemas)
 	maps.Copy(all, own)
-	own["unset"] = unsetSchema(all, namedWorkloadValues+" "+strings.Join(settings, " "))
+	for _, name := range append(strings.Fields(namedWorkloadValues), settings...) {
+		all[name] = anyMap()
+	}
+	all["podSecurityContext"] = kubernetesSchema[corev1.PodSecurityContext](1)
+	delete(all, "containers")
+	own["unset"] = unsetSchema(pathsOf(all) + `|containers\.[^.]+($|\.(` + containerPaths() + "))")
 	return found
 }
 

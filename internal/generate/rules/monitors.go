@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -42,6 +44,47 @@ func (b *binder) bindMonitor(d *Draft) {
 		}
 	}
 	b.step(d, "scrape", withKeys("pick", d.key, names))
+}
+
+// followMonitor follows the container ports that a monitor's endpoints name by number.
+func (b *binder) followMonitor(f *portFollower, monitor *object.Object, index podIndex) {
+	for _, endpoint := range slices.Concat(monitor.Tree.List("spec", "endpoints"), monitor.Tree.List("spec", "podMetricsEndpoints")) {
+		if number := cmp.Or(endpoint.Get("portNumber"), endpoint.Get("targetPort")); number.Is(tree.Int) {
+			b.follow(f, b.scraped(monitor, index), number, "TCP", "")
+		}
+	}
+}
+
+// scraped returns the workloads whose pods a monitor selects, by itself or through Services.
+func (b *binder) scraped(monitor *object.Object, index podIndex) []*Draft {
+	selector, namespaces := monitor.Tree.Get("spec", "selector"), monitor.Tree.Get("spec", "namespaceSelector")
+	watches := func(namespace string) bool {
+		if namespaces.Get("any").Value() == true {
+			return true
+		}
+		if names := namespaces.List("matchNames"); len(names) > 0 {
+			return slices.ContainsFunc(names, func(name *tree.Node) bool { return name.Text == namespace })
+		}
+		return namespace == cmp.Or(monitor.Namespace, b.Home)
+	}
+	var found []*Draft
+	for _, d := range b.Drafts {
+		namespace := cmp.Or(d.Namespace, b.Home)
+		if !watches(namespace) {
+			continue
+		}
+		for _, o := range d.Variants {
+			switch {
+			case monitor.GroupKind() == kinds.PodMonitor:
+				if d.Workload != nil && kinds.Selects(selector, o.Tree.Get(d.Workload.Template...).Get("metadata", "labels")) {
+					found = append(found, d)
+				}
+			case d.GroupKind() == kinds.Service && kinds.Selects(selector, o.Tree.Get("metadata", "labels")):
+				found = append(found, index.selected(namespace, kinds.PodSelector(o))...)
+			}
+		}
+	}
+	return found
 }
 
 func (b *binder) offerServiceMonitor(service *Draft) {

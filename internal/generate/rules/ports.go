@@ -73,13 +73,13 @@ func (b *binder) portUsed(use kinds.ServicePortUse, inBuild func(int) bool) (*Dr
 
 func protocolOf(port *tree.Node) string { return cmp.Or(port.Str("protocol"), "TCP") }
 
-// portFollower collects the container ports that one Service or NetworkPolicy names by number.
+// portFollower collects the container ports that one Service, NetworkPolicy or monitor names by number.
 type portFollower struct {
 	// values are the containers' ports values, and targets the arguments of the followPorts helpers.
 	values, targets []bind.Expr
 }
 
-// followContainerPorts lets Services and NetworkPolicies follow the container ports that they name by number.
+// followContainerPorts lets Services, NetworkPolicies and monitors follow the container ports that they name by number.
 func (b *binder) followContainerPorts() {
 	index := b.indexPods()
 	for _, d := range b.Drafts {
@@ -95,6 +95,9 @@ func (b *binder) followContainerPorts() {
 			case kinds.NetworkPolicy:
 				helper = "followPolicyPorts"
 				b.followPolicy(&f, variant, func(selector *tree.Node) []*Draft { return index.selected(namespace, selector) })
+			case kinds.ServiceMonitor, kinds.PodMonitor:
+				helper = "followMonitorPorts"
+				b.followMonitor(&f, variant, index)
 			}
 		}
 		if len(f.values) > 0 {

@@ -91,6 +91,8 @@ type Output struct {
 	ChecksumAnnotations []string
 	// Owners knows the fields that controllers own, with every feature and profile.
 	Owners *differences.Owners
+	// Workloads describes the kinds of the objects that run pods, by Kind.group.
+	Workloads map[string]kinds.Workload
 }
 
 type binder struct {
@@ -167,7 +169,7 @@ func Bind(input Input) (*Output, error) {
 func newBinder(input Input) *binder {
 	b := &binder{
 		Input:   input,
-		Output:  Output{Registry: values.New(), PlaceholderValues: tree.NewMap(), ClashingKeys: map[string]string{}},
+		Output:  Output{Registry: values.New(), PlaceholderValues: tree.NewMap(), ClashingKeys: map[string]string{}, Workloads: map[string]kinds.Workload{}},
 		helpers: bind.Helpers(input.ChartName),
 		byName:  map[object.ID]*Draft{}, added: map[object.ID]bool{}, usedVariables: map[string]bool{},
 		shared: map[string]bool{}, exposed: map[string]bool{}, noted: map[string]bool{}, crdOf: map[string]*object.Object{},
@@ -190,6 +192,9 @@ func newBinder(input Input) *binder {
 		for _, variant := range d.Variants {
 			d.trees = append(d.trees, variant.Tree)
 			b.byName[b.idOf(variant.GroupKind(), variant.Namespace, variant.Name)] = d
+		}
+		if d.Workload != nil {
+			b.Workloads[d.GroupKind()] = *d.Workload
 		}
 		b.Drafts = append(b.Drafts, d)
 	}

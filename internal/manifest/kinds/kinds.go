@@ -75,6 +75,15 @@ func AsWorkload(o *object.Object) (Workload, bool) {
 	return workload, ok && workload.HasContainers(o)
 }
 
+// AsWorkloadAmong is AsWorkload for the built-in kinds and the declared ones, which are by Kind.group.
+func AsWorkloadAmong(o *object.Object, declared map[string]Workload) (Workload, bool) {
+	if workload, ok := AsWorkload(o); ok {
+		return workload, true
+	}
+	workload, ok := declared[o.GroupKind()]
+	return workload, ok && workload.HasContainers(o)
+}
+
 // HasContainers reports whether o has a pod template with containers where w says.
 func (w Workload) HasContainers(o *object.Object) bool {
 	return len(o.Tree.At(w.PodSpec()).List("containers")) > 0

@@ -105,7 +105,7 @@ Appends VARIABLE to ORDER's env, after the new variables that it refers to: (lis
   {{- $container := index . 1 }}
   {{- $spec := $workload.pod.spec }}
   {{- range $name, $entry := last . }}
-    {{- if eq $entry nil }}
+    {{- if kindIs "invalid" $entry }}
       {{- include "web-operator.chartpack.setNamed" (list $container "volumeMounts" $name nil) }}
       {{- $used := false }}
       {{- range concat ($spec.initContainers | default list) $spec.containers }}

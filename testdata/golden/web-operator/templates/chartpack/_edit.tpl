@@ -46,7 +46,7 @@ A JSON merge patch, in which lists of named items merge by name: (list TARGET PA
         {{- $named = and $named (kindIs "map" .) (hasKey . "name") }}
       {{- end }}
     {{- end }}
-    {{- if eq $new nil }}
+    {{- if kindIs "invalid" $new }}
       {{- $_ := unset $target $key }}
     {{- else if kindIs "map" $new }}
       {{- if not (kindIs "map" $old) }}{{ $_ := set $target $key dict }}{{ end }}
@@ -100,7 +100,7 @@ One step of "setPath": (list CHANGE PARENT KEY STEPS). PARENT keeps its KEY abse
     {{- $_ := set $change "found" true }}
     {{- if eq $change.how "read" }}
       {{- $_ := set (set $change "key" $key) "content" $node }}
-    {{- else if eq $change.value nil }}
+    {{- else if kindIs "invalid" $change.value }}
       {{- $_ := unset $parent $key }}
     {{- else if eq $change.how "texts" }}
       {{- include "web-operator.chartpack.setTexts" (list $parent $key $change.value) }}
@@ -121,10 +121,10 @@ One step of "setPath": (list CHANGE PARENT KEY STEPS). PARENT keeps its KEY abse
       {{- end }}
       {{- $_ := set $parent $key $items }}
     {{- end }}
-  {{- else if or (eq $node nil) (kindIs "map" $node) }}
+  {{- else if or (kindIs "invalid" $node) (kindIs "map" $node) }}
     {{- $next := first $steps | replace `\.` "." }}
     {{- if hasPrefix "[" $next }}{{ $next = first $steps | fromJsonArray | first }}{{ end }}
-    {{- if eq $node nil }}{{ $node = dict }}{{ end }}
+    {{- if kindIs "invalid" $node }}{{ $node = dict }}{{ end }}
     {{- include "web-operator.chartpack.descend" (list $change $node $next (rest $steps)) }}
     {{- if $node }}{{ $_ := set $parent $key $node }}{{ end }}
   {{- end }}
@@ -142,7 +142,7 @@ Prints "true" if SELECTOR, an index or field=value,..., picks the item: (list SE
       {{- $pair := splitn "=" 2 . }}
       {{- $field := index $item (trim $pair._0) }}
       {{- $wanted := $pair._1 | trimAll `"'` }}
-      {{- $selected = and $selected (ne $field nil) (eq (include "web-operator.chartpack.text" $field) $wanted) }}
+      {{- $selected = and $selected (not (kindIs "invalid" $field)) (eq (include "web-operator.chartpack.text" $field) $wanted) }}
     {{- end }}
   {{- end }}
   {{- if $selected }}true{{ end }}

@@ -55,7 +55,7 @@ Prints something if PATTERN matches one of NAMES: (list PATTERN NAMES).
       {{- $change := dict "object" $call.object "path" $path "value" $value "how" "replace" }}
       {{- include "web-operator.chartpack.setPath" $change }}
       {{- /* A profile's saved file may remove an item that the templates leave out under that profile. */}}
-      {{- if eq $value nil }}
+      {{- if kindIs "invalid" $value }}
         {{- range $call.root.Values.profiles }}{{ if .enabled }}{{ $_ := set $change "found" true }}{{ end }}{{ end }}
       {{- end }}
       {{- if not $change.found }}

@@ -14,6 +14,24 @@ the fixed ids that OpenShift refuses. What the user set there stays. The argumen
   {{- range $name, $values := .values.containers }}
     {{- range $values.unset }}{{ $paths = append $paths (print "containers." $name "." .) }}{{ end }}
   {{- end }}
+  {{- $dropped := list }}
+  {{- $known := (index $root.Defaults.workloads .key).containers | default dict }}
+  {{- range $paths }}
+    {{- $parts := splitn "." 3 . }}
+    {{- if eq $parts._0 "containers" }}
+      {{- if not (hasKey $known $parts._1) }}
+        {{- fail (printf "workloads.%s.unset has %s, but there is no such container; use one of %s" $call.key . (keys $known | sortAlpha | toJson)) }}
+      {{- end }}
+      {{- if not $parts._2 }}{{ $dropped = append $dropped $parts._1 }}{{ $paths = without $paths . }}{{ end }}
+    {{- end }}
+  {{- end }}
+  {{- range $dropped }}
+    {{- include "web-operator.chartpack.setNamed" (list $call.pod.spec "initContainers" . nil) }}
+    {{- include "web-operator.chartpack.setNamed" (list $call.pod.spec "containers" . nil) }}
+  {{- end }}
+  {{- if not .pod.spec.containers }}
+    {{- fail (printf "workloads.%s.unset leaves the pod without containers; keep one, or set its enabled to false" .key) }}
+  {{- end }}
   {{- $containers := dict }}
   {{- range concat (.pod.spec.initContainers | default list) .pod.spec.containers }}
     {{- $_ := set $containers (.name | default "user-container") . }}
