@@ -143,6 +143,6 @@ func (d *buildDisk) changeComponents(in *input, dir string, k *types.Kustomizati
 		}
 	}
 	changed = len(added) > 0 || len(kept) < len(k.Components)
-	k.Components = append(kept, added...)
+	k.Components = slices.Concat(kept, added)
 	return changed, nil
 }
