@@ -148,3 +148,15 @@ func TestNewSectionsStepAside(t *testing.T) {
 		"HTTPRoute/web spec.hostnames": "[a.example.com]", "ClusterRole/reader rules": "absent",
 	})
 }
+
+func TestANewHandlerOrVolumeSourceReplacesTheOld(t *testing.T) {
+	t.Parallel()
+	b := build(t, strings.Replace(deployment, "args: [--a]", "lifecycle: {preStop: {exec: {command: [a]}}, postStart: {httpGet: {port: 80}}}", 1), chart.Options{})
+	b.expect(appValues("{lifecycle: {preStop: {sleep: {seconds: 5}}, postStart: {httpGet: {path: /a}}}}"), fields{
+		"Deployment/web APP.lifecycle": "{preStop: {sleep: {seconds: 5}}, postStart: {httpGet: {port: 80, path: /a}}}",
+	})
+	b.expect("workloads: {web: {volumes: [{name: config, emptyDir: {}}]}}", fields{"Deployment/web POD.volumes": "[{name: config, emptyDir: {}}]"})
+	b.expect("workloads: {web: {volumes: [{name: config, configMap: {optional: true}}]}}", fields{
+		"Deployment/web POD.volumes": "[{name: config, configMap: {name: config, optional: true}}]",
+	})
+}

@@ -6,11 +6,10 @@ Applies a container's values: (list CALL CONTAINER VALUES).
   {{- $container := index . 1 }}
   {{- $values := last . }}
   {{- range $name, $value := omit $values "args" "env" "envFrom" "extraArgs" "flags" "image" "mounts" "ports" "resources" "securityContext" "unset" }}
-    {{- /* A probe has one handler, so a new one replaces the source's. */}}
-    {{- if and (hasSuffix "Probe" $name) (kindIs "map" $value) (index $container $name) }}
-      {{- range $handler, $_ := pick (index $container $name) "exec" "grpc" "httpGet" "tcpSocket" }}
-        {{- if and (or $value.exec $value.grpc $value.httpGet $value.tcpSocket) (not (hasKey $value $handler)) }}{{ $_ := unset (index $container $name) $handler }}{{ end }}
-      {{- end }}
+    {{- if hasSuffix "Probe" $name }}
+      {{- include "<CHARTNAME>.chartpack.dropOldHandler" (list (index $container $name) $value) }}
+    {{- else if and (eq $name "lifecycle") $value }}
+      {{- range $hook, $old := $container.lifecycle }}{{ include "<CHARTNAME>.chartpack.dropOldHandler" (list $old (index $value $hook)) }}{{ end }}
     {{- end }}
     {{- include "<CHARTNAME>.chartpack.merge" (list $container (dict $name $value)) }}
   {{- end }}
@@ -22,6 +21,16 @@ Applies a container's values: (list CALL CONTAINER VALUES).
   {{- with $values.env }}{{ include "<CHARTNAME>.chartpack.env" (list $container .) }}{{ end }}
   {{- with $values.ports }}{{ include "<CHARTNAME>.chartpack.ports" (list $workload $container .) }}{{ end }}
   {{- with $values.mounts }}{{ include "<CHARTNAME>.chartpack.mounts" (list $workload $container .) }}{{ end }}
+{{- end }}
+
+{{/*
+A probe or a lifecycle hook has one handler, so a new one replaces the source's: (list OLD NEW).
+*/}}
+{{- define "<CHARTNAME>.chartpack.dropOldHandler" }}
+  {{- $new := last . }}
+  {{- if and (kindIs "map" (first .)) (kindIs "map" $new) (pick $new "exec" "grpc" "httpGet" "sleep" "tcpSocket" | values | toJson | contains "{") }}
+    {{- range list "exec" "grpc" "httpGet" "sleep" "tcpSocket" }}{{ if not (hasKey $new .) }}{{ $_ := unset (first $) . }}{{ end }}{{ end }}
+  {{- end }}
 {{- end }}
 
 {{/*

@@ -37,6 +37,14 @@ The step that applies a workload's values: (list CALL ANYTHING). CALL also has:
     "labels" "nodeSelector" "podAnnotations" "podDisruptionBudget" "podLabels" "podSecurityContext" "priorityClassName" "service" "tolerations"
     "topologySpreadConstraints" "unset" "volumeClaims" }}
   {{- range $call.settings }}{{ $_ := unset $fields . }}{{ end }}
+  {{- /* A volume has one source, so a new one replaces the old. */}}
+  {{- range $new := $fields.volumes }}
+    {{- range $old := $pod.volumes }}
+      {{- if and (eq (toJson $old.name) (toJson $new.name)) (gt (len $new) 1) }}
+        {{- range keys $old }}{{ if not (hasKey $new .) }}{{ $_ := unset $old . }}{{ end }}{{ end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
   {{- range $name, $value := $fields }}
     {{- $place := dict }}
     {{- include "web-operator.chartpack.findHolder" (list $call $place $name) }}
