@@ -160,3 +160,17 @@ func TestANewHandlerOrVolumeSourceReplacesTheOld(t *testing.T) {
 		"Deployment/web POD.volumes": "[{name: config, configMap: {name: config, optional: true}}]",
 	})
 }
+
+func TestAnotherImageInAnExposedFieldStillMoves(t *testing.T) {
+	t.Parallel()
+	b := build(t, `
+{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {side.car: "ghcr.io/acme/side:1.0"}}
+---
+{apiVersion: example.com/v1, kind: Pool, metadata: {name: p}, spec: {agent: {agentImage: "ghcr.io/acme/agent:1.0", mode: fast}}}`, chart.Options{Expose: []chart.Expose{
+		{Value: "sidecar", Target: "ConfigMap/c", Path: `data["side.car"]`}, {Value: "agent", Target: "Pool/p", Path: "spec.agent"},
+	}})
+	b.expect("{global: {imageRegistry: m.example.com}, sidecar: 'quay.io/other/one:2', agent: {agentImage: 'quay.io/other/two:2', mode: slow}}", fields{
+		"ConfigMap/c data": "{side.car: 'm.example.com/other/one:2'}", "Pool/p spec.agent": "{agentImage: 'm.example.com/other/two:2', mode: slow}",
+	})
+	b.expect("{global: {imageRegistry: m.example.com}, sidecar: 'm.example.com/mine:2'}", fields{"ConfigMap/c data": "{side.car: 'm.example.com/mine:2'}"})
+}

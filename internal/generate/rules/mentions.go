@@ -99,6 +99,11 @@ func (m *mentions) bindVariant(o *object.Object, root *tree.Node) *tree.Node {
 			m.noteUnreached(o, path, "variables."+variable.Name)
 		}
 		if field := m.suppliedField(o, root, path); field != nil {
+			// Like a flag, a key that has an image in the source has one whatever its value becomes. Others may share a key such as value.
+			key := path[len(path)-1]
+			if len(uses) == 1 && uses[0].Text == n.Text && !key.InList && (len(field) == len(path) || strings.Contains(strings.ToLower(key.Key), "image")) {
+				uses[0].Flag = key.Key
+			}
 			m.add(o, field, uses, len(domains) > 0)
 		} else {
 			root = root.Set(path, m.bindString(o, path, n, append(m.imageSpans(uses), domains...)...))
