@@ -174,3 +174,18 @@ func TestAnotherImageInAnExposedFieldStillMoves(t *testing.T) {
 	})
 	b.expect("{global: {imageRegistry: m.example.com}, sidecar: 'm.example.com/mine:2'}", fields{"ConfigMap/c data": "{side.car: 'm.example.com/mine:2'}"})
 }
+
+func TestAnImagesValuesWinOverAFeaturesTag(t *testing.T) {
+	t.Parallel()
+	dir := folder(t, map[string]string{
+		"base/kustomization.yaml":  "resources: [all.yaml]",
+		"base/all.yaml":            app,
+		"debug/kustomization.yaml": "{apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, images: [{name: 'host:5000/acme/web', newTag: debug}]}",
+	})
+	b := buildSet(t, load(t, filepath.Join(dir, "base"), ""), chart.Options{Features: []chart.Feature{{Name: "debug", Component: filepath.Join(dir, "debug")}}})
+	for images, want := range map[string]string{
+		"{}": "acme/web:debug", "{web: {tag: a}}": "acme/web:a", "{web: {repository: mine}}": "mine:debug", "{web: {tag: a}, web-web-app: {tag: b}}": "acme/web:b",
+	} {
+		b.expect("{features: {debug: {enabled: true}}, images: "+images+"}", fields{"Deployment/web APP.image": "host:5000/" + want})
+	}
+}

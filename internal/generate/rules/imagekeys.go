@@ -25,6 +25,9 @@ type distinctImage struct {
 	rank int
 }
 
+// notInSource is the lowest rank of an image that only a feature or profile has.
+const notInSource = 2
+
 // declareImages gives each distinct image its values, which the image helper then finds by the image's text.
 func (b *binder) declareImages() {
 	found := b.distinctImages()
@@ -45,8 +48,42 @@ func (b *binder) declareImages() {
 		add("digest", "Another digest, as sha256:...", digest())
 		keys = append(keys, bind.Argument{Name: name, Value: bind.Quote(ref.String())})
 	}
-	// It comes first, as other preparations render objects.
-	b.Preparations = slices.Insert(b.Preparations, 0, b.helpers.Include("prepareImages", bind.Root, bind.Dict(keys...)))
+	preparations := []bind.Expr{b.helpers.Include("prepareImages", bind.Root, bind.Dict(keys...))}
+	replaced := b.retaggedImages()
+	for _, img := range found {
+		// An image that the plain source has elsewhere answers to its own key alone.
+		if original, ok := replaced[img.String()]; ok && img.rank >= notInSource {
+			preparations = append(preparations, b.helpers.Include("inheritImage", bind.Root, bind.Quote(original), bind.Quote(img.String())))
+		}
+	}
+	// They come first, as other preparations render objects.
+	b.Preparations = slices.Insert(b.Preparations, 0, preparations...)
+}
+
+// retaggedImages returns, for each image that a feature or profile puts in the place of another version, that version.
+func (b *binder) retaggedImages() map[string]string {
+	replaced := map[string]string{}
+	for _, d := range b.Drafts {
+		variants := slices.Concat(d.Variants, b.overlaysOf(d))
+		if len(variants) == 1 {
+			continue
+		}
+		originals := b.Images.Scan(variants[max(d.In[0], 0)]).Uses
+		for _, variant := range variants {
+			uses := b.Images.Scan(variant).Uses
+			for _, original := range originals {
+				if slices.ContainsFunc(uses, func(use image.Use) bool { return use.Owner == original.Owner && use.Text == original.Text }) {
+					continue
+				}
+				for _, use := range uses {
+					if use.Owner == original.Owner && image.Parse(use.Text).Name() == image.Parse(original.Text).Name() {
+						replaced[use.Text] = original.Text
+					}
+				}
+			}
+		}
+	}
+	return replaced
 }
 
 // distinctImages leaves out those with placeholders, whose variables already change them.
@@ -64,7 +101,7 @@ func (b *binder) distinctImages() []distinctImage {
 					rank++
 				}
 				if d.In[0] != i {
-					rank += 2
+					rank += notInSource
 				}
 				if earlier, seen := byText[use.Text]; image.IsWellFormed(use.Text) && (!seen || rank < earlier.rank) {
 					byText[use.Text] = distinctImage{image.Parse(use.Text), use.Owner, d.BaseName, rank}

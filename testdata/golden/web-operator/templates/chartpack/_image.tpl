@@ -50,3 +50,11 @@ Keeps in the root's Images what the values under images set, by the source's ref
   {{- end }}
   {{- $_ := set (first .) "Images" $images }}
 {{- end }}
+
+{{/*
+Gives the image that a feature puts in another's place the values of that one, unless it has its own: (list $ ORIGINAL REPLACEMENT).
+*/}}
+{{- define "web-operator.chartpack.inheritImage" }}
+  {{- $images := (first .).Images }}
+  {{- with or (index $images (last .)) (index $images (index . 1)) }}{{ $_ := set $images (last $) . }}{{ end }}
+{{- end }}
