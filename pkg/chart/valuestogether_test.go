@@ -189,3 +189,14 @@ func TestAnImagesValuesWinOverAFeaturesTag(t *testing.T) {
 		b.expect("{features: {debug: {enabled: true}}, images: "+images+"}", fields{"Deployment/web APP.image": "host:5000/" + want})
 	}
 }
+
+// Helm 3.10 fails on such a comparison.
+func TestNoTemplateComparesAMapWithNil(t *testing.T) {
+	t.Parallel()
+	b := build(t, deployment, chart.Options{Expose: []chart.Expose{{Value: "plan", Target: "Deployment/web", Path: "spec.strategy"}}})
+	if text := b.file("templates/deployment-web.yaml"); strings.Contains(text, ".Values.plan nil") {
+		t.Errorf("got %s", text)
+	}
+	b.expect("plan: {rollingUpdate: {maxSurge: 2}}", fields{"Deployment/web spec.strategy": "{type: RollingUpdate, rollingUpdate: {maxSurge: 2}}"})
+	b.expect("plan: null", fields{"Deployment/web spec.strategy": "absent"})
+}

@@ -92,7 +92,7 @@ func (e *emitter) setting(slot tree.Slot, setting Setting) {
 	value := setting.Value
 	switch {
 	case setting.Presence == WhenSet:
-		e.control(slot.Indent, "if %s", And(isSet(value), setting.Provided))
+		e.control(slot.Indent, "if %s", And(isSet(value, setting.Kind), setting.Provided))
 	case setting.Provided != "":
 		e.control(slot.Indent, "if %s", And(value, setting.Provided))
 	default:

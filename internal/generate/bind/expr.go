@@ -105,8 +105,13 @@ func joined(operator string, operands []Expr) Expr {
 // Not negates a condition.
 func Not(condition Expr) Expr { return Call("not", condition) }
 
-// isSet is true when value is anything but null.
-func isSet(value Expr) Expr { return Call("ne", value, "nil") }
+// isSet is true when value is anything but null. Helm 3.10 cannot compare a map or a list with nil.
+func isSet(value Expr, kind tree.Kind) Expr {
+	if kind == tree.Map || kind == tree.List || kind == tree.Null {
+		return Not(Call("kindIs", `"invalid"`, value))
+	}
+	return Call("ne", value, "nil")
+}
 
 // Helpers names the helper templates of the chart that has this name.
 type Helpers string
