@@ -10,6 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -48,6 +49,7 @@ func bindBuilds(t *testing.T, lists ...string) *rules.Output {
 		input.Objects = append(input.Objects, o)
 	}
 	input.Scope, input.Finder = namespace.Scope(input.Home, all), namespace.NewFinder(input.Home, all)
+	input.Images = image.NewFinder(all, nil)
 	if input.Variables, err = variables.Discover(nil, all); err != nil {
 		t.Fatal(err)
 	}
