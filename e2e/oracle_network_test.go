@@ -169,6 +169,10 @@ func addsIngress(s site) {
 func replacesHost(s site) {
 	old, host := s.object().Get("spec", "rules", 0, "host"), s.word()+".example.com"
 	s.edit([]any{host}, func(ingress testenv.Object) {
+		// Without rules, the host leads to the default backend.
+		if spec := ingress.Map("spec"); spec["rules"] == nil {
+			spec["rules"] = s.data("[{host: " + host + ", http: {paths: [{path: /, pathType: Prefix, backend: " + testenv.JSON(spec["defaultBackend"]) + "}]}}]")
+		}
 		for _, rule := range ingress.Maps("spec", "rules") {
 			if rule["host"] == old {
 				rule["host"] = host

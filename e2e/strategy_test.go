@@ -43,7 +43,7 @@ func TestLiveStrategySwitch(t *testing.T) {
 
 		// The others have the server's default rollingUpdate. Nobody owns that, so server-side
 		// apply cannot remove it, whatever a chart renders. The chart must name the way out.
-		expectText(t, testenv.ReadFile(t, chart.File("values.yaml")), "--server-side=false")
+		expectText(t, testenv.ReadFile(t, chart.File("README.md")), "--server-side=false")
 		upgrade = append(upgrade, clientSide(env)...)
 		env.Run("helm", append(upgrade, "--set=workloads.plain.strategy.type=Recreate")...)
 		expectData(t, spec("deployment/plain")["strategy"], "{type: Recreate}")

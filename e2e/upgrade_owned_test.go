@@ -133,7 +133,8 @@ func TestOwnedFieldsSurviveUpgrades(t *testing.T) {
 			expectWritten(t, s.env, "an upgrade", written)
 		})
 		scenario("adopted", func(t *testing.T, s tools) {
-			s.env.Run("kubectl", "apply", "--filename="+sourceFile)
+			// After a client-side apply, kubectl would hand all fields to the controller that it plays here.
+			s.env.Run("kubectl", "apply", "--server-side", "--filename="+sourceFile)
 			written := s.write(1)
 			plan := s.env.Run("chartpack", "adopt", "r", chart.Package(), "--namespace=owned", autoscaling, "--apply")
 			expectText(t, plan.Stdout, "change fields of 0 objects")

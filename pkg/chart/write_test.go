@@ -121,9 +121,3 @@ func TestAFailedWriteKeepsTheEarlierChart(t *testing.T) {
 	}
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

@@ -76,6 +76,11 @@ func AddReleases(releases []*Release, b *project.Built, choices Choices) ([]*Rel
 		return nil, err
 	}
 	main.namespace = wantedMetadata(b.Setup(), main.Values, choices.Profiles)
+	if b.Source == nil {
+		if main.namespace, err = wantedBySubcharts(chart, left); err != nil {
+			return nil, err
+		}
+	}
 	for _, crdChart := range crdCharts {
 		// CRDs belong to the cluster, so charts that share a subchart share its CRD release.
 		at := slices.IndexFunc(releases, func(r *Release) bool { return r.Chart == crdChart.Chart })

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/helm/needs"
 	"github.com/chartpack/chartpack/internal/manifest/repeats"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -77,4 +79,19 @@ func (r *Release) repeatedItems() string {
 		}
 	}
 	return textfmt.Brief(places, 4)
+}
+
+// wantedBySubcharts is what a bundle's namespace should have, for the subcharts that values leave on.
+func wantedBySubcharts(bundle *helm.Chart, values map[string]any) (chartmeta.NamespaceMetadata, error) {
+	subcharts, err := needs.Subcharts(bundle, values)
+	given, _ := tree.FromValue(values) // They were read from YAML.
+	var wanted []chartmeta.NamespaceMetadata
+	for _, s := range subcharts {
+		if len(s.Key) == 1 {
+			preset, _ := tree.FromValue(s.Preset)
+			setup := chartmeta.ReadSetup(s.Metadata().Annotations[chartmeta.InstallSetup])
+			wanted = append(wanted, wantedMetadata(setup, tree.Overlay(preset, given.Get(s.Key...)), nil))
+		}
+	}
+	return chartmeta.SharedMetadata(wanted, false), err
 }

@@ -10,20 +10,14 @@ A step for fields that a controller owns: (list CALL FIELDS), where FIELDS maps 
 whether the object requires the key. A required key takes the live content; the others are left out.
 
 Helm deletes a field that the previous revision had and this one lacks. So a live object lists in an
-annotation what its revision left out, and any other field takes the live content too.
+annotation what its revision left out, and any other field takes the live content too. That is so
+under server-side apply as well, since a template cannot tell how Helm will apply it.
 */}}
 {{- define "web-operator.chartpack.ownedFields" }}
   {{- $root := (first .).root }}
   {{- $object := (first .).object }}
   {{- $live := lookup $object.apiVersion $object.kind ($object.metadata.namespace | default $root.Release.Namespace) $object.metadata.name }}
   {{- $leftOutBefore := index (($live.metadata).annotations | default dict) "chartpack/left-out" | default "" | splitList " " }}
-  {{- /* Server-side apply deletes only what Helm still manages. */}}
-  {{- $applied := "" }}
-  {{- range ($live.metadata).managedFields }}
-    {{- if and (eq .manager "helm") (eq .operation "Apply") (not (hasPrefix "v3" $root.Capabilities.HelmVersion.Version)) }}
-      {{- $applied = toJson .fieldsV1 }}
-    {{- end }}
-  {{- end }}
 
   {{- $leftOut := list }}
   {{- range $path, $required := last . }}
@@ -32,7 +26,7 @@ annotation what its revision left out, and any other field takes the live conten
     {{- include "web-operator.chartpack.setPath" $own }}
     {{- include "web-operator.chartpack.setPath" $current }}
     {{- $plain := and (eq $object.kind "Secret") $object.stringData | default dict }}
-    {{- $deletes := and (not (has $path $leftOutBefore)) (or (not $applied) (contains (printf `"f:%s"` $own.key) $applied)) }}
+    {{- $deletes := not (has $path $leftOutBefore) }}
     {{- $isFilled := not (has (toJson $current.content) (list "null" `""` "[]" `"Cg=="`)) }}
     {{- if and $isFilled (or $required $deletes) (not $own.content) (not (index $plain (toString $own.key))) }}
       {{- include "web-operator.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
