@@ -20,7 +20,7 @@ func TestGitopsOutputFitsTheToolsCRDs(t *testing.T) {
 	env.AwaitCRDs()
 	env.Run("kubectl", "create", "namespace", "argocd")
 	env.Run("kubectl", "create", "namespace", "flux-system")
-	validate := []string{"create", "--dry-run=server", "--validate=strict", "--output=json", "--filename=-"}
+	validate := []string{"apply", "--dry-run=server", "--validate=strict", "--output=json", "--filename=-"}
 
 	repo := gitopsProject(t, env)
 	for _, args := range [][]string{

@@ -227,3 +227,15 @@ func TestCommonValuesGiveTheSameWithAndWithoutParsing(t *testing.T) {
 		}
 	}
 }
+
+func TestPodsOfADeclaredKindRestartWhenTheirConfigChanges(t *testing.T) {
+	b := build(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: x}}
+---
+{apiVersion: example.com/v1, kind: Clone, metadata: {name: clone}, spec: {pods: {spec: {containers: [{name: app, image: web:1, envFrom: [{configMapRef: {name: c}}]}]}}}}`,
+		chart.Options{WorkloadKinds: []chart.WorkloadKind{{Kind: "Clone.example.com", PodTemplate: "spec.pods"}}})
+	b.expect("", fields{"Clone/clone spec.pods.metadata": "absent"})
+	objects, err := b.render("configMaps: {c: {data: {a: z}}}")
+	if err != nil || objects["Clone/clone"].Str("spec", "pods", "metadata", "annotations", "checksum/c") == "" {
+		t.Errorf("got %s, %v", objects["Clone/clone"].JSON(), err)
+	}
+}

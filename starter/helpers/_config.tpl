@@ -55,10 +55,11 @@ A step that gives the pods a checksum of each changed ConfigMap or Secret that t
     {{- end }}
   {{- end }}
 
+  {{- $namespace := splitList "/" $call.id | first | default (index $call.root.Chart.Annotations "chartpack/home-namespace") }}
   {{- $checksums := dict }}
   {{- range $reference := $references }}
     {{- with $holder := first $reference }}
-      {{- with index $call.root.ChangedConfig (printf "%s/%s/%v" (splitList "/" $call.id | first) (index $reference 1) (index $holder (last $reference))) }}
+      {{- with index $call.root.ChangedConfig (printf "%s/%s/%v" $namespace (index $reference 1) (index $holder (last $reference))) }}
         {{- if .suffix }}
           {{- $_ := set $holder (last $reference) (print .name .suffix) }}
         {{- else }}

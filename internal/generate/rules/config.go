@@ -26,7 +26,7 @@ func (b *binder) findConfigs() {
 	hasPods, taken := false, map[string]bool{}
 	for _, d := range b.Drafts {
 		for _, o := range d.Variants {
-			if workload, ok := kinds.AsWorkload(o); ok {
+			if workload, ok := kinds.AsWorkloadAmong(o, b.Workloads); ok {
 				hasPods = true
 				for _, annotation := range o.Tree.Get(workload.Template...).Entries("metadata", "annotations") {
 					taken[annotation.Key] = true
