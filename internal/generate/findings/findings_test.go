@@ -75,7 +75,7 @@ func TestWhatIsForeseen(t *testing.T) {
 		rbac    = "rbac.authorization.k8s.io/v1"
 	)
 	service := manifest("v1", "Service", "web, labels: "+managed, "spec: {selector: {app: web}}")
-	geese := manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "geese.a.io", "spec: {group: a.io, scope: Cluster, names: {kind: Goose, plural: geese}}")
+	geese := manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "geese.a.io", "spec: {group: a.io, scope: Cluster, names: {kind: Goose, plural: geese}, versions: [{name: v1}, {name: v2}]}")
 	goose, widget := manifest("a.io/v1", "Goose", "g, namespace: far", ""), manifest("a.io/v1", "Widget", "w", "")
 	monitor := func(kind, spec string) string { return manifest("monitoring.coreos.com/v1", kind, "m", "spec: "+spec) }
 	early := job(hook("j", "pre-install", 0), volume)
@@ -146,12 +146,7 @@ func TestWhatIsForeseen(t *testing.T) {
 			"selector", "selector-on-managed-by ClusterRole/part",
 		},
 	} {
-		found := slices.DeleteFunc(inspect(t, test.objects...), func(f Finding) bool { return !strings.HasPrefix(f.Code.Name, test.about) })
-		code, part, _ := strings.Cut(test.want, " ")
-		if code == "" && len(found) > 0 || code != "" && (len(found) != 1 || found[0].Code.Name != code || !strings.Contains(found[0].Text(), part)) {
-			notes, warnings := Messages(found)
-			t.Errorf("%s: got %q, want %q", name, append(notes, warnings...), test.want)
-		}
+		t.Run(name, func(t *testing.T) { expect(t, test.about, test.want, inspect(t, test.objects...)) })
 	}
 }
 

@@ -16,14 +16,41 @@ const (
 	preInstall  = "pre-install"
 	postInstall = "post-install"
 	preUpgrade  = "pre-upgrade"
+	postUpgrade = "post-upgrade"
+	preRollback = "pre-rollback"
+	preDelete   = "pre-delete"
 	postDelete  = "post-delete"
 )
+
+// earlierEvents has Helm's events, each with those that a release has been through by then.
+var earlierEvents = map[string][]string{
+	preInstall:      nil,
+	postInstall:     {preInstall},
+	"test":          {preInstall, postInstall},
+	preUpgrade:      {preInstall, postInstall},
+	postUpgrade:     {preInstall, postInstall, preUpgrade},
+	preRollback:     {preInstall, postInstall, preUpgrade, postUpgrade},
+	"post-rollback": {preInstall, postInstall, preUpgrade, postUpgrade, preRollback},
+	preDelete:       {preInstall, postInstall},
+	postDelete:      {preInstall, postInstall, preDelete},
+}
 
 func isHook(o *object.Object) bool {
 	return o.Tree.Get("metadata", "annotations", chartmeta.Hook) != nil
 }
 
-func eventsOf(o *object.Object) []string { return helm.Resource{Object: o}.HookEvents() }
+// eventsOf returns the events at which Helm creates a hook. It never creates one that names an event that it does not know.
+func eventsOf(o *object.Object) []string {
+	events := helm.Resource{Object: o}.HookEvents()
+	for i, event := range events {
+		if event == "test-success" {
+			events[i] = "test"
+		} else if _, known := earlierEvents[event]; !known {
+			return nil
+		}
+	}
+	return events
+}
 
 func runsAt(o *object.Object, event string) bool {
 	return isHook(o) && slices.Contains(eventsOf(o), event)
@@ -54,6 +81,7 @@ func checkHook(o *object.Object) []Finding {
 // checkHookNeeds finds the hooks that run while an object of the chart that they need does not exist.
 func checkHookNeeds(r *release) (found []Finding) {
 	var bindings map[object.ID][]*object.Object
+	var writers map[object.ID]*object.Object
 	for _, hook := range r.Objects {
 		if !isHook(hook) {
 			continue
@@ -62,7 +90,7 @@ func checkHookNeeds(r *release) (found []Finding) {
 		// Helm waits for no other kind.
 		if template := podOf(hook); template != nil && (hook.GroupKind() == kinds.Job || hook.GroupKind() == pod) {
 			if bindings == nil {
-				bindings = r.bindingsByAccount()
+				bindings, writers = r.bindingsByAccount(), r.secretWriters()
 			}
 			needs = append(needs, r.podNeeds(hook)...)
 			for _, binding := range bindings[object.ID{Namespace: r.namespaceOf(hook), Name: accountOf(template)}] {
@@ -73,11 +101,36 @@ func checkHookNeeds(r *release) (found []Finding) {
 			for _, need := range needs {
 				if needed := r.byID[need.ID]; needed != nil {
 					found = append(found, checkHookNeed(hook, event, needed, need.certain)...)
+				} else if writer := writers[need.ID]; writer != nil && event == preInstall {
+					for _, f := range checkHookNeed(hook, event, writer, need.certain) {
+						f.Subject += " (for the Secret " + need.Name + ")"
+						found = append(found, f)
+					}
 				}
 			}
 		}
 	}
 	return found
+}
+
+// secretWriters returns, by the Secret, the objects for which a controller writes one.
+func (r *release) secretWriters() map[object.ID]*object.Object {
+	writers := map[object.ID]*object.Object{}
+	for _, o := range r.Objects {
+		secret := object.ID{Kind: kinds.Secret, Namespace: r.namespaceOf(o)}
+		switch o.GroupKind() {
+		case "Certificate.cert-manager.io":
+			secret.Name = o.Tree.Str("spec", "secretName")
+		case "ExternalSecret.external-secrets.io":
+			secret.Name = cmp.Or(o.Tree.Str("spec", "target", "name"), o.Name)
+		case "SealedSecret.bitnami.com":
+			secret.Name = o.Name
+		default:
+			continue
+		}
+		writers[secret] = o
+	}
+	return writers
 }
 
 func (r *release) bindingsByAccount() map[object.ID][]*object.Object {
@@ -109,15 +162,16 @@ func (r *release) grantOf(binding *object.Object) []need {
 func checkHookNeed(hook *object.Object, event string, needed *object.Object, certain bool) []Finding {
 	why, step := "which Helm creates after it", "a first install"
 	switch {
-	case runsAt(needed, event):
-		if compareHooks(needed, hook) < 0 {
+	case runsAt(needed, event) && compareHooks(needed, hook) < 0:
+		return nil
+	case slices.ContainsFunc(earlierEvents[event], func(earlier string) bool { return runsAt(needed, earlier) }):
+		if !slices.Contains(helm.Resource{Object: needed}.HookDeletePolicies(), "hook-succeeded") {
 			return nil
 		}
-		// After an install, the hooks of an earlier event may have left it.
-		certain = certain && (event == preInstall || len(eventsOf(needed)) == 1)
-	case event == preInstall:
+		why = "which Helm has deleted by then for its policy hook-succeeded"
+	case runsAt(needed, event), event == preInstall:
 	case isHook(needed):
-		return nil
+		why = "which Helm creates only at other events"
 	case event == postDelete && !isKept(needed):
 		why = "which Helm deletes before it"
 	case event == preUpgrade && needed.Name != needed.BaseName:
@@ -126,7 +180,7 @@ func checkHookNeed(hook *object.Object, event string, needed *object.Object, cer
 		return nil
 	}
 	if event != preInstall {
-		step = cmp.Or(map[string]string{postInstall: step, "pre-delete": "an uninstall", postDelete: "an uninstall"}[event], "the "+event+" step")
+		step = cmp.Or(map[string]string{postInstall: step, preDelete: "an uninstall", postDelete: "an uninstall"}[event], "the "+event+" step")
 	}
 	code, verb, outcome := HookNeedsObject, " needs ", " will hang or fail"
 	if !certain {

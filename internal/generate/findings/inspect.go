@@ -37,7 +37,7 @@ var (
 	objectChecks = []func(*object.Object) []Finding{checkHook, checkSelector, checkRepeats, checkNulls}
 	buildChecks  = []func(*release) []Finding{
 		checkCRDs, checkNamespaces, checkDefaultAccounts, checkJobs, checkHookNeeds, checkWebhooks, checkManagedBy, checkOwnedFields,
-		checkKept, checkAggregation,
+		checkConversions, checkKept, checkAggregation,
 	}
 )
 
@@ -74,6 +74,10 @@ func Inspect(source Source) []Finding {
 			if _, known := places[k]; !known {
 				f.When = build.When
 				places[k], all = len(all), append(all, f)
+			}
+			if build.IsDefault {
+				// The printed commands are this build's.
+				all[places[k]].Remedy, all[places[k]].Advice = f.Remedy, f.Advice
 			}
 			byDefault[places[k]] = byDefault[places[k]] || build.IsDefault
 		}

@@ -11,8 +11,11 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// liveLabels returns the labels that o has once Helm has installed it.
+// liveLabels returns the labels that o has once Helm has installed it. Helm creates a hook as it is.
 func liveLabels(o *object.Object) *tree.Node {
+	if isHook(o) {
+		return cmp.Or(o.Tree.Get("metadata", "labels"), tree.NewMap())
+	}
 	return o.Tree.With(tree.NewString("Helm"), "metadata", "labels", chartmeta.ManagedByLabel).Get("metadata", "labels")
 }
 
@@ -22,6 +25,10 @@ type selector struct {
 	node *tree.Node
 	// kind ends the name, in lower case, of the kind that it selects. It is empty if that may be any.
 	kind string
+	// webhook is the one whose objectSelector it is, or nil.
+	webhook *tree.Node
+	// local means that it selects in its own namespace only.
+	local bool
 }
 
 // selectedKinds gives what a field called selector selects, by the kind that has it, where that is not pods.
@@ -62,7 +69,11 @@ func findSelectors(o *object.Object) (found []selector) {
 			node = tree.NewMap(tree.Field{Key: "matchLabels", Value: n})
 		}
 		if len(path) > 0 && slices.Contains(kinds.SelectorKeys(node), chartmeta.ManagedByLabel) {
-			found = append(found, selector{path.String(), node, selectedKind(o, path)})
+			s := selector{path: path.String(), node: node, kind: selectedKind(o, path), local: len(path) == 2 && kinds.IsNamespaced(o.ID)}
+			if isWebhookConfiguration(o) && path.KeyAt(0) == "objectSelector" {
+				s.webhook = o.Tree.At(path[:len(path)-1])
+			}
+			found = append(found, s)
 		}
 		return n, true
 	})
@@ -83,7 +94,7 @@ func checkManagedBy(r *release) (found []Finding) {
 			if index == nil {
 				index = newLabelIndex(r.Objects)
 			}
-			if lost := index.lostBy(o, s); lost != nil {
+			if lost := r.lostBy(o, s, index.candidates(s)); lost != nil {
 				found = append(found, SelectorOnManagedBy.About(o, o.String()+" "+s.path+" no longer selects "+lost.String(),
 					"%s, as Helm overwrites the label "+chartmeta.ManagedByLabel).
 					Fix("remove that label from the selector").Advise("remove that label from the selector with the value patches"))
@@ -130,8 +141,7 @@ func (x *labelIndex) candidates(s selector) []*object.Object {
 }
 
 // lostBy returns an object that a selector of owner picks in the source but not in a release, or nil.
-func (x *labelIndex) lostBy(owner *object.Object, s selector) *object.Object {
-	candidates := x.candidates(s)
+func (r *release) lostBy(owner *object.Object, s selector, candidates []*object.Object) *object.Object {
 	// A custom resource's selector that picks pods, a workload's or its own, is taken to be for those.
 	if s.kind == "" && kinds.IsCustom(owner) && (owner.Tree.Get("spec").Any(func(n *tree.Node) bool { return n.Get("labels") != nil && kinds.Selects(s.node, n.Get("labels")) }) ||
 		slices.ContainsFunc(candidates, func(o *object.Object) bool {
@@ -140,6 +150,10 @@ func (x *labelIndex) lostBy(owner *object.Object, s selector) *object.Object {
 		return nil
 	}
 	for _, o := range candidates {
+		if s.local && r.namespaceOf(o) != "" && r.namespaceOf(o) != r.namespaceOf(owner) ||
+			s.webhook != nil && !(webhook{Node: s.webhook, configuration: owner}).hasRuleFor(r.resourceOf(o), "CREATE", "UPDATE", "DELETE") {
+			continue
+		}
 		if o != owner && kinds.Selects(s.node, o.Tree.Get("metadata", "labels")) && !kinds.Selects(s.node, liveLabels(o)) {
 			return o
 		}

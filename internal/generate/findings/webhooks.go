@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -24,7 +25,14 @@ type webhook struct {
 type resource struct {
 	group, version, name string
 	namespaced           bool
+	// crd is nil unless the chart defines it.
+	crd *object.Object
 }
+
+const (
+	whyRefused       = ", as Helm does not wait for the webhook's pods before it goes on"
+	upgradeOnceReady = "if the install fails for that, wait until the pods are ready, and then upgrade the release to the same chart"
+)
 
 func checkWebhooks(r *release) (found []Finding) {
 	webhooks := r.ownWebhooks()
@@ -35,7 +43,7 @@ func checkWebhooks(r *release) (found []Finding) {
 	calledFor := func(res resource) []webhook {
 		called, known := byResource[res]
 		if !known {
-			called = slices.DeleteFunc(slices.Clone(webhooks), func(w webhook) bool { return !w.hasRuleFor(res) })
+			called = slices.DeleteFunc(slices.Clone(webhooks), func(w webhook) bool { return !w.hasRuleFor(res, "CREATE") })
 			byResource[res] = called
 		}
 		return called
@@ -43,21 +51,33 @@ func checkWebhooks(r *release) (found []Finding) {
 	for _, o := range r.Objects {
 		found = append(found, r.checkAdmission(o, calledFor(r.resourceOf(o)))...)
 		if o.GroupKind() != pod && podOf(o) != nil {
-			found = append(found, r.checkOwnPods(o, calledFor(resource{"", "v1", "pods", true}))...)
+			found = append(found, r.checkOwnPods(o, calledFor(resource{version: "v1", name: "pods", namespaced: true}))...)
 		}
 	}
 	return found
 }
 
+func isWebhookConfiguration(o *object.Object) bool {
+	return o.GroupKind() == kinds.MutatingWebhooks || o.GroupKind() == kinds.ValidatingWebhooks
+}
+
+// ownService returns the Service that a webhook's clientConfig names, if the chart serves it.
+func (r *release) ownService(clientConfig *tree.Node) *object.Object {
+	named := clientConfig.Get("service")
+	service := r.byID[object.ID{Kind: kinds.Service, Namespace: cmp.Or(named.Str("namespace"), r.Home), Name: named.Str("name")}]
+	if service == nil || service.Tree.Str("spec", "type") == "ExternalName" {
+		return nil
+	}
+	return service
+}
+
 func (r *release) ownWebhooks() (webhooks []webhook) {
 	for _, o := range r.Objects {
-		if o.GroupKind() != kinds.MutatingWebhooks && o.GroupKind() != kinds.ValidatingWebhooks {
+		if !isWebhookConfiguration(o) {
 			continue
 		}
 		for _, w := range o.Tree.List("webhooks") {
-			named := w.Get("clientConfig", "service")
-			service := r.byID[object.ID{Kind: kinds.Service, Namespace: cmp.Or(named.Str("namespace"), r.Home), Name: named.Str("name")}]
-			if service != nil && service.Tree.Str("spec", "type") != "ExternalName" && w.Str("failurePolicy") != "Ignore" {
+			if service := r.ownService(w.Get("clientConfig")); service != nil && w.Str("failurePolicy") != "Ignore" {
 				webhooks = append(webhooks, webhook{w, o, service})
 			}
 		}
@@ -68,14 +88,28 @@ func (r *release) ownWebhooks() (webhooks []webhook) {
 func (r *release) resourceOf(o *object.Object) resource {
 	kind := schema.FromAPIVersionAndKind(o.Tree.Str("apiVersion"), o.Kind)
 	guess, _ := meta.UnsafeGuessKindToResource(kind)
-	res := resource{o.Group, kind.Version, guess.Resource, r.namespaceOf(o) != ""}
-	if crd := r.crds[o.GroupKind()]; crd != nil {
-		res.name = crd.Tree.Str("spec", "names", "plural")
+	res := resource{o.Group, kind.Version, guess.Resource, r.namespaceOf(o) != "", r.crds[o.GroupKind()]}
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(o.Kind, ending) })
+	}
+	// The guess would be "gatewaies" and "sandboxs".
+	switch {
+	case res.crd != nil:
+		res.name = res.crd.Tree.Str("spec", "names", "plural")
+	case endsIn("ay", "ey", "oy"):
+		res.name = strings.ToLower(o.Kind) + "s"
+	case endsIn("x", "ch", "sh"):
+		res.name = strings.ToLower(o.Kind) + "es"
 	}
 	return res
 }
 
-func (w webhook) hasRuleFor(res resource) bool {
+// hasVersion reports whether the resource may be served in a version.
+func (res resource) hasVersion(version string) bool {
+	return res.crd == nil || slices.ContainsFunc(res.crd.Tree.List("spec", "versions"), func(n *tree.Node) bool { return n.Str("name") == version })
+}
+
+func (w webhook) hasRuleFor(res resource, operations ...string) bool {
 	// The API server calls no webhook for these, so that they can always be repaired.
 	if res.group == w.configuration.Group {
 		return false
@@ -85,8 +119,9 @@ func (w webhook) hasRuleFor(res resource) bool {
 			return slices.ContainsFunc(rule.List(field), func(n *tree.Node) bool { return n.Text == "*" || slices.Contains(texts, n.Text) })
 		}
 		scope := cmp.Or(rule.Str("scope"), "*")
-		return lists("operations", "CREATE") && lists("apiGroups", res.group) && lists("resources", res.name, res.name+"/*", "*/*") &&
-			(w.Str("matchPolicy") != "Exact" || lists("apiVersions", res.version)) && (scope == "*" || (scope == "Namespaced") == res.namespaced)
+		equivalent := w.Str("matchPolicy") != "Exact" && slices.ContainsFunc(rule.List("apiVersions"), func(n *tree.Node) bool { return res.hasVersion(n.Text) })
+		return lists("operations", operations...) && lists("apiGroups", res.group) && lists("resources", res.name, res.name+"/*", "*/*") &&
+			(equivalent || lists("apiVersions", res.version)) && (scope == "*" || (scope == "Namespaced") == res.namespaced)
 	})
 }
 
@@ -107,11 +142,24 @@ func (r *release) labelsOfNamespace(name string) *tree.Node {
 	if o := r.namespaceObject(name); o != nil {
 		labels = liveLabels(o)
 	} else if name == r.Home {
+		if len(r.NamespaceLabels) == 0 && !namespace.IsShared(name) {
+			// --create-namespace gives it this one.
+			labels = labels.With(tree.NewString(name), "name")
+		}
 		for _, key := range slices.Sorted(maps.Keys(r.NamespaceLabels)) {
 			labels = labels.With(tree.NewString(r.NamespaceLabels[key]), key)
 		}
 	}
-	return labels.With(tree.NewString(name), "kubernetes.io/metadata.name")
+	return labels.With(tree.NewString(name), nameLabel)
+}
+
+// nameLabel is the one that the API server gives every namespace.
+const nameLabel = "kubernetes.io/metadata.name"
+
+// mayBeExempt reports whether the webhook selects by labels of a namespace that something else creates.
+func (r *release) mayBeExempt(w webhook, name string) bool {
+	return name != "" && name != r.Home && r.namespaceObject(name) == nil &&
+		slices.ContainsFunc(kinds.SelectorKeys(w.Get("namespaceSelector")), func(key string) bool { return key != nameLabel })
 }
 
 // follows reports whether a first install creates o after a webhook configuration.
@@ -133,16 +181,16 @@ func follows(o, configuration *object.Object) bool {
 
 func (r *release) checkAdmission(o *object.Object, webhooks []webhook) (found []Finding) {
 	for _, w := range webhooks {
-		namespace := r.namespaceOf(o)
+		place := r.namespaceOf(o)
 		if o.GroupKind() == kinds.Namespace {
-			namespace = o.Name
+			place = o.Name
 		}
-		if !follows(o, w.configuration) || !w.selects(liveLabels(o), r.labelsOfNamespace(namespace)) {
+		if !follows(o, w.configuration) || !w.selects(liveLabels(o), r.labelsOfNamespace(place)) {
 			continue
 		}
 		// Only the API server evaluates conditions, and with --wait a hook comes after the webhook is ready.
 		code, verb := WebhookRefuses, "refuses"
-		if len(w.List("matchConditions")) > 0 || isHook(o) {
+		if len(w.List("matchConditions")) > 0 || isHook(o) || r.mayBeExempt(w, place) {
 			code, verb = WebhookMayRefuse, "may refuse"
 		}
 		f := code.About(o, o.String(), "")
@@ -152,9 +200,9 @@ func (r *release) checkAdmission(o *object.Object, webhooks []webhook) (found []
 		if !isHook(o) && !isHook(w.configuration) && kinds.Compare(o.Kind, w.configuration.Kind) < 0 {
 			step += " with Helm 4"
 		}
-		f.After = step + ", as Helm does not wait for the webhook's pods before it goes on"
+		f.After = step + whyRefused
 		found = []Finding{f.Fix("move the object to a chart or feature that is installed later, or exempt it from the webhook").
-			Advise("if the install fails for that, wait until the pods are ready, and then upgrade the release to the same chart")}
+			Advise(upgradeOnceReady)}
 		if code == WebhookRefuses {
 			break
 		}
@@ -162,12 +210,36 @@ func (r *release) checkAdmission(o *object.Object, webhooks []webhook) (found []
 	return found
 }
 
+// checkConversions finds the objects that the API server cannot store until the chart's own webhook converts them.
+func checkConversions(r *release) (found []Finding) {
+	for _, o := range r.Objects {
+		crd := r.crds[o.GroupKind()]
+		if crd == nil || isHook(o) && !runsAt(o, preInstall) && !runsAt(o, postInstall) ||
+			r.ownService(crd.Tree.Get("spec", "conversion", "webhook", "clientConfig")) == nil {
+			continue
+		}
+		for _, version := range crd.Tree.List("spec", "versions") {
+			stored := version.Str("name")
+			if version.Get("storage").Value() != true || stored == r.resourceOf(o).version {
+				continue
+			}
+			code, verb := WebhookRefuses, "cannot"
+			if isHook(o) && !runsAt(o, preInstall) {
+				code, verb = WebhookMayRefuse, "may fail to"
+			}
+			found = append(found, code.About(o, o.String(), "the chart's own webhook "+verb+" convert %s to the stored version "+stored+" in a first install"+whyRefused).
+				Fix("write the object in that version, or move it to a chart or feature that is installed later").Advise(upgradeOnceReady))
+		}
+	}
+	return found
+}
+
 // checkOwnPods finds a workload that serves a webhook which must admit that workload's pods.
 func (r *release) checkOwnPods(o *object.Object, webhooks []webhook) []Finding {
-	labels, namespace := podOf(o).Get("metadata", "labels"), r.namespaceOf(o)
+	labels, place := podOf(o).Get("metadata", "labels"), r.namespaceOf(o)
 	var names []string
 	for _, w := range webhooks {
-		if r.namespaceOf(w.service) == namespace && kinds.Selects(kinds.PodSelector(w.service), labels) && w.selects(labels, r.labelsOfNamespace(namespace)) {
+		if r.namespaceOf(w.service) == place && kinds.Selects(kinds.PodSelector(w.service), labels) && w.selects(labels, r.labelsOfNamespace(place)) {
 			names = append(names, w.Str("name"))
 		}
 	}
