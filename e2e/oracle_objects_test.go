@@ -49,6 +49,10 @@ func (o *oracle) hasKey(object testenv.Object, key string) bool {
 // objectAt returns the object that a key of a section stands for.
 func (o *oracle) objectAt(section, key string) testenv.Object {
 	found := o.base.OfKind(sectionKinds[section]...).Where(func(object testenv.Object) bool { return o.hasKey(object, key) })
+	// Of several with one name, the one at home has the shortest key.
+	if len(found) > 1 {
+		found = found.Where(func(object testenv.Object) bool { return object.Namespace() == o.namespace })
+	}
 	if len(found) != 1 {
 		o.t.Fatalf("%s.%s stands for the objects %v", section, key, found.IDs())
 	}
