@@ -108,6 +108,9 @@ linters:
             - {pkg: github.com/chartpack/chartpack, desc: "the public packages lie below the commands, and share only a slice.Set"}
         command:
           files: ["**/internal/command/**", "!$test"]
+          list-mode: lax
+          # diff and adopt must know how a chart differs from its source.
+          allow: [github.com/chartpack/chartpack/internal/generate/differences]
           deny:
             - {pkg: github.com/chartpack/chartpack/internal/generate, desc: go through pkg/chart}
             - {pkg: github.com/chartpack/chartpack/internal/testenv, desc: it is for tests}

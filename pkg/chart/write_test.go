@@ -120,4 +120,3 @@ func TestAFailedWriteKeepsTheEarlierChart(t *testing.T) {
 		}
 	}
 }
-
