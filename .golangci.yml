@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, corpus, lifecycle]
+  build-tags: [e2e, corpus, long]
   tests: true
 
 linters:

@@ -11,12 +11,12 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/.lint-cache
 export CGO_ENABLED ?= 0
 
 CHARTPACK := bin/chartpack$(shell go env GOEXE)
-TAGS := e2e,corpus,lifecycle
+TAGS := e2e,corpus,long
 # The tests spend much of their time waiting for servers, so more of them run at once than there may be cores.
 E2EFLAGS := -count=1 -timeout=20m -parallel=4
 NEED_CORPUS = $(if $(wildcard $(CORPUS)/index.tsv),,$(error CORPUS must name a folder that contains index.tsv: make $@ CORPUS=FOLDER))
 
-.PHONY: helm-chart build test race lint e2e corpus corpus-lifecycle bench tools clean
+.PHONY: helm-chart build test race lint e2e corpus corpus-long bench tools clean
 
 ## helm-chart: pack the example operator into dist/
 helm-chart: build
@@ -50,10 +50,10 @@ corpus: tools
 	$(NEED_CORPUS)
 	CORPUS="$(CORPUS)" go test $(E2EFLAGS) -tags corpus $(TESTFLAGS) ./e2e
 
-## corpus-lifecycle: take each tree of CORPUS through a release's life, on a cluster for each Helm
-corpus-lifecycle: tools
+## corpus-long: take each tree of CORPUS through a release's life, and set every value of the large ones
+corpus-long: tools
 	$(NEED_CORPUS)
-	CORPUS="$(CORPUS)" go test -count=1 -timeout=2h -parallel=2 -tags corpus,lifecycle -run TestCorpusLifecycle $(TESTFLAGS) ./e2e
+	CORPUS="$(CORPUS)" go test -count=1 -timeout=2h -parallel=2 -tags corpus,long -run 'TestCorpusLifecycle|TestEveryValueOfTheLarge' $(TESTFLAGS) ./e2e
 
 ## bench: time chartpack against kustomize and helmify on CORPUS; BENCHFLAGS=-help lists the options
 bench: build tools

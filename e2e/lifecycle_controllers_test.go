@@ -1,4 +1,4 @@
-//go:build e2e || lifecycle
+//go:build e2e || long
 
 package e2e
 

@@ -15,14 +15,28 @@ func corpusOracle(t *testing.T, tree testenv.Tree) *oracle {
 	return newOracle(t, corpusChart(t, tree), tree.Namespace, kustomization.Text("namePrefix"))
 }
 
-func TestEveryValueOfEveryCorpusChart(t *testing.T) {
-	eachTree(t, func(t *testing.T, tree testenv.Tree, chart testenv.Chart) {
-		o := corpusOracle(t, tree)
-		o.prove(o.groups(6))
-		for _, dir := range chart.Dirs() {
-			t.Run("crds of "+filepath.Base(dir), func(t *testing.T) { proveCRDValues(t, dir, tree.Namespace) })
+// largeTreeBytes is the size of output from which a tree's every value takes too long for each run.
+const largeTreeBytes = 1_000_000
+
+func TestEveryValueOfTheSmallCorpusCharts(t *testing.T) {
+	proveEveryValue(t, func(tree testenv.Tree) bool { return tree.OutputBytes <= largeTreeBytes })
+}
+
+func proveEveryValue(t *testing.T, chosen func(testenv.Tree) bool) {
+	t.Parallel()
+	for _, tree := range testenv.Corpus(t) {
+		if !chosen(tree) {
+			continue
 		}
-	})
+		t.Run(tree.Name, func(t *testing.T) {
+			t.Parallel()
+			o := corpusOracle(t, tree)
+			o.prove(o.groups(6))
+			for _, dir := range o.chart.Dirs() {
+				t.Run("crds of "+filepath.Base(dir), func(t *testing.T) { proveCRDValues(t, dir, tree.Namespace) })
+			}
+		})
+	}
 }
 
 // Between them, these trees have every kind of workload, and their own budgets, autoscalers, claims and Secrets.

@@ -96,6 +96,10 @@ func (e *Env) Command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(Tool(e.t, name), args...)
 	cmd.Dir = e.Dir
 	cmd.Env = append([]string{"PATH=" + strings.Join(path, string(os.PathListSeparator))}, e.vars...)
+	// The tests start these thousands of times, and they spend a fifth of a short run collecting garbage.
+	if slices.Contains(Helms, name) || name == "kubectl" {
+		cmd.Env = append(cmd.Env, "GOGC=600")
+	}
 	if e.stdin != "" {
 		cmd.Stdin = strings.NewReader(e.stdin)
 	}
