@@ -39,6 +39,10 @@ func withVariables(t *testing.T, env *testenv.Env, tree testenv.Tree, source tes
 	t.Helper()
 	var manifest strings.Builder
 	for _, o := range source {
+		// A variable may stand for a ConfigMap's whole data.
+		if o.Text("data") != "" {
+			delete(o, "data")
+		}
 		manifest.WriteString("---\n" + anyPlaceholder.ReplaceAllString(testenv.JSON(o), "filled") + "\n")
 	}
 	file := testenv.WriteFile(t, env.Path("filled.yaml"), manifest.String())

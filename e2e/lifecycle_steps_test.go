@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chartpack/chartpack/internal/testenv"
 )
@@ -179,6 +180,11 @@ func (l *life) followAdvice(failure string) string {
 	}
 	if code, _ := foretold("failed calling webhook", "webhook-refuses-object", "webhook-may-refuse-object"); code != "" {
 		l.readyWebhooks()
+		return code
+	}
+	if code, _ := foretold("denied request", "policy-may-refuse-object"); code != "" {
+		l.env.Run("kubectl", "delete", "validatingadmissionpolicybindings", "--all")
+		time.Sleep(3 * time.Second) // The API server reloads its policies once a second, and tells nobody.
 		return code
 	}
 	if code, roles := foretold("invalid ownership metadata", "aggregated-role-returns"); code != "" {

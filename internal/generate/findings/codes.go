@@ -51,6 +51,7 @@ var (
 	RequiredValue         = define("required-value", note, never)
 	SelectorOnManagedBy   = define("selector-on-managed-by", warning, unlessAccepted)
 	SubchartNullValue     = define("subchart-null-value", warning, never)
+	PolicyMayRefuse       = define("policy-may-refuse-object", note, unlessAccepted)
 	WebhookBlocksPods     = define("webhook-blocks-pods", note, unlessAccepted)
 	WebhookMayRefuse      = define("webhook-may-refuse-object", note, unlessAccepted)
 	WebhookRefuses        = define("webhook-refuses-object", warning, unlessAccepted)

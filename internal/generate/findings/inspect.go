@@ -37,7 +37,7 @@ var (
 	objectChecks = []func(*object.Object) []Finding{checkHook, checkSelector, checkRepeats, checkNulls}
 	buildChecks  = []func(*release) []Finding{
 		checkCRDs, checkNamespaces, checkDefaultAccounts, checkJobs, checkHookNeeds, checkWebhooks, checkManagedBy, checkOwnedFields,
-		checkConversions, checkKept, checkAggregation,
+		checkConversions, checkPolicies, checkKept, checkAggregation,
 	}
 )
 
