@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/pkg/chart"
@@ -41,9 +40,9 @@ func (b *Built) Commands(output string) (install, upgrade []string) {
 			install = append(install, helm("install", subchart.CRDChart, flags...))
 			upgrade = append(upgrade, helm("upgrade", subchart.CRDChart, flags...))
 		}
-		// Helm never upgrades what is in crds/, and large CRDs are too big for a client-side apply.
+		// Helm never upgrades what is in crds/.
 		for _, folder := range crdFolders(subchart.Chart) {
-			upgrade = append(upgrade, textfmt.ShellCommand("kubectl", "apply", "--server-side", "--force-conflicts", "--filename", output+subchart.Chart.Name+"/"+folder))
+			upgrade = append(upgrade, chartmeta.ApplyCRDs(output+subchart.Chart.Name+"/"+folder))
 		}
 	}
 	return append(install, helm("install", b.Chart)), append(upgrade, helm("upgrade", b.Chart))

@@ -133,7 +133,7 @@ func (m Manual) pull() string {
 }
 
 func (m Manual) applyCRDs() string {
-	return textfmt.ShellCommand("kubectl", "apply", "--server-side", "--force-conflicts", "--filename", m.Name+"/"+crdsDir+"crds")
+	return chartmeta.ApplyCRDs(m.Name + "/" + crdsDir + "crds")
 }
 
 func (m Manual) notes() string {
