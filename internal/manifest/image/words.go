@@ -3,14 +3,15 @@ package image
 import (
 	"regexp"
 	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
 
 const placeholderPattern = `\$\{[^}\n]*\}|\$\(\w+\)`
 
 var (
-	placeholder = regexp.MustCompile(placeholderPattern)
-	// wordPattern is also in the chart's moveImages helper.
-	wordPattern = regexp.MustCompile(`([\w./:@+-]|` + placeholderPattern + `)+`)
+	placeholder        = regexp.MustCompile(placeholderPattern)
+	leadingPlaceholder = regexp.MustCompile(`^(` + placeholderPattern + `)`)
 	// assignment is what stands between a name and its value in a flag, a shell, YAML or JSON.
 	assignment = regexp.MustCompile(`^["']?[ \t]*[:=][ \t]*(\[\s*)?["']?$`)
 	// nextItem is what stands before an item of a list.
@@ -29,7 +30,8 @@ type word struct {
 func splitWords(name, text string) []word {
 	var words []word
 	previous, end := word{}, 0
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+	isAssignment, isNextItem := remembering(assignment), remembering(nextItem)
+	for _, at := range wordSpans(text) {
 		w := word{text: strings.TrimRight(text[at[0]:at[1]], ".:"), offset: at[0]}
 		if w.text == "" || w.text == "-" {
 			continue
@@ -39,15 +41,15 @@ func splitWords(name, text string) []word {
 			if strings.TrimSpace(gap) == "" {
 				w.name = name
 			}
-		case assignment.MatchString(gap), isFlag(previous.text) && !strings.Contains(gap, "=") && strings.Trim(gap, " \t\r\n\"',-\\") == "":
+		case isAssignment(gap), isFlag(previous.text) && !strings.Contains(gap, "=") && strings.Trim(gap, " \t\r\n\"',-\\") == "":
 			w.name = previous.text
 			// As in a list of env variables.
 			if w.name == "value" && len(words) > 0 && words[len(words)-1].name == "name" {
 				w.name = words[len(words)-1].text
 			}
-		case nextItem.MatchString(gap) && strings.HasPrefix(gap, ":"):
+		case isNextItem(gap) && strings.HasPrefix(gap, ":"):
 			w.name = previous.text
-		case nextItem.MatchString(gap):
+		case isNextItem(gap):
 			w.name = previous.name
 		}
 		previous, end = w, w.offset+len(w.text)
@@ -60,6 +62,44 @@ func splitWords(name, text string) []word {
 		}
 	}
 	return words
+}
+
+// wordSpans finds the runs of a reference's characters and placeholders, as the chart's moveImages helper does
+// with a pattern. That pattern would take as long as the rest of a build on a source with large dashboards.
+func wordSpans(text string) [][2]int {
+	var spans [][2]int
+	for at := 0; at < len(text); at++ {
+		start := at
+		for at < len(text) {
+			length := 0
+			if c := text[at]; c == '$' {
+				length = len(leadingPlaceholder.FindString(text[at:]))
+			} else if textfmt.IsAlphanumeric(rune(c)) || strings.IndexByte("_./:@+-", c) >= 0 {
+				length = 1
+			}
+			if length == 0 {
+				break
+			}
+			at += length
+		}
+		if at > start {
+			spans = append(spans, [2]int{start, at})
+		}
+	}
+	return spans
+}
+
+// remembering matches each text only once, as the gaps between words repeat.
+func remembering(pattern *regexp.Regexp) func(string) bool {
+	known := map[string]bool{}
+	return func(text string) bool {
+		matches, isKnown := known[text]
+		if !isKnown {
+			matches = pattern.MatchString(text)
+			known[text] = matches
+		}
+		return matches
+	}
 }
 
 func isFlag(text string) bool {
