@@ -37,7 +37,7 @@ Notes in the root's ChangedConfig that values change a ConfigMap or Secret. The 
 What the name of an immutable ConfigMap or Secret gains when values change it: (list $ KEY).
 */}}
 {{- define "web-operator.chartpack.suffix" }}
-  {{- with (first .).ChangedConfig }}{{ (index . (last $)).suffix }}{{ end }}
+  {{- with (first .).ChangedConfig }}{{ dig (last $) "suffix" "" . }}{{ end }}
 {{- end }}
 
 {{/*
