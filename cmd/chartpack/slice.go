@@ -19,7 +19,7 @@ func newSliceCommand(ui *console) *cobra.Command {
 It takes kubectl-slice's flags, config file and KUBECTL_SLICE_ variables.
 
 It reads --input-file, --input-folder or standard input, or builds the kustomize folder SOURCE.
-It deletes nothing unless you pass --prune.`,
+It deletes nothing unless you pass --prune, and never replaces or deletes a file that it has read.`,
 		Example: `  kustomize build config/default | chartpack slice -o manifests
   chartpack slice config/default -o crds --include-kind CustomResourceDefinition
   chartpack slice -f all.yaml -o out -t '{{.metadata.namespace}}/{{.kind | lower}}.yaml'`,
@@ -60,6 +60,8 @@ func runSlice(ctx context.Context, ui *console, flags *sliceFlags) error {
 		}
 	}
 	files, output := result.Files, flags.output
+	output.Inputs = result.Inputs
+	output.Inputs.Add(flags.config)
 	verb, summary := "Wrote", "generated."
 	switch {
 	case flags.dryRun:

@@ -113,6 +113,5 @@ func (f *sliceFlags) settle(source string, ui *console) error {
 		in.File = source
 	}
 	in.Stdin, in.Load.Unrestricted = ui.stdin, f.restrictor == "LoadRestrictionsNone"
-	f.output.Inputs = []string{in.Path(), f.config}
 	return nil
 }

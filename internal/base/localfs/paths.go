@@ -5,11 +5,16 @@ package localfs
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
 // RealPath returns path as an absolute one without symbolic links, as far as it exists.
 func RealPath(path string) string {
+	// Abs drops the name before each "..", but the system goes up from where that name leads.
+	if before, after, climbs := cutLastClimb(path); climbs && runtime.GOOS != "windows" {
+		path = filepath.Join(RealPath(before), "..", after)
+	}
 	abs, err := filepath.Abs(path)
 	if err != nil {
 		return path
@@ -21,6 +26,14 @@ func RealPath(path string) string {
 		return filepath.Join(RealPath(parent), filepath.Base(abs))
 	}
 	return abs
+}
+
+func cutLastClimb(path string) (before, after string, found bool) {
+	at := strings.LastIndex("/"+path+"/", "/../")
+	if at < 0 {
+		return "", "", false
+	}
+	return path[:at], path[at+len(".."):], true
 }
 
 // Below returns path relative to dir, if it is dir or lies in it.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/slice"
 )
 
@@ -43,23 +44,28 @@ func (in Input) Path() string {
 	return in.Source + in.Folder + in.File
 }
 
-func (in Input) read(ctx context.Context) (documents []document, warnings []string, err error) {
+func (in Input) read(ctx context.Context, seen *localfs.Inputs) (documents []document, warnings []string, err error) {
+	seen.Add(in.Path())
 	switch {
 	case in.Source != "":
-		return in.load(ctx)
+		return in.load(ctx, seen)
 	case in.Folder != "":
-		documents, err = in.readFolder()
+		documents, err = in.readFolder(seen)
 	default:
 		documents, err = in.readFile()
+		if in.Path() == "" {
+			seen.AddStream(in.Stdin)
+		}
 	}
 	return documents, nil, err
 }
 
-func (in Input) load(ctx context.Context) ([]document, []string, error) {
+func (in Input) load(ctx context.Context, seen *localfs.Inputs) ([]document, []string, error) {
 	set, err := slice.Load(ctx, in.Source, in.Load)
 	if err != nil {
 		return nil, nil, err
 	}
+	seen.AddResolved(source.Unwrap(set).Touched()...)
 	var documents []document
 	for _, object := range set.Documents() {
 		documents = append(documents, document{file: fmt.Sprintf("%s (%s/%s)", in.Source, object.Kind, object.Name), text: object.YAML})
@@ -86,7 +92,7 @@ func (in Input) readFile() ([]document, error) {
 	return documentsOf(name, data)
 }
 
-func (in Input) readFolder() ([]document, error) {
+func (in Input) readFolder(seen *localfs.Inputs) ([]document, error) {
 	if !localfs.IsDir(in.Folder) {
 		return nil, fmt.Errorf("%s is not a folder; check --input-folder, or pass a file with --input-file", in.Folder)
 	}
@@ -110,6 +116,7 @@ func (in Input) readFolder() ([]document, error) {
 		if err != nil {
 			return err
 		}
+		seen.Add(path)
 		more, err := documentsOf(path, data)
 		documents = append(documents, more...)
 		return err

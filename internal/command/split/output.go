@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 )
@@ -23,8 +24,8 @@ type Output struct {
 	Dir string
 	// Prune deletes everything else in the folder.
 	Prune bool
-	// Inputs are the paths that the run reads, which Prune must not delete.
-	Inputs []string
+	// Inputs are neither replaced nor deleted.
+	Inputs localfs.Inputs
 }
 
 // Check finds what would make Write delete or replace something that it should not. It changes nothing.
@@ -32,48 +33,47 @@ func (o Output) Check(files []File) error {
 	if _, err := os.Lstat(o.Dir); err == nil && !localfs.IsDir(o.Dir) {
 		return fmt.Errorf("%s exists and is not a folder; remove it, or change --output-dir", o.Dir)
 	}
-	if o.Prune {
-		return o.checkPrune()
-	}
 	top := localfs.RealPath(o.Dir)
+	if o.Prune {
+		return o.checkPrune(top)
+	}
 	for _, file := range files {
-		path := filepath.Join(o.Dir, file.Name)
-		if _, inside := localfs.Below(top, localfs.RealPath(filepath.Dir(path))); !inside {
-			return fmt.Errorf("a link leads %s out of the output folder; remove the link, or change --template", path)
+		path, shown := filepath.Join(top, file.Name), filepath.Join(o.Dir, file.Name)
+		if _, inside := localfs.Below(top, filepath.Dir(path)); !inside {
+			return fmt.Errorf("a link leads %s out of the output folder; remove the link, or change --template", shown)
 		}
 		if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("%s exists and is not a regular file; remove it, or change --template", path)
+			return fmt.Errorf("%s exists and is not a regular file; remove it, or change --template", shown)
+		}
+		if _, read := o.Inputs.At(path); read {
+			return fmt.Errorf("writing %s would overwrite the input; give --output-dir a folder of its own", shown)
 		}
 		for folder := filepath.Dir(file.Name); folder != "."; folder = filepath.Dir(folder) {
-			path := filepath.Join(o.Dir, folder)
+			path := filepath.Join(top, folder)
 			if _, err := os.Lstat(path); err == nil && !localfs.IsDir(path) {
-				return fmt.Errorf("%s exists and is not a folder; remove it, or change --template", path)
+				return fmt.Errorf("%s exists and is not a folder; remove it, or change --template", filepath.Join(o.Dir, folder))
 			}
 		}
 	}
 	return nil
 }
 
-func (o Output) checkPrune() error {
+func (o Output) checkPrune(top string) error {
 	refuse := func(what string) error {
 		return fmt.Errorf("--prune would delete %s; give --output-dir a folder of its own", what)
 	}
-	contains := func(path string) bool {
-		_, inside := localfs.Below(localfs.RealPath(o.Dir), localfs.RealPath(path))
-		return inside
-	}
-	if contains(".") {
+	if _, inside := localfs.Below(top, "."); inside {
 		return refuse("the files of the working folder")
 	}
-	for _, input := range o.Inputs {
-		if input != "" && contains(input) {
-			return refuse("the input " + input)
+	if input, read := o.Inputs.At(top); read {
+		return refuse("the input " + filepath.Join(o.Dir, strings.TrimPrefix(input, top)))
+	}
+	return fs.WalkDir(os.DirFS(top), ".", func(name string, _ fs.DirEntry, _ error) error {
+		if filepath.Base(name) == ".git" {
+			return refuse("the git repository in " + filepath.Join(o.Dir, filepath.Dir(name)))
 		}
-	}
-	if _, err := os.Lstat(filepath.Join(o.Dir, ".git")); err == nil {
-		return refuse("the git repository in " + o.Dir)
-	}
-	return nil
+		return nil
+	})
 }
 
 // Write puts the files in the folder. It replaces and deletes nothing until all of them are on the disk.
@@ -88,11 +88,12 @@ func (o Output) Write(files []File) error {
 }
 
 func (o Output) write(files []File) error {
-	if err := os.MkdirAll(o.Dir, folderMode); err != nil {
+	top := localfs.RealPath(o.Dir)
+	if err := os.MkdirAll(top, folderMode); err != nil {
 		return err
 	}
 	// No name and no link can lead out of a root.
-	root, err := os.OpenRoot(o.Dir)
+	root, err := os.OpenRoot(top)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 )
@@ -34,6 +35,8 @@ type Result struct {
 	// Skipped gives the place of each document that was left out, and the reason.
 	Skipped  []string
 	Warnings []string
+	// Inputs is all that was read.
+	Inputs localfs.Inputs
 }
 
 // Splitter is a set of options that has been checked.
@@ -57,11 +60,12 @@ func New(opts Options) (*Splitter, error) {
 // Split reads the whole input, and writes nothing.
 func (s *Splitter) Split(ctx context.Context) (*Result, error) {
 	return work.Interruptibly(ctx, func() (*Result, error) {
-		documents, warnings, err := s.opts.Input.read(ctx)
+		result := &Result{}
+		documents, warnings, err := s.opts.Input.read(ctx, &result.Inputs)
 		if err != nil {
 			return nil, err
 		}
-		result := &Result{Warnings: warnings}
+		result.Warnings = warnings
 		positions := map[string]int{}
 		for _, doc := range documents {
 			if err := s.place(doc, result, positions); err != nil {
