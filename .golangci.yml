@@ -123,21 +123,30 @@ linters:
           deny:
             - {pkg: sigs.k8s.io/kustomize, desc: go through internal/source}
         helm:
-          files: ["!$test", "!**/internal/helm/*.go"]
+          files: ["!$test", "!**/internal/helm/*.go", "!**/internal/testenv/helm3/*.go"]
           list-mode: lax
-          allow: [helm.sh/helm/v3/pkg/chart$, helm.sh/helm/v3/pkg/chart/loader$, helm.sh/helm/v3/pkg/helmpath$]
+          allow:
+            - helm.sh/helm/v4/pkg/chart/v2$
+            - helm.sh/helm/v4/pkg/chart/v2/loader$
+            - helm.sh/helm/v4/pkg/chart/loader/archive$
+            - helm.sh/helm/v4/pkg/helmpath$
           deny:
             - {pkg: helm.sh/helm, desc: go through internal/helm}
+        helm-3:
+          files: ["!$test", "!**/internal/testenv/**"]
+          deny:
+            - {pkg: helm.sh/helm/v3, desc: Helm 3 is for the unit tests only}
+            - {pkg: github.com/chartpack/chartpack/internal/testenv/helm3, desc: Helm 3 is for the unit tests only}
         start-up:
           files: ["!$test"]
           deny:
-            - {pkg: helm.sh/helm/v3/pkg/action, desc: it slows every start}
-            - {pkg: helm.sh/helm/v3/pkg/cli, desc: it slows every start}
-            - {pkg: helm.sh/helm/v3/pkg/getter, desc: it slows every start}
-            - {pkg: helm.sh/helm/v3/pkg/kube, desc: it slows every start}
-            - {pkg: helm.sh/helm/v3/pkg/registry, desc: it slows every start}
-            - {pkg: helm.sh/helm/v3/pkg/repo, desc: it slows every start}
-            - {pkg: helm.sh/helm/v3/pkg/storage, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/action, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/cli, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/getter, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/kube, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/registry, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/repo, desc: it slows every start}
+            - {pkg: helm.sh/helm/v4/pkg/storage, desc: it slows every start}
         black-box:
           files: ["**/e2e/*.go", "**/internal/testenv/*.go", "**/internal/testenv/forge/*.go"]
           list-mode: lax

@@ -150,7 +150,7 @@ func TestTheActionRunsWhatGoReleaserBuilds(t *testing.T) {
 	env.In(testenv.Root()).Run("goreleaser", "release", "--snapshot", "--config", testenv.WriteFile(t, env.Path("goreleaser.yaml"), config))
 
 	archive := fmt.Sprintf("chartpack_1.2.3_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
-	expectText(t, testenv.ReadFile(t, server.file(tag, archive+".sbom.json")), "spdxVersion", "helm.sh/helm/v3")
+	expectText(t, testenv.ReadFile(t, server.file(tag, archive+".sbom.json")), "spdxVersion", "helm.sh/helm/v4")
 	unpacked := env.With("ARCHIVE=" + server.file(tag, archive)).Shell(`tar -xzf "$ARCHIVE" && test -s LICENSE && ./chartpack version`)
 	expectText(t, unpacked.Stdout, "chartpack "+tag+" ")
 

@@ -28,7 +28,7 @@ func currentVersion() versionReport {
 			switch module.Path {
 			case "sigs.k8s.io/kustomize/api":
 				report.Kustomize = module.Version
-			case "helm.sh/helm/v3":
+			case "helm.sh/helm/v4":
 				report.Helm = module.Version
 			}
 		}

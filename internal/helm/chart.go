@@ -5,9 +5,11 @@ package helm
 import (
 	"bytes"
 	"fmt"
+	"time"
 
-	"helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 )
 
 // Metadata is the content of Chart.yaml.
@@ -28,9 +30,13 @@ type Chart struct{ chart *chart.Chart }
 
 // FromFiles loads a chart that is in memory.
 func FromFiles(files []File) (*Chart, error) {
-	buffered := make([]*loader.BufferedFile, len(files))
+	buffered := make([]*archive.BufferedFile, len(files))
 	for i, file := range files {
-		buffered[i] = &loader.BufferedFile{Name: file.Path, Data: bytes.TrimPrefix(file.Data, []byte("\uFEFF"))}
+		buffered[i] = &archive.BufferedFile{
+			Name: file.Path, Data: bytes.TrimPrefix(file.Data, []byte("\uFEFF")),
+			// Helm 4 stores each file's time in the release, so it counts for the size.
+			ModTime: time.Unix(0, 0).UTC(),
+		}
 	}
 	return loaded(loader.LoadFiles(buffered))
 }

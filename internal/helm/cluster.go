@@ -3,7 +3,8 @@ package helm
 import (
 	"fmt"
 
-	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v4/pkg/chart/common"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
 )
@@ -23,8 +24,8 @@ func (c *Chart) RenderOn(cluster Cluster, opts RenderOptions) (*Rendered, error)
 	if wanted := c.Metadata().KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, served.GitVersion) {
 		return nil, fmt.Errorf("the chart needs Kubernetes %s, and the cluster runs %s", wanted, served.GitVersion)
 	}
-	opts.Capabilities = chartutil.DefaultCapabilities.Copy()
-	opts.Capabilities.KubeVersion = chartutil.KubeVersion{Version: served.GitVersion, Major: served.Major, Minor: served.Minor}
+	opts.Capabilities = common.DefaultCapabilities.Copy()
+	opts.Capabilities.KubeVersion = common.KubeVersion{Version: served.GitVersion, Major: served.Major, Minor: served.Minor}
 	opts.Capabilities.APIVersions = cluster.APIVersions
 	opts.lookup = cluster.Config
 	return c.Render(opts)

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"helm.sh/helm/v3/pkg/ignore"
-	"helm.sh/helm/v3/pkg/lint/rules"
-	"helm.sh/helm/v3/pkg/lint/support"
+	"helm.sh/helm/v4/pkg/chart/v2/lint/rules"
+	"helm.sh/helm/v4/pkg/chart/v2/lint/support"
+	"helm.sh/helm/v4/pkg/ignore"
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
@@ -46,7 +46,8 @@ func Lint(name string, files []File, values map[string]any, namespace string) (w
 	rules.Chartfile(&linter)
 	if len(files) > 1 {
 		// The schema has been checked already.
-		rules.TemplatesWithSkipSchemaValidation(&linter, values, namespace, &kubeVersion, true)
+		rules.Templates(&linter, namespace, values,
+			rules.TemplateLinterKubeVersion(&kubeVersion), rules.TemplateLinterSkipSchemaValidation(true))
 		rules.Dependencies(&linter)
 	}
 	for _, message := range linter.Messages {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v2"
-	"helm.sh/helm/v3/pkg/release"
+	release "helm.sh/helm/v4/pkg/release/v1"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"

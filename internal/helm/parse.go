@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v2"
-	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v4/pkg/chart/common"
 
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -70,7 +70,7 @@ func ParseForeign(documents []Document) ([]Manifest, error) {
 
 // ReadValues reads a values file as Helm does, with every number a float.
 func ReadValues(text []byte) (*tree.Node, error) {
-	values, err := chartutil.ReadValues(text)
+	values, err := common.ReadValues(text)
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/release"
-	"helm.sh/helm/v3/pkg/releaseutil"
-	helmtime "helm.sh/helm/v3/pkg/time"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/release/common"
+	release "helm.sh/helm/v4/pkg/release/v1"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 )
 
 // Record is one revision of a release, as Helm stores it.
@@ -39,15 +39,14 @@ func (r *Rendered) Record(opts RecordOptions) (*Record, error) {
 	}
 	var manifest strings.Builder
 	for _, m := range manifests {
-		fmt.Fprintf(&manifest, "---\n# Source: %s\n%s\n", m.Name, m.Content)
+		fmt.Fprintf(&manifest, "---\n# Source: %s\n%s\n", m.Name, strings.TrimSpace(m.Content))
 	}
-	now := helmtime.Time{Time: opts.Time}
 	return &Record{
 		Name: opts.Release, Namespace: opts.Namespace, Version: opts.Revision,
 		Chart: r.chart, Config: opts.Values, Manifest: manifest.String(), Hooks: hooks,
 		Info: &release.Info{
-			FirstDeployed: now, LastDeployed: now,
-			Status: release.StatusDeployed, Description: opts.Description, Notes: r.Notes,
+			FirstDeployed: opts.Time, LastDeployed: opts.Time,
+			Status: common.StatusDeployed, Description: opts.Description, Notes: r.Notes,
 		},
 	}, nil
 }

@@ -2,19 +2,24 @@ package helm
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/engine"
 	"k8s.io/client-go/rest"
 )
 
-// The library, unlike the CLI, claims Kubernetes 1.20, on which a starter's version checks would go wrong.
-var kubeVersion = chartutil.KubeVersion{Version: "v1.34.0", Major: "1", Minor: "34"}
+// DefaultKubeVersion is the cluster's where no other is given.
+// Helm's own default changes with the libraries that it is linked to, and is 1.20 in a test.
+const DefaultKubeVersion = "v1.34.0"
+
+var kubeVersion = common.KubeVersion{Version: DefaultKubeVersion, Major: "1", Minor: "34"}
 
 // RenderOptions is what `helm template` takes.
 type RenderOptions struct {
@@ -25,7 +30,7 @@ type RenderOptions struct {
 	SkipSchema bool
 	IsUpgrade  bool
 	// Capabilities describes a real cluster. Nil means a recent one.
-	Capabilities *chartutil.Capabilities
+	Capabilities *common.Capabilities
 	// KubeVersion and APIVersions adjust that recent cluster, as --kube-version and --api-versions do.
 	KubeVersion string
 	APIVersions []string
@@ -66,7 +71,7 @@ func (c *Chart) render(opts RenderOptions) (*Rendered, error) {
 	if opts.lookup != nil {
 		renderer = engine.New(opts.lookup)
 	}
-	output, err := renderer.Render(resolved, values)
+	output, err := renderer.RenderWithContext(context.Background(), resolved, values)
 	if err != nil {
 		return nil, err
 	}
@@ -91,33 +96,34 @@ func (c *Chart) CheckValues(values map[string]any) error {
 	return err
 }
 
-func (c *Chart) resolve(opts RenderOptions) (*chart.Chart, chartutil.Values, error) {
+func (c *Chart) resolve(opts RenderOptions) (*chart.Chart, common.Values, error) {
 	resolved, err := c.withoutDisabled(opts.Values)
 	if err != nil {
 		return nil, nil, err
 	}
 	capabilities := opts.Capabilities
 	if capabilities == nil {
-		capabilities = chartutil.DefaultCapabilities.Copy()
+		capabilities = common.DefaultCapabilities.Copy()
 		capabilities.KubeVersion = kubeVersion
 		capabilities.APIVersions = slices.Concat(capabilities.APIVersions, opts.APIVersions)
 		if opts.KubeVersion != "" {
-			chosen, err := chartutil.ParseKubeVersion(opts.KubeVersion)
+			chosen, err := common.ParseKubeVersion(opts.KubeVersion)
 			if err != nil {
 				return nil, nil, err
 			}
 			capabilities.KubeVersion = *chosen
 		}
 	}
-	release := chartutil.ReleaseOptions{
+	release := common.ReleaseOptions{
 		Name: cmp.Or(opts.Release, "release-name"), Namespace: cmp.Or(opts.Namespace, "default"),
 		Revision: 1, IsInstall: !opts.IsUpgrade, IsUpgrade: opts.IsUpgrade,
 	}
-	values, err := chartutil.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, opts.SkipSchema)
+	values, err := util.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, opts.SkipSchema)
 	return resolved, values, err
 }
 
 // appendDocuments cuts where Helm does, at each line that starts with ---, but many times faster than its regexp.
+// It trims as Helm 3 does, which loses more of a block scalar at the end than Helm 4.
 func appendDocuments(documents []Document, source, text string) []Document {
 	for part := range strings.SplitSeq(strings.TrimPrefix(strings.TrimSpace(text), "---"), "\n---") {
 		if part = strings.TrimSpace(part); part != "" {

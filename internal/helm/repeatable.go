@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"slices"
 
-	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v4/pkg/chart/common"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
 )
 
 // randomCall finds the template functions whose result differs from call to call, and strings, in which it must not look.
@@ -34,9 +35,9 @@ func repeatable(original *chart.Chart, seed int) *chart.Chart {
 		return fmt.Appendf(nil, `coalesce "%drandom"`, seed)
 	}
 	copied := *original
-	copied.Templates = make([]*chart.File, len(original.Templates))
+	copied.Templates = make([]*common.File, len(original.Templates))
 	for i, template := range original.Templates {
-		copied.Templates[i] = &chart.File{Name: template.Name, Data: templateAction.ReplaceAllFunc(template.Data, func(action []byte) []byte {
+		copied.Templates[i] = &common.File{Name: template.Name, Data: templateAction.ReplaceAllFunc(template.Data, func(action []byte) []byte {
 			return randomCall.ReplaceAllFunc(action, standIn)
 		})}
 	}
@@ -57,7 +58,7 @@ var filesWord = regexp.MustCompile(`\bFiles\b`)
 // mayReadFiles is always true within a family of charts, which share their definitions.
 func mayReadFiles(c *chart.Chart) bool {
 	return !c.IsRoot() || len(c.Dependencies()) > 0 || filesWord.MatchString(fmt.Sprint(c.Values)) ||
-		slices.ContainsFunc(c.Templates, func(template *chart.File) bool { return filesWord.Match(template.Data) })
+		slices.ContainsFunc(c.Templates, func(template *common.File) bool { return filesWord.Match(template.Data) })
 }
 
 // WithVersions returns the chart as if it had these versions in Chart.yaml.

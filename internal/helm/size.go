@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	fastgzip "github.com/klauspost/compress/gzip"
-	"helm.sh/helm/v3/pkg/release"
+	release "helm.sh/helm/v4/pkg/release/v1"
 )
 
 // releaseLimit is how many bytes the Secret that stores a release can take.

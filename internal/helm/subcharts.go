@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 )
 
 // Subcharts returns the embedded charts by the key under which they take their values.
@@ -46,7 +46,7 @@ func keysBelow(c *chart.Chart, above []string) (keys [][]string) {
 // withoutDisabled applies conditions, tags and aliases, to a copy.
 func (c *Chart) withoutDisabled(values map[string]any) (*chart.Chart, error) {
 	resolved := disposable(c.chart)
-	if err := chartutil.ProcessDependenciesWithMerge(resolved, values); err != nil {
+	if err := chartutil.ProcessDependencies(resolved, values); err != nil {
 		return nil, fmt.Errorf("resolving dependencies: %w", err)
 	}
 	return resolved, nil

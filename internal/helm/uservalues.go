@@ -10,7 +10,7 @@ import (
 	"os"
 
 	"go.yaml.in/yaml/v2"
-	"helm.sh/helm/v3/pkg/strvals"
+	"helm.sh/helm/v4/pkg/strvals"
 
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"

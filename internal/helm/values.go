@@ -7,7 +7,7 @@ import (
 	"maps"
 	"path"
 
-	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v4/pkg/chart/common"
 
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
@@ -60,7 +60,7 @@ func (c *Chart) Defaults() (*tree.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if own = own.With(nil, chartutil.GlobalKey); len(own.Fields) > 0 {
+		if own = own.With(nil, common.GlobalKey); len(own.Fields) > 0 {
 			defaults = defaults.With(tree.Overlay(own, defaults.Get(key)), key)
 		}
 	}
@@ -81,7 +81,7 @@ func (c *Chart) ValuesFiles() map[string]ValuesFile {
 		if matched, _ := path.Match("values-*.yaml", file.Name); !matched {
 			continue
 		}
-		if values, err := chartutil.ReadValues(file.Data); err == nil {
+		if values, err := common.ReadValues(file.Data); err == nil {
 			files[file.Name] = ValuesFile{values, chartmeta.ProfileNamespace(string(textfile.Decode(file.Data)))}
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"

@@ -16,6 +16,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/testenv/helm3"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -125,7 +126,8 @@ func (p kustomizeProject) compare(t *testing.T) (refused, all int) {
 				continue
 			}
 			want, namespace, kustomizeErr := kustomize(t, c.files, c.root)
-			rendered, err := loaded.Render(helm.RenderOptions{Namespace: namespace, Values: helm.AsValues(c.values), SkipSchema: true})
+			opts := helm.RenderOptions{Namespace: namespace, Values: helm.AsValues(c.values), SkipSchema: true}
+			rendered, err := helm3.RenderBoth(t, loaded, opts)
 			switch {
 			case err == nil && kustomizeErr == nil:
 				if difference := firstDifference(t, want, rendered); difference != "" {

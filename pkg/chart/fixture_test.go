@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/testenv/helm3"
 	"github.com/chartpack/chartpack/pkg/chart"
 	"github.com/chartpack/chartpack/pkg/slice"
 )
@@ -139,7 +140,7 @@ func (b built) render(values string) (map[string]*tree.Node, error) {
 		b.t.Fatal(err)
 	}
 	user, _ := set.Value().(map[string]any)
-	rendered, err := loaded.Render(helm.RenderOptions{Namespace: "away", Values: user})
+	rendered, err := helm3.RenderBoth(b.t, loaded, helm.RenderOptions{Namespace: "away", Values: user})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/testenv/helm3"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -49,7 +50,7 @@ func renderAs(t *testing.T, c *chart.Chart, release, values string) released {
 	if err := cmp.Or(err, valuesErr); err != nil {
 		t.Fatal(err)
 	}
-	output, err := loaded.Render(helm.RenderOptions{Release: release, Namespace: "away", Values: helm.AsValues(set)})
+	output, err := helm3.RenderBoth(t, loaded, helm.RenderOptions{Release: release, Namespace: "away", Values: helm.AsValues(set)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/testenv/helm3"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -46,8 +47,10 @@ func loadBuilt(t testing.TB, config string) (*chart.Result, *helm.Chart) {
 }
 
 // objectsOf renders a chart, and returns its objects as one map, by Kind/name.
-func objectsOf(loaded *helm.Chart, values *tree.Node) (*tree.Node, error) {
-	rendered, err := loaded.Render(helm.RenderOptions{Release: "release", Namespace: "away", Values: helm.AsValues(values)})
+func objectsOf(t *testing.T, loaded *helm.Chart, values *tree.Node) (*tree.Node, error) {
+	t.Helper()
+	opts := helm.RenderOptions{Release: "release", Namespace: "away", Values: helm.AsValues(values)}
+	rendered, err := helm3.RenderBoth(t, loaded, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +79,7 @@ func fileOf(result *chart.Result, path string) string {
 func TestEachFormOfAlias(t *testing.T) {
 	t.Parallel()
 	_, loaded := loadBuilt(t, filepath.Join(aliasesDir, "chartpack.yaml"))
-	byDefault, err := objectsOf(loaded, tree.NewMap())
+	byDefault, err := objectsOf(t, loaded, tree.NewMap())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,14 +87,14 @@ func TestEachFormOfAlias(t *testing.T) {
 		With(readYAML(t, filepath.Join(aliasesDir, "starter", "values.yaml")), "values")
 	for _, c := range append(readYAML(t, filepath.Join(aliasesDir, "cases.yaml")).Items, copied) {
 		t.Run(c.Str("name"), func(t *testing.T) {
-			got, err := objectsOf(loaded, c.Get("values"))
+			got, err := objectsOf(t, loaded, c.Get("values"))
 			if refusal := c.Str("refused"); refusal != "" {
 				if err == nil || !strings.Contains(err.Error(), refusal) {
 					t.Errorf("got %v, want %s", err, refusal)
 				}
 				return
 			}
-			want, wantErr := objectsOf(loaded, c.Get("same"))
+			want, wantErr := objectsOf(t, loaded, c.Get("same"))
 			if err := cmp.Or(err, wantErr); err != nil {
 				t.Fatal(err)
 			}

@@ -146,10 +146,10 @@ notes."example.com/a": commonLabels.d`, files{
 		"values.yaml":         "known:\n  a: x\n  b: 1\n  # c: 2\nempty: {}\nwhole: {a: x}\n",
 		"templates/NOTES.txt": "{{ toYaml .Values.whole }} {{ .Values.known.d }}",
 	}))
-	if _, err := objectsOf(loaded, parse(t, "{known: {b: 2, c: 3, d: 4}, empty: {z: 1}, whole: {z: 1}, notes: {z: 1}}")); err != nil {
+	if _, err := objectsOf(t, loaded, parse(t, "{known: {b: 2, c: 3, d: 4}, empty: {z: 1}, whole: {z: 1}, notes: {z: 1}}")); err != nil {
 		t.Error(err)
 	}
-	if _, err := objectsOf(loaded, parse(t, "{known: {zzz: 1}}")); err == nil || !strings.Contains(err.Error(), "zzz") {
+	if _, err := objectsOf(t, loaded, parse(t, "{known: {zzz: 1}}")); err == nil || !strings.Contains(err.Error(), "zzz") {
 		t.Errorf("got %v for a misspelt key", err)
 	}
 }
@@ -164,7 +164,7 @@ nameOverride: nameOverride`, files{"values.yaml": "nameOverride: \"\"\n"}))
 		"{banner: a, nameOverride: new}": {"release-new-settings", "a new release-new"},
 		"{banner: a, prefix: mine}":      {"mine-settings", "a store mine"},
 	} {
-		objects, err := objectsOf(loaded, parse(t, values))
+		objects, err := objectsOf(t, loaded, parse(t, values))
 		if got := objects.Str("ConfigMap/"+want[0], "data", "banner"); err != nil || got != want[1] {
 			t.Errorf("with %s: got %q, %v, want %s in %s", values, got, err, want, objects.JSON())
 		}
@@ -205,7 +205,7 @@ scaling: workloads.shop.autoscaling`, files{"values.yaml": "count: 2\n"}))
 		},
 		"{scaling: {enabled: true, maxReplicas: 7}}": {"HorizontalPodAutoscaler/shop spec.maxReplicas": "7", "Service/shop metadata.labels.scaled": `"yes"`},
 	} {
-		objects, err := objectsOf(loaded, parse(t, values))
+		objects, err := objectsOf(t, loaded, parse(t, values))
 		if err != nil {
 			t.Fatalf("with %s: %v", values, err)
 		}
@@ -217,7 +217,7 @@ scaling: workloads.shop.autoscaling`, files{"values.yaml": "count: 2\n"}))
 			}
 		}
 	}
-	if _, err := objectsOf(loaded, parse(t, "fifth: x")); err == nil || !strings.Contains(err.Error(), "fifth cannot be set") {
+	if _, err := objectsOf(t, loaded, parse(t, "fifth: x")); err == nil || !strings.Contains(err.Error(), "fifth cannot be set") {
 		t.Errorf("got %v for an item beyond the list", err)
 	}
 }
@@ -247,7 +247,7 @@ func TestAliasesBesideSecretsAndDependencies(t *testing.T) {
 	}
 	result, loaded := loadBuilt(t, "chartpack.yaml")
 	wantInOrder(t, strings.Join(result.Notes, "\n"), "the alias mirror changes global values for this chart alone")
-	objects, err := objectsOf(loaded, parse(t, "{a: {password: 12345678, notes: one}, b: {owner: me, secrets: {db: {stringData: {password: other}}}}}"))
+	objects, err := objectsOf(t, loaded, parse(t, "{a: {password: 12345678, notes: one}, b: {owner: me, secrets: {db: {stringData: {password: other}}}}}"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -280,7 +280,7 @@ func BenchmarkManyAliases(b *testing.B) {
 		for name, values := range map[string]*tree.Node{"defaults": tree.NewMap(), "all set": all, "all set beside a value": all.With(tree.NewInt(3), "workloads", "shop", "replicas")} {
 			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
 				for b.Loop() {
-					if _, err := objectsOf(loaded, values); err != nil {
+					if _, err := loaded.Render(helm.RenderOptions{Values: helm.AsValues(values)}); err != nil {
 						b.Fatal(err)
 					}
 				}

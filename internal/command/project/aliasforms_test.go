@@ -14,14 +14,14 @@ const appValues = "workloads.shop.containers.app"
 func expectSame(t *testing.T, loaded *helm.Chart, cases map[string]string) {
 	t.Helper()
 	for values, same := range cases {
-		got, err := objectsOf(loaded, parse(t, values))
+		got, err := objectsOf(t, loaded, parse(t, values))
 		if refusal, isRefused := strings.CutPrefix(same, "!"); isRefused {
 			if err == nil || !strings.Contains(err.Error(), refusal) {
 				t.Errorf("%s: got %v, want %s", values, err, refusal)
 			}
 			continue
 		}
-		want, wantErr := objectsOf(loaded, parse(t, same))
+		want, wantErr := objectsOf(t, loaded, parse(t, same))
 		if err != nil || wantErr != nil {
 			t.Errorf("%s: %v, %v", values, err, wantErr)
 			continue
@@ -64,7 +64,7 @@ greeting: {required: true, target: ConfigMap/settings, path: data.greeting}`, fi
 		"{cluster: 0, greeting: Hi}":   `{cluster: "0", greeting: Hi}`,
 		"{region: a, greeting: Hello}": "{cluster: a, greeting: Hello}",
 	})
-	got, err := objectsOf(loaded, parse(t, "{cluster: A, greeting: Hi}"))
+	got, err := objectsOf(t, loaded, parse(t, "{cluster: A, greeting: Hi}"))
 	if err != nil || got.Get("ConfigMap/of-a") == nil || got.Str("ConfigMap/settings", "data", "greeting") != "Hi" {
 		t.Errorf("got %s (%v)", got.JSON(), err)
 	}

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
-	"helm.sh/helm/v3/pkg/chart"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
 
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/helm/archive"

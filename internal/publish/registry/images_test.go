@@ -3,7 +3,7 @@ package registry
 import (
 	"testing"
 
-	"helm.sh/helm/v3/pkg/chart"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish"

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"helm.sh/helm/v3/pkg/helmpath"
+	"helm.sh/helm/v4/pkg/helmpath"
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/index"

@@ -1,4 +1,4 @@
-// Package bindtest renders bound trees with Helm's engine, for tests.
+// Package bindtest renders bound trees with the engines of Helm 3 and 4, for tests.
 package bindtest
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/testenv/helm3"
 )
 
 // Helpers names the helpers of the chart that Load makes.
@@ -49,7 +50,7 @@ func Load(t *testing.T, spec *tree.Node) *Chart {
 // Spec renders the chart and returns the object's spec.
 func (c *Chart) Spec(values map[string]any) *tree.Node {
 	c.t.Helper()
-	rendered, err := c.chart.Render(helm.RenderOptions{Namespace: "release-namespace", Values: values})
+	rendered, err := helm3.RenderBoth(c.t, c.chart, helm.RenderOptions{Namespace: "release-namespace", Values: values})
 	if err != nil || len(rendered.Documents) != 1 {
 		c.t.Fatalf("want one document, got %v from\n%s", err, c.Text)
 	}
