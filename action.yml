@@ -18,6 +18,8 @@ inputs:
     description: For diff, the old side, such as git:v1.2.3. Empty means the base branch of the pull request.
   fail-on:
     description: For diff, fail the step on "any" change or on a "breaking" one.
+  accept:
+    description: The findings to let through, each as CODE or CODE=TARGET, separated by commas, spaces or lines.
   args:
     description: More flags for the command. Quotes group words; nothing is expanded.
   working-directory:
@@ -135,6 +137,7 @@ runs:
         INPUT_TARGETS: ${{ inputs.targets }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_ACCEPT: ${{ inputs.accept }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_USERNAME: ${{ inputs.username }}

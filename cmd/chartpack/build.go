@@ -66,6 +66,8 @@ type finding struct {
 	Code   string `json:"code"`
 	Object string `json:"object"`
 	Text   string `json:"text"`
+	Level  string `json:"level"`
+	Target string `json:"target"`
 }
 
 type chartFiles struct {

@@ -30,7 +30,7 @@ func addBuildFlags(cmd *cobra.Command, ui *console) *buildFlags {
 	flags.StringVar(&o.Version, "version", "", "the chart's SemVer `VERSION` (default: from git tags)")
 	flags.StringVar(&o.AppVersion, "app-version", "", "the `VERSION` that image tags carry (default: the git tag, or --version as typed)")
 	flags.StringVarP(&f.output, "output", "o", "dist", "write charts to `DIR`")
-	flags.BoolVar(&f.strict, "strict", false, "fail on any warning, before anything is written")
+	flags.BoolVar(&f.strict, "strict", false, "also fail on a warning, or a choice that the config does not pin")
 	// These fail only for a flag that does not exist.
 	_ = cmd.MarkFlagDirname("output")
 	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
@@ -50,6 +50,7 @@ func addSettingFlags(cmd *cobra.Command, ui *console) *buildFlags {
 	flags.StringArrayVar(&o.Include, "include", nil, "keep only objects that match `TARGET`, [NAMESPACE/]Kind[.group]/name (repeatable)")
 	flags.StringArrayVar(&o.Exclude, "exclude", nil, "leave out objects that match `TARGET` (repeatable)")
 	flags.StringArrayVar(&o.Secrets, "secret", nil, "give Secrets a mode, as `TARGET=MODE`: keep, value or omit (repeatable)")
+	flags.StringArrayVar(&o.Accept, "accept", nil, "let a finding through, as `CODE[=TARGET]`; '*' lets them all through (repeatable)")
 	flags.StringVar(&o.LoadRestrictor, "load-restrictor", "", "as in kustomize, the `RULE` LoadRestrictionsNone allows files outside a kustomization's folder")
 	flags.BoolVar(&f.enableHelm, "enable-helm", false, "as in kustomize, inflate helmCharts with the helm program")
 	// These fail only for a flag that does not exist.
@@ -62,7 +63,7 @@ func addSettingFlags(cmd *cobra.Command, ui *console) *buildFlags {
 // projectOptions returns the flags' choices for SOURCE, which may be empty.
 func (f *buildFlags) projectOptions(source string) project.Options {
 	opts := f.options
-	opts.Source, opts.Stdin, opts.Progress = source, f.ui.stdin, f.ui.step
+	opts.Source, opts.Stdin, opts.Progress, opts.Strict = source, f.ui.stdin, f.ui.step, f.strict
 	if f.cmd.Flags().Changed("enable-helm") {
 		opts.EnableHelm = &f.enableHelm
 	}

@@ -2,7 +2,6 @@ package generate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
@@ -35,28 +34,28 @@ func (a *assembled) foresee(setup chartmeta.Setup) []findings.Finding {
 			NamespaceLabels: setup.WithProfile(placed.Name).Metadata().Labels,
 		})
 	}
-	found, modes := append(findings.Inspect(source), a.foreseeNames()...), a.withoutCertManager()
+	found, modes := slices.Concat(findings.Inspect(source), a.foreseeNames()), a.withoutCertManager()
 	for i, f := range found {
 		if len(modes) > 0 && f.Code == findings.MissingCRD && f.Object.Group == "cert-manager.io" {
 			found[i] = f.Fix("to do without cert-manager, set " + textfmt.Brief(modes, listed) + " to generate or existing")
 		}
 	}
-	return slices.DeleteFunc(found, func(f findings.Finding) bool { return f.Object != nil && !a.includes(f.Object) })
+	found = slices.DeleteFunc(found, func(f findings.Finding) bool { return f.Object != nil && !a.includes(f.Object) })
+	return append(found, a.foreseeSwitchedCRDs()...)
 }
 
-// accepted checks the maintainer's acceptances against the codes and the source's objects.
-func (e *explored) accepted() (*findings.Accepted, error) {
-	objects := e.allObjects()
-	if e.homeObject != nil {
-		objects = append(objects, e.homeObject)
+// foreseeSwitchedCRDs tells the users of both charts which CRDs depend on a switch in the CRD chart.
+func (a *assembled) foreseeSwitchedCRDs() (found []findings.Finding) {
+	if a.layout != crdsChart {
+		return nil
 	}
-	accepted := findings.NewAccepted(e.scope, objects)
-	for _, acceptance := range e.opts.Accept {
-		if err := accepted.Add(acceptance.Code, acceptance.Target); err != nil {
-			return nil, fmt.Errorf("accept: %w", err)
+	for _, o := range a.objects {
+		if o.IsCRD() && (len(o.Variants) > 1 || slices.Contains(o.In, combination.Absent)) {
+			found = append(found, findings.CRDSwitched.About(o.Object, o.Name,
+				"features or profiles add or change these CRDs, so switch them on in both "+a.opts.Name+" and "+a.crdChartName()+": %s"))
 		}
 	}
-	return accepted, nil
+	return found
 }
 
 func theFeatures(features combination.Features, on variant.Switches) string {

@@ -11,7 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/source"
 )
 
-// Build runs all stages. A nil source gives a bundle.
+// Build runs all stages. A nil source gives a bundle. The caller must heed the result's Refusal.
 func Build(ctx context.Context, set *source.Set, opts Options) (*Result, error) {
 	in, err := load(set, opts)
 	if err != nil {
@@ -31,7 +31,7 @@ func Build(ctx context.Context, set *source.Set, opts Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	return report(layout, charts), nil
+	return report(layout, charts)
 }
 
 // writeCharts makes the charts of one CRD layout, in install order.

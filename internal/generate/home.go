@@ -3,7 +3,9 @@ package generate
 import (
 	"slices"
 
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -14,6 +16,21 @@ func homeNamespaceIn(objects []*object.Object, name string) *object.Object {
 		return objects[i]
 	}
 	return nil
+}
+
+// reportHome points out a home namespace that is mistyped, or that was a toss-up.
+func (r reporter) reportHome() {
+	if len(r.home.Rivals) > 0 {
+		r.add(findings.HomeNamespaceUnpinned.About(nil, textfmt.Brief(r.home.Rivals, listed), "the home namespace could be %s as well as "+r.home.Name).
+			Fix("pin it with homeNamespace or --home-namespace").Settle("homeNamespace", tree.Spell(r.home.Name)))
+	}
+	if r.source == nil {
+		return
+	}
+	if meant := r.home.Meant(slices.Concat(r.source.Unfiltered(), r.allObjects())); meant != "" {
+		r.add(findings.HomeNamespaceUnused.About(nil, r.home.Name, "the source does not use the home namespace %s, so what is in "+meant+" would not follow the release").
+			Fix("correct homeNamespace or --home-namespace").Settle("homeNamespace", tree.Spell(meant)))
+	}
 }
 
 // namespaceNeed is the metadata that a feature or profile adds to its Namespace, which no chart renders.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/helm"
@@ -22,7 +23,8 @@ type Options struct {
 	Secrets                   []SecretRule
 	ProfileSecrets            map[string][]SecretRule
 	Jobs                      []JobRule
-	Accept                    []Acceptance
+	Accept                    []findings.Acceptance
+	Strict                    bool
 	WorkloadKinds             []WorkloadKind
 	ImageFields               []ImageField
 	Keys                      map[string]string
@@ -61,9 +63,6 @@ type SecretRule struct{ Target, Mode string }
 
 // JobRule gives a mode to the Jobs that Target matches.
 type JobRule struct{ Target, Mode string }
-
-// Acceptance silences the findings with Code, of the objects that Target matches or else of all.
-type Acceptance struct{ Code, Target string }
 
 // WorkloadKind declares a kind that runs pods.
 type WorkloadKind struct{ Kind, PodTemplate string }

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -71,9 +72,9 @@ type installNeeds struct {
 
 // findInstallNeeds leaves out what only a part needs that is switched off.
 func findInstallNeeds(a *assembled) (installNeeds, error) {
-	accepted, err := a.accepted()
+	accepted, err := findings.NewAccepted(a.scope, a.opts.Accept)
 	if err != nil {
-		return installNeeds{}, err
+		return installNeeds{}, fmt.Errorf("accept: %w", err)
 	}
 	found := installNeeds{setup: a.setup(), accepted: accepted}
 	found.findings = a.foresee(found.setup)

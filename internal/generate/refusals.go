@@ -10,6 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/chartdir"
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/variant"
 )
@@ -115,9 +116,10 @@ func (e *explored) isInRefusal(one variant.Switches) bool {
 // reportRefusals tells the maintainer of the refusals that they did not declare.
 func (r reporter) reportRefusals() {
 	for _, failure := range r.limits.Failures {
-		r.warnf("the chart refuses %s, as kustomize does: %v", r.describe(failure.Term), failure.Err)
+		r.add(findings.CombinationRefused.About(nil, r.describe(failure.Term), "the chart refuses %s, as kustomize does: "+failure.Err.Error()))
 	}
 	for _, crowd := range r.limits.Crowds {
-		r.warnf("%s, and the chart refuses them; if that field is a generator's hash, set disableNameSuffixHash", r.describeCrowd(crowd))
+		r.add(findings.CombinationRefused.About(nil, r.describeCrowd(crowd), "%s, and the chart refuses them").
+			Fix("if that field is a generator's hash, set disableNameSuffixHash"))
 	}
 }

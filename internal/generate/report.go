@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,7 +41,7 @@ func (r reporter) warnf(format string, arguments ...any) {
 }
 
 // report returns the charts, with what their maintainer should know.
-func report(chosen *chosenLayout, charts []*proven) *Result {
+func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	main := charts[len(charts)-1]
 	r := reporter{main.catalog, &Result{
 		Chart: main.built, Objects: len(main.defaultObjects()), HomeNamespace: main.home.Name, HomeNamespaceReason: main.home.Reason,
@@ -52,8 +53,10 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 	r.reportNamespace(main.needs.setup)
 	if chosen.automatic && chosen.layout != crdsTemplates {
 		r.add(findings.CRDLayoutUnpinned.About(nil, string(chosen.layout), "pin the CRD layout %s, as a change of layout would break upgrades: "+
-			fmt.Sprintf("set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)))
+			fmt.Sprintf("set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)).Settle("crds", string(chosen.layout)))
 	}
+	r.reportHome()
+	r.reportVariables()
 	r.reportChoices()
 	r.reportRefusals()
 	r.reportSecrets(charts)
@@ -74,25 +77,38 @@ func report(chosen *chosenLayout, charts []*proven) *Result {
 		r.reportLimits(chart)
 	}
 	if idle := r.opts.Features.All() &^ deciding; idle != 0 {
-		r.warnf("features that change nothing: %s; remove them, or check their components", r.opts.Features.Describe(idle))
+		r.add(findings.FeatureChangesNothing.About(nil, r.opts.Features.Describe(idle), "features that change nothing: %s").
+			Fix("remove them, or check their components"))
 	}
 	r.reportLikelyReferences()
-	r.word(main.needs.accepted)
-	return r.result
+	return r.result, r.word(main.needs.accepted)
 }
 
-// word puts the findings that are not accepted in the result, both one by one and as messages.
-func (r reporter) word(accepted *findings.Accepted) {
-	found := slices.DeleteFunc(*r.found, accepted.Silences)
-	for _, f := range found {
-		finding := Finding{Code: f.Code.Name, Text: f.Text()}
+// word puts the findings that are not accepted in the result: one by one, and as notes or as a refusal.
+func (r reporter) word(accepted *findings.Accepted) error {
+	objects := r.allObjects()
+	if r.homeObject != nil {
+		objects = append(objects, r.homeObject)
+	}
+	if err := accepted.CheckTargets(*r.found, objects); err != nil {
+		return fmt.Errorf("accept: %w", err)
+	}
+	var notes, refused []findings.Finding
+	for _, f := range slices.DeleteFunc(*r.found, accepted.Silences) {
+		finding := Finding{Code: f.Code.Name, Text: f.Text(), Level: string(f.Code.Level), Target: f.Target()}
 		if f.Object != nil {
 			finding.Object = f.Object.String()
 		}
 		r.result.Findings = append(r.result.Findings, finding)
+		if level := f.Code.Level; level == findings.Error || level == findings.StrictNote && r.opts.Strict {
+			refused = append(refused, f)
+		} else if level == findings.Note || level == findings.StrictNote {
+			notes = append(notes, f)
+		}
 	}
-	notes, warnings := findings.Messages(found)
-	r.result.Notes, r.result.Warnings = append(r.result.Notes, notes...), append(r.result.Warnings, warnings...)
+	r.result.Notes = append(r.result.Notes, findings.Notes(notes)...)
+	r.result.Refusal, _ = errors.AsType[*findings.Refusal](findings.Refuse(refused))
+	return nil
 }
 
 // reportNamespace points out the metadata that the release's namespace needs.
@@ -143,34 +159,15 @@ func briefLines(lines []string) string {
 
 // reportChoices points out what the maintainer should decide.
 func (r reporter) reportChoices() {
-	if len(r.home.Rivals) > 0 {
-		r.warnf("the home namespace could be %s as well as %s; pin it with homeNamespace or --home-namespace",
-			textfmt.Brief(r.home.Rivals, listed), r.home.Name)
-	}
-	if others := r.home.Elsewhere(r.sampled[0].Objects); len(others) > 0 {
-		r.warnf("no object is in the home namespace %s, so none follows the release; they are in %s. Correct homeNamespace or --home-namespace",
-			r.home.Name, textfmt.Brief(others, listed))
-	}
 	if len(r.secretsWithoutMode) > 0 {
 		r.warnf("the chart contains the data of %s, for anyone who can download it, and publish will refuse it. "+
 			"Decide with --secret %s=keep, =value (asked for at install) or =omit, or under secrets in chartpack.yaml",
 			textfmt.Brief(r.secretsWithoutMode, listed), r.secretsWithoutMode[0])
 	}
-	if clashes := r.result.ClashingKeys; len(clashes) > 0 {
-		var pins []string
-		for _, target := range slices.Sorted(maps.Keys(clashes)) {
-			pins = append(pins, target+": "+clashes[target])
-		}
-		r.warnf("these objects' values keys clashed, and may move as objects come and go; pin them under keys in chartpack.yaml:\n  %s",
-			briefLines(pins))
-	}
-	if names := r.variables.Undeclared; len(names) > 0 && r.variables.IsEmpty() {
-		r.notef("placeholders with defaults stay text: %s. To make values of them, list them under variables in chartpack.yaml",
-			textfmt.Brief(names, listed))
-	}
-	for _, doubt := range r.variables.Doubts(r.allObjects()) {
-		r.warnf("${%s} has no type, so it fills %s with a string; declare \"%[1]s: {type: %[3]s}\" under variables, or the type string if that is right",
-			doubt.Name, doubt.Place, doubt.Kind)
+	for _, target := range slices.Sorted(maps.Keys(r.result.ClashingKeys)) {
+		key := r.result.ClashingKeys[target]
+		r.add(findings.KeysUnpinned.About(nil, target+": "+key, "these objects' values keys clashed, and may move as objects come and go: %s").
+			Fix("pin them under keys in chartpack.yaml, as init does").Settle("keys", target, tree.Spell(key)))
 	}
 }
 
@@ -204,9 +201,7 @@ func (r reporter) reportOthers(chart *proven) {
 	}
 	for _, manifest := range chart.others {
 		for _, item := range repeats.In(manifest.Object) {
-			f := findings.Repeat(manifest.Object, item).Fix("it comes from " + manifest.Source + ", so remove it there, or add that flag to the printed commands")
-			f.Object = nil // A target selects only among the source's objects.
-			r.add(f)
+			r.add(findings.Repeat(manifest.Object, item).Fix("it comes from " + manifest.Source + ", so remove it there, or add that flag to the printed commands"))
 		}
 	}
 }
@@ -238,13 +233,11 @@ func (r reporter) reportCRDs(chart *proven) {
 				"a crds/ folder cannot contain what a feature or profile adds or changes, so these CRDs stay templates despite the layout dir: %s"))
 		case chart.layout == crdsDir && !d.Static:
 			r.add(findings.CRDStaysTemplate.About(d.Object, d.Name, "these CRDs name the namespace or a value, so they stay templates: %s"))
-		case chart.isCRDChart && switched:
-			r.add(findings.CRDSwitched.About(d.Object, d.Name, "features or profiles add or change these CRDs, so switch them on in "+chart.name+" as well: %s"))
 		}
 	}
 	if instance, own := chart.prematureObject(); own {
 		r.add(findings.CRDNeededFirst.About(instance, instance.String(), "%s needs its CRD first, so a first install fails with the layout "+string(chart.layout)).
-			Fix("use --crds chart"))
+			Fix("use --crds chart").Settle("crds", string(crdsChart)))
 	} else if instance != nil {
 		r.add(findings.CRDNeededFirst.About(instance, instance.String(), "%s needs its CRD first, so a first install fails").
 			Fix("give the chart that has the CRD the layout chart or dir"))
@@ -253,7 +246,7 @@ func (r reporter) reportCRDs(chart *proven) {
 
 func (r reporter) reportLimits(chart *proven) {
 	for _, warning := range chart.lintWarnings {
-		r.warnf("helm lint warns of %s: %s", warning.Path, warning.Message)
+		r.add(findings.LintWarning.About(nil, warning.Path+": "+warning.Message, "helm lint warns of %s"))
 	}
 	if chart.overflow > 0 {
 		remedy := "leave large objects out with --exclude, or split the chart"

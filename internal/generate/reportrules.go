@@ -1,20 +1,17 @@
 package generate
 
 import (
-	"slices"
-
-	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 )
 
 // reportRules passes on what the rules have to say.
 func (r reporter) reportRules(output *rules.Output) {
 	for _, note := range output.Notes {
-		if !slices.Contains(r.result.Notes, note) {
-			r.notef("%s", note)
-		}
+		r.add(findings.ValueInDoubt.About(nil, "", "%s"+note))
 	}
-	if keys := output.SteppedAside; len(keys) > 0 {
-		r.notef("the chart lacks the built-in %s, as expose, the starter or a dependency uses that key; rename yours to get both", textfmt.Brief(keys, listed))
+	for _, key := range output.SteppedAside {
+		r.add(findings.ValueInDoubt.About(nil, key, "the chart lacks the built-in %s, as expose, the starter or a dependency uses that key").
+			Fix("rename yours to get both"))
 	}
 }

@@ -1,6 +1,9 @@
 package generate
 
-import "github.com/chartpack/chartpack/internal/helm"
+import (
+	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/internal/helm"
+)
 
 // Result is a finished build. Package chart documents its fields.
 type Result struct {
@@ -14,10 +17,12 @@ type Result struct {
 	SecretsWithoutMode                 []string
 	Notes, Warnings                    []string
 	Findings                           []Finding
+	// Refusal is nil unless findings stop the build.
+	Refusal *findings.Refusal
 }
 
 // Finding is something that the build foresees in a release's life.
-type Finding struct{ Code, Object, Text string }
+type Finding struct{ Code, Object, Text, Level, Target string }
 
 // Chart is one proven chart.
 type Chart struct {

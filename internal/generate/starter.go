@@ -5,22 +5,22 @@ import (
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 )
 
 // reportStarter says which of the starter's files the chart lacks.
 func (r reporter) reportStarter() {
-	dir, leftOut := r.starter.Dir, r.starter.LeftOut
-	if len(leftOut.Hidden) > 0 {
-		r.notef("these hidden files of the starter %s are left out of the chart: %s; rename those that it needs, and list the others in .helmignore",
-			dir, textfmt.Brief(leftOut.Hidden, listed))
+	leftOut := r.starter.LeftOut
+	for _, file := range leftOut.Hidden {
+		r.add(findings.HiddenFileLeftOut.About(nil, file, "these hidden files of the starter are left out of the chart: %s").InFile(file))
 	}
-	if used := r.starter.HiddenInUse(); len(used) > 0 {
-		r.warnf("a template of the starter %s names %s, but hidden files are left out of the chart; remove the dot from the name",
-			dir, textfmt.Brief(used, listed))
+	for _, file := range r.starter.HiddenInUse() {
+		r.add(findings.StarterFileLeftOut.About(nil, file, "a template of the starter names %s, but hidden files are left out of the chart").
+			Fix("remove the dot from the name").InFile(file))
 	}
-	if len(leftOut.Links) > 0 {
-		r.warnf("these links lead out of the starter %s or to a hidden file, and are left out of the chart: %s; "+
-			"replace each with a copy, or list it in .helmignore", dir, textfmt.Brief(leftOut.Links, listed))
+	for _, file := range leftOut.Links {
+		r.add(findings.StarterFileLeftOut.About(nil, file, "these links lead out of the starter or to a hidden file, and are left out of the chart: %s").
+			Fix("replace each with a copy, or list it in .helmignore").InFile(file))
 	}
 }
 

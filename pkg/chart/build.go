@@ -9,13 +9,15 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/generate"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/slice"
 )
 
 // Build makes the chart of a source, in memory; Write puts it on disk. It fails with a
 // *ProofError unless Helm's engine renders the source's objects from the chart, by
-// default and with each feature and profile. A nil source gives a bundle: a
+// default and with each feature and profile. It fails with a *FindingsError if the chart would leak,
+// lose data or not work, and Options.Accept does not let that through. A nil source gives a bundle: a
 // chart of nothing but its dependencies and its starter. Build returns as soon as ctx ends.
 func Build(ctx context.Context, set *slice.Set, opts Options) (*Result, error) {
 	converted, err := opts.convert()
@@ -29,7 +31,24 @@ func Build(ctx context.Context, set *slice.Set, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, textfile.Expose(err, func(e *textfile.Error) error { return (*slice.FileError)(e) })
 	}
+	if built.Refusal != nil {
+		return nil, &FindingsError{Messages: built.Refusal.Messages, Config: built.Refusal.Config, Result: resultOf(built)}
+	}
 	return resultOf(built), nil
+}
+
+// FindingsError has every finding that stops a build. Test for it with errors.As.
+type FindingsError struct {
+	// Messages each end in a finding's code.
+	Messages []string
+	// Config has the lines of a chart's entry in chartpack.yaml that settle them all.
+	Config []string
+	// Result is what the build would give. It is for looking at: its charts may contain credentials.
+	Result *Result
+}
+
+func (e *FindingsError) Error() string {
+	return (&findings.Refusal{Messages: e.Messages, Config: e.Config}).Error()
 }
 
 // ProofError says that the chart does not render what its source builds. Test for it with errors.As.

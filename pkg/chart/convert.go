@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/generate"
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/helm"
@@ -22,7 +23,8 @@ func (o Options) convert() (generate.Options, error) {
 		Features:       each(o.Features, func(f Feature) combination.Feature { return combination.Feature(f) }),
 		Profiles:       each(o.Profiles, Profile.convert),
 		Jobs:           each(o.Jobs, JobRule.convert),
-		Accept:         each(o.Accept, func(a Acceptance) generate.Acceptance { return generate.Acceptance(a) }),
+		Accept:         each(o.Accept, func(a Acceptance) findings.Acceptance { return findings.Acceptance(a) }),
+		Strict:         o.Strict,
 		WorkloadKinds:  each(o.WorkloadKinds, func(k WorkloadKind) generate.WorkloadKind { return generate.WorkloadKind(k) }),
 		ImageFields:    each(o.ImageFields, func(f ImageField) generate.ImageField { return generate.ImageField(f) }),
 		Naming:         o.Naming.convert(),

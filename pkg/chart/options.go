@@ -44,8 +44,10 @@ type Options struct {
 	ProfileSecrets map[string][]SecretRule
 	// Jobs says what an upgrade does with Jobs. Of several rules for one Job, the last wins.
 	Jobs []JobRule
-	// Accept silences findings.
+	// Accept lets errors through, and silences notes.
 	Accept []Acceptance
+	// Strict makes errors of the findings whose level is "strict".
+	Strict bool
 	// WorkloadKinds are further kinds whose objects get the values of a workload.
 	WorkloadKinds []WorkloadKind
 	// ImageFields settles which further fields name an image.
@@ -141,10 +143,13 @@ type JobRule struct {
 	Mode   JobMode
 }
 
-// Acceptance silences the findings with Code, of the objects that Target matches. An empty Target means all.
+// Acceptance lets through the findings with Code, of the objects or files that Target matches.
+// The Code "*" and an empty Target mean all.
 type Acceptance struct {
 	Code   string
 	Target string
+	// MayMatchNothing allows a Target that the chart does not have, which is otherwise an error.
+	MayMatchNothing bool
 }
 
 // WorkloadKind says that objects of Kind, written Kind.group, have a pod template at the path PodTemplate.

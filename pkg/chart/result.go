@@ -24,11 +24,10 @@ type Result struct {
 	// UnruledSecrets lists the Secrets whose data is in the chart though they have no mode.
 	UnruledSecrets []string
 
-	// Notes are worth knowing; Warnings are worth acting on.
+	// Notes tell of what may be wrong. Warnings is empty, as what is certainly wrong is an error.
 	Notes    []string
 	Warnings []string
-	// Findings are what the build foresees in a release's life, less those in Options.Accept.
-	// Notes and Warnings tell of them too, often of several in one message.
+	// Findings are all that the build has mended or foresees, less those in Options.Accept.
 	Findings []Finding
 }
 
@@ -40,6 +39,10 @@ type Finding struct {
 	Object string
 	// Text says what will happen and what to do.
 	Text string
+	// Level is "mended", "error", "publish", "user", "note" or "strict". docs/findings.md explains them.
+	Level string
+	// Target accepts it in an Acceptance. It is empty if the finding is about the chart as a whole.
+	Target string
 }
 
 // Charts returns the built charts in install order.

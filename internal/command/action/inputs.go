@@ -13,6 +13,7 @@ const cosignKeyVariable = "CHARTPACK_COSIGN_KEY"
 // inputs are those of action.yml.
 type inputs struct {
 	command, source, version, destinations, base, failOn, args string
+	accept                                                     string
 	token, username, password, signKey, passphrase             string
 	cosignKey, cosignPassword                                  string
 	// ownRelease and the next are "true", "false", or empty to leave the choice to the config.
@@ -24,7 +25,7 @@ func readInputs(getenv func(string) string) inputs {
 	get := func(name string) string { return strings.TrimSpace(getenv("INPUT_" + name)) }
 	in := inputs{
 		command: get("COMMAND"), source: get("SOURCE"), version: get("VERSION"), destinations: get("TARGETS"),
-		base: get("BASE"), failOn: get("FAIL_ON"), args: get("ARGS"),
+		base: get("BASE"), failOn: get("FAIL_ON"), args: get("ARGS"), accept: get("ACCEPT"),
 		token: get("TOKEN"), username: get("USERNAME"), signKey: get("SIGN_KEY"),
 		password: getenv("INPUT_PASSWORD"), passphrase: strings.TrimRight(getenv("INPUT_PASSPHRASE"), "\r\n"),
 		cosignKey: get("COSIGN_KEY"), cosignPassword: strings.TrimRight(getenv("INPUT_COSIGN_PASSWORD"), "\r\n"),
@@ -47,6 +48,9 @@ func (in inputs) arguments(keyFile string) ([]string, error) {
 	}
 	var operands []string
 	flag("version", in.version)
+	for _, accepted := range strings.Fields(strings.ReplaceAll(in.accept, ",", " ")) {
+		flag("accept", accepted)
+	}
 	switch in.command {
 	case "build":
 		args = append(args, "--json")

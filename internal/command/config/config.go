@@ -93,10 +93,12 @@ type Annotation struct {
 	Set    map[string]string `yaml:"set" required:"true"`
 }
 
-// Acceptance silences the findings with Code, of the objects that Target matches or else of all.
+// Acceptance lets through the findings with Code, of the objects or files that Target matches or else of all.
 type Acceptance struct {
 	Code   string `yaml:"code" required:"true"`
-	Target string `yaml:"target" is:"target"`
+	Target string `yaml:"target"`
+	// MayMatchNothing marks one from the command line that is meant for several charts.
+	MayMatchNothing bool `yaml:"-"`
 }
 
 // WorkloadKind declares a kind that runs pods.

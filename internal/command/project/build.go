@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/chart"
 	"github.com/chartpack/chartpack/pkg/slice"
@@ -25,6 +27,8 @@ type Built struct {
 	Planned *Chart
 	// Source is nil for a bundle.
 	Source *source.Set
+	// Refusal is nil unless findings stop the build, which only Options.OnlyLook lets a caller see.
+	Refusal *findings.Refusal
 
 	// inputs are the files that the build read.
 	inputs []string
@@ -33,7 +37,7 @@ type Built struct {
 }
 
 // Build builds the given charts, or with none all the selected ones, and what they embed.
-// It returns them all, dependencies first, and writes nothing.
+// It returns them all, dependencies first, and writes nothing. The findings that stop any of them make one error.
 func (p *Project) Build(ctx context.Context, charts ...*Chart) ([]*Built, error) {
 	if len(charts) == 0 {
 		charts = p.charts
@@ -53,6 +57,15 @@ func (p *Project) Build(ctx context.Context, charts ...*Chart) ([]*Built, error)
 			}
 		}
 		built[i] = c.built
+	}
+	var refusals []error
+	for _, b := range built {
+		if b.Refusal != nil && !p.opts.OnlyLook {
+			refusals = append(refusals, p.Refuse(b.Planned, b.Refusal))
+		}
+	}
+	if len(refusals) > 0 {
+		return nil, errors.Join(refusals...)
 	}
 	return built, nil
 }
@@ -85,11 +98,13 @@ func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
 	if len(sources) > 0 {
 		base = source.Wrap(&slice.Set{}, sources[0])
 	}
-	result, err := chart.Build(ctx, base, opts)
+	opts.Strict = p.opts.Strict
+	result, refusal, err := buildChart(ctx, base, opts)
 	if err != nil {
 		return nil, err
 	}
 	built := newBuilt(c, result, sources)
+	built.Refusal = refusal
 	built.Notes = addNew(built.Notes, license.notes)
 	built.defaultSubcharts, err = built.findDefaultSubcharts()
 	return built, err

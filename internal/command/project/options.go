@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
 )
@@ -29,6 +30,12 @@ type Options struct {
 	Include, Exclude []string
 	LoadRestrictor   string
 	EnableHelm       *bool
+	// Accept has CODE[=TARGET], for every chart that is built.
+	Accept []string
+	// Strict makes errors of some notes.
+	Strict bool
+	// OnlyLook lets builds through whatever their findings, for a command that writes and sends no chart.
+	OnlyLook bool
 
 	Stdin io.Reader
 	// Fetch says how to reach the servers of dependencies.
@@ -66,6 +73,9 @@ func (o Options) check() error {
 			return UsageError(err.Error())
 		}
 	}
+	if _, err := ParseAccept(o.Accept); err != nil {
+		return err
+	}
 	if !slices.Contains([]string{"", "auto", "templates", "chart", "dir"}, o.CRDs) {
 		return Usagef("--crds cannot be %q; write auto, templates, chart or dir", o.CRDs)
 	}
@@ -73,6 +83,22 @@ func (o Options) check() error {
 		return Usagef("--load-restrictor cannot be %q; write %s or %s", o.LoadRestrictor, config.RootOnly, config.Unrestricted)
 	}
 	return nil
+}
+
+// ParseAccept reads the flags --accept CODE[=TARGET].
+func ParseAccept(flags []string) ([]findings.Acceptance, error) {
+	var all []findings.Acceptance
+	for _, flag := range flags {
+		code, target, hasTarget := strings.Cut(flag, "=")
+		if err := findings.CheckCode(code); err != nil {
+			return nil, Usagef("--accept: %v", err)
+		}
+		if hasTarget && target == "" {
+			return nil, Usagef("--accept %s has no target; write it like %sJob/seed, or leave out the =", flag, flag)
+		}
+		all = append(all, findings.Acceptance{Code: code, Target: target})
+	}
+	return all, nil
 }
 
 // singleChartFlag names a given flag that makes sense for only one chart, or is empty.
@@ -95,7 +121,12 @@ func (o Options) singleChartFlag() string {
 }
 
 // overrideReading applies the flags that are meant for every chart that is built, asked for or not.
-func (o Options) overrideReading(c *config.Chart) {
+func (o Options) overrideReading(c *config.Chart, isOnly bool) {
+	accepted, _ := ParseAccept(o.Accept) // check has reported any error.
+	for _, a := range accepted {
+		a.MayMatchNothing = !isOnly || o.OnlyLook
+		c.Accept = append(slices.Clip(c.Accept), config.Acceptance(a))
+	}
 	c.LoadRestrictor = cmp.Or(o.LoadRestrictor, c.LoadRestrictor)
 	if o.EnableHelm != nil {
 		c.EnableHelm = *o.EnableHelm

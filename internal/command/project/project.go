@@ -143,7 +143,7 @@ func (p *Project) declare(ctx context.Context) ([]*Chart, error) {
 		if settings.Source == "" && !settings.IsBundle() {
 			settings.Source = defaultSource(p.Dir)
 		}
-		p.opts.overrideReading(&settings)
+		p.opts.overrideReading(&settings, len(declared) == 1)
 		c := &Chart{Settings: settings, home: p.Dir}
 		// A lone chart's default name can wait until kustomize is running.
 		if settings.Name == "" && (len(declared) > 1 || p.opts.Chart != "") {

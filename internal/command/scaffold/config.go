@@ -96,7 +96,7 @@ func hasSettings(opts Options) bool {
 
 func tryBuild(ctx context.Context, opts Options, found survey, starterDir string) (*project.Built, error) {
 	trial := opts.Project
-	trial.Version, trial.SourceInProject = "0.0.0", true
+	trial.Version, trial.SourceInProject, trial.OnlyLook = "0.0.0", true, true
 	if opts.Starter {
 		if trial.Starter = starterDir; localfs.IsVacant(starterDir) {
 			trial.Starter = ""

@@ -2,11 +2,28 @@ package findings
 
 // Code names a kind of finding. Configs store it, so it never changes.
 type Code struct {
-	Name string
-	// Warns is for what will fail. What may fail, or must be done first, is a note.
-	Warns  bool
+	Name   string
+	Level  Level
 	readme inReadme
 }
+
+// Level says what a build does about a finding.
+type Level string
+
+const (
+	// Mended is what the build has made right. Only --json lists it.
+	Mended Level = "mended"
+	// Error leaks, loses data or will not work. It stops the build until the maintainer settles or accepts it.
+	Error Level = "error"
+	// Publish is an error of a command that changes something outside: publish or adopt. A build is silent about it.
+	Publish Level = "publish"
+	// ForUser is what the chart's user must know or do. The chart's README and the landing page say it.
+	ForUser Level = "user"
+	// Note may be wrong, and the maintainer can act on it.
+	Note Level = "note"
+	// StrictNote is a note that --strict makes an error.
+	StrictNote Level = "strict"
+)
 
 // inReadme says when the chart's README tells its consumer of a finding.
 type inReadme int
@@ -18,55 +35,73 @@ const (
 	always
 )
 
-const note, warning = false, true
-
 // The codes. Each has an entry in docs/findings.md.
 var (
-	AggregatedRoleReturns = define("aggregated-role-returns", note, unlessAccepted)
-	ControllerOwnsField   = define("controller-owns-field", note, never)
-	CRDIsHook             = define("crd-is-hook", warning, never)
-	CRDLayoutUnpinned     = define("crd-layout-unpinned", warning, never)
-	CRDNeededFirst        = define("crd-needed-first", warning, never)
-	CRDOutsideFolder      = define("crd-outside-folder", warning, never)
-	CRDStaysTemplate      = define("crd-stays-template", note, never)
-	CRDSwitched           = define("crd-switched", note, never)
-	CRDsNameRelease       = define("crds-name-release", note, always)
-	DanglingReference     = define("dangling-reference", warning, never)
-	DefaultAccount        = define("default-service-account", note, always)
-	DoubtfulImage         = define("doubtful-image", note, never)
-	FileTooLarge          = define("file-too-large", warning, never)
-	FloatingImage         = define("floating-image", note, never)
-	HelmHook              = define("helm-hook", note, never)
-	HookMayNeedObject     = define("hook-may-need-object", note, unlessAccepted)
-	HookNeedsObject       = define("hook-needs-object", warning, unlessAccepted)
-	JobBlocksUpgrade      = define("job-blocks-upgrade", warning, unlessAccepted)
-	JobMayBlockUpgrade    = define("job-may-block-upgrade", note, unlessAccepted)
-	KeptObject            = define("kept-object", note, always)
-	MissingCRD            = define("missing-crd", note, always)
-	MissingNamespace      = define("missing-namespace", note, always)
-	MissingSelector       = define("missing-selector", warning, never)
-	NameBuiltIn           = define("name-built-in", note, never)
-	NameReference         = define("name-reference", note, never)
-	NamespaceMetadata     = define("namespace-metadata", note, never)
-	NamespaceReference    = define("namespace-reference", note, never)
-	NullField             = define("null-field", note, unlessAccepted)
-	ReleaseTooLarge       = define("release-too-large", warning, never)
-	RepeatedItem          = define("repeated-item", warning, always)
-	RequiredValue         = define("required-value", note, never)
-	SelectorOnManagedBy   = define("selector-on-managed-by", warning, unlessAccepted)
-	SelectorSpansReleases = define("selector-spans-releases", note, never)
-	SelectorWidens        = define("selector-widens", note, never)
-	SharedObject          = define("shared-object", note, unlessAccepted)
-	SubchartNullValue     = define("subchart-null-value", warning, never)
-	PolicyMayRefuse       = define("policy-may-refuse-object", note, unlessAccepted)
-	WebhookBlocksPods     = define("webhook-blocks-pods", note, unlessAccepted)
-	WebhookMayRefuse      = define("webhook-may-refuse-object", note, unlessAccepted)
-	WebhookRefuses        = define("webhook-refuses-object", warning, unlessAccepted)
+	ControllerOwnsField = define("controller-owns-field", Mended, never)
+	CRDOutsideFolder    = define("crd-outside-folder", Mended, never)
+	CRDStaysTemplate    = define("crd-stays-template", Mended, never)
+	HiddenFileLeftOut   = define("hidden-file-left-out", Mended, never)
+
+	CRDIsHook           = define("crd-is-hook", Error, never)
+	CRDNeededFirst      = define("crd-needed-first", Error, never)
+	DanglingReference   = define("dangling-reference", Error, never)
+	FileTooLarge        = define("file-too-large", Error, never)
+	HomeNamespaceUnused = define("home-namespace-unused", Error, never)
+	HookHoldsData       = define("hook-holds-data", Error, always)
+	HookNeedsObject     = define("hook-needs-object", Error, always)
+	JobBlocksUpgrade    = define("job-blocks-upgrade", Error, always)
+	JobMayBlockUpgrade  = define("job-may-block-upgrade", Error, always)
+	MissingSelector     = define("missing-selector", Error, never)
+	ReleaseTooLarge     = define("release-too-large", Error, never)
+	RepeatedItem        = define("repeated-item", Error, always)
+	SelectorOnManagedBy = define("selector-on-managed-by", Error, unlessAccepted)
+	SelectorWidens      = define("selector-widens", Error, never)
+	StarterFileLeftOut  = define("starter-file-left-out", Error, never)
+	SubchartNullValue   = define("subchart-null-value", Error, never)
+	UnfilledPlaceholder = define("unfilled-placeholder", Error, never)
+	VariableWithoutType = define("variable-without-type", Error, never)
+	WebhookRefuses      = define("webhook-refuses-object", Error, always)
+
+	FloatingImage = definePublish("floating-image")
+
+	AggregatedRoleReturns = define("aggregated-role-returns", ForUser, unlessAccepted)
+	CRDSwitched           = define("crd-switched", ForUser, always)
+	CRDsNameRelease       = define("crds-name-release", ForUser, always)
+	DefaultAccount        = define("default-service-account", ForUser, always)
+	HelmHook              = define("helm-hook", ForUser, unlessAccepted)
+	KeptObject            = define("kept-object", ForUser, always)
+	MissingCRD            = define("missing-crd", ForUser, always)
+	MissingNamespace      = define("missing-namespace", ForUser, always)
+	PolicyMayRefuse       = define("policy-may-refuse-object", ForUser, unlessAccepted)
+	SharedObject          = define("shared-object", ForUser, unlessAccepted)
+	// The install commands and the list of required values tell of these two.
+	NamespaceMetadata = define("namespace-metadata", ForUser, never)
+	RequiredValue     = define("required-value", ForUser, never)
+
+	DoubtfulImage         = define("doubtful-image", Note, never)
+	HookMayNeedObject     = define("hook-may-need-object", Note, unlessAccepted)
+	NameBuiltIn           = define("name-built-in", Note, never)
+	NameReference         = define("name-reference", Note, never)
+	NamespaceReference    = define("namespace-reference", Note, never)
+	NullField             = define("null-field", Note, unlessAccepted)
+	SelectorSpansReleases = define("selector-spans-releases", Note, never)
+	ValueInDoubt          = define("value-in-doubt", Note, never)
+	WebhookBlocksPods     = define("webhook-blocks-pods", Note, unlessAccepted)
+	WebhookMayRefuse      = define("webhook-may-refuse-object", Note, unlessAccepted)
+
+	CombinationRefused    = define("combination-refused", StrictNote, never)
+	CRDLayoutUnpinned     = define("crd-layout-unpinned", StrictNote, never)
+	FeatureChangesNothing = define("feature-changes-nothing", StrictNote, never)
+	HomeNamespaceUnpinned = define("home-namespace-unpinned", StrictNote, never)
+	KeysUnpinned          = define("keys-unpinned", StrictNote, never)
+	LintWarning           = define("lint-warning", StrictNote, never)
 )
 
 var codes = map[string]Code{}
 
-func define(name string, warns bool, readme inReadme) Code {
-	codes[name] = Code{name, warns, readme}
+func define(name string, level Level, readme inReadme) Code {
+	codes[name] = Code{name, level, readme}
 	return codes[name]
 }
+
+func definePublish(name string) Code { return define(name, Publish, never) }

@@ -12,11 +12,13 @@ import (
 // Finding is one thing that the build foresees.
 type Finding struct {
 	Code Code
-	// Object is nil if it is about a chart as a whole.
+	// Object or File is what it is about, and what a target accepts it by. With neither, it is about a chart as a whole.
 	Object *object.Object
+	File   string
 	// Subject is what it names. Findings that differ in nothing else share one message.
 	Subject string
 	Wording
+	Setting Setting
 }
 
 // Wording is the text around a finding's subject.
@@ -33,6 +35,12 @@ type Wording struct {
 func (c Code) About(o *object.Object, subject, sentence string) Finding {
 	before, after, _ := strings.Cut(sentence, "%s")
 	return Finding{Code: c, Object: o, Subject: subject, Wording: Wording{Before: before, After: after}}
+}
+
+// InFile makes it a finding about a file, by the path that its message gives.
+func (f Finding) InFile(path string) Finding {
+	f.File = path
+	return f
 }
 
 // Fix says what the maintainer can do.
@@ -87,31 +95,26 @@ func grouped(all []Finding) ([]group, map[group][]string) {
 	return groups, subjects
 }
 
-// Messages words the findings for the maintainer. Each message ends in its code.
-func Messages(all []Finding) (notes, warnings []string) {
-	const mostSubjects, mostMessages = 5, 10
+// Notes words findings for the maintainer, briefly. Each message ends in its code.
+func Notes(all []Finding) []string { return messages(all, 10) }
+
+// messages words the findings, in at most that many messages for each code.
+func messages(all []Finding, most int) (texts []string) {
+	const mostSubjects = 5
 	groups, subjects := grouped(all)
 	total, said := map[Code]int{}, map[Code]int{}
 	for _, g := range groups {
 		total[g.code]++
 	}
 	for _, g := range groups {
-		var text string
 		switch said[g.code]++; {
-		case said[g.code] <= mostMessages:
-			text = g.sentence(textfmt.Brief(subjects[g], mostSubjects), g.Remedy)
-		case said[g.code] == mostMessages+1:
-			text = fmt.Sprintf("--json lists %d more like these", total[g.code]-mostMessages)
-		default:
-			continue
-		}
-		if text += " [" + g.code.Name + "]"; g.code.Warns {
-			warnings = append(warnings, text)
-		} else {
-			notes = append(notes, text)
+		case said[g.code] <= most:
+			texts = append(texts, g.sentence(textfmt.Brief(subjects[g], mostSubjects), g.Remedy)+" ["+g.code.Name+"]")
+		case said[g.code] == most+1:
+			texts = append(texts, fmt.Sprintf("--json lists %d more like these [%s]", total[g.code]-most, g.code.Name))
 		}
 	}
-	return notes, warnings
+	return texts
 }
 
 // ForConsumer words the findings that concern the chart's consumer, as sentences.

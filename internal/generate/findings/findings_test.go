@@ -24,7 +24,7 @@ func TestEachCodeHasAnEntryInTheManual(t *testing.T) {
 		documented = append(documented, entry[1]+" "+entry[2])
 	}
 	for _, code := range codes {
-		defined = append(defined, code.Name+" "+map[bool]string{note: "Note", warning: "Warning"}[code.Warns])
+		defined = append(defined, code.Name+" "+string(code.Level))
 	}
 	slices.Sort(documented)
 	if slices.Sort(defined); !slices.Equal(documented, defined) {
@@ -155,7 +155,7 @@ func TestMessagesStayShortAndHideCredentials(t *testing.T) {
 	for i := range 12 {
 		found = append(found, FloatingImage.About(nil, fmt.Sprintf("https://me:secret@example.com/%d", i), "%s"), NullField.About(nil, "x", "%s"+strconv.Itoa(i)))
 	}
-	notes, _ := Messages(found)
+	notes := Notes(found)
 	if text := strings.Join(notes, "\n") + found[0].Text(); len(notes) != 12 || strings.Contains(text, "secret") ||
 		!strings.HasSuffix(notes[0], "and 7 more [floating-image]") || notes[11] != "--json lists 2 more like these [null-field]" {
 		t.Error(text)

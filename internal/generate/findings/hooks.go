@@ -73,6 +73,9 @@ func checkHook(o *object.Object) []Finding {
 	case o.IsCRD():
 		return []Finding{CRDIsHook.About(o, o.String(), "%s is a Helm hook, which Helm 3 fails to create once it exists").
 			Fix("remove its helm.sh/hook annotation from the source")}
+	case slices.Contains([]string{kinds.PersistentVolumeClaim, "PersistentVolume", kinds.Namespace}, o.GroupKind()) && !slices.Equal(eventsOf(o), []string{"test"}):
+		return []Finding{HookHoldsData.About(o, o.String(), "%s is a Helm hook, so Helm deletes it, with all that it holds, whenever it runs that hook again").
+			Fix("remove its helm.sh/hook annotation from the source")}
 	}
 	subject := o.String() + " (" + o.Tree.Str("metadata", "annotations", chartmeta.Hook) + ")"
 	return []Finding{HelmHook.About(o, subject, "these are Helm hooks, which Helm creates anew at each of their events and leaves on uninstall: %s")}

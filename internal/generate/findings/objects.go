@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
@@ -62,10 +63,16 @@ func checkJobs(r *release) (found []Finding) {
 		}
 		f := JobBlocksUpgrade.About(o, o.String(), "an upgrade that changes the pod of %s stops half done, as Kubernetes does not let a Job's pod change").
 			Advise("delete the Job before such an upgrade")
-		if o.Tree.Get("spec", "ttlSecondsAfterFinished").Is(tree.Int) {
+		expires := o.Tree.Get("spec", "ttlSecondsAfterFinished").Is(tree.Int)
+		if expires {
 			f = JobMayBlockUpgrade.About(o, o.String(), "an upgrade that changes the pod of %s fails until the cluster has removed the finished Job, and after that every upgrade runs it again")
 		}
-		found = append(found, f.Fix("give it the mode rerun or once under jobs in chartpack.yaml"))
+		// To run a Job again may undo what it did, so that is offered only where it is likely meant.
+		mode := "once  # or rerun, to run it again whenever its pod changes"
+		if expires || strings.Contains(o.BaseName, "migrat") {
+			mode = "rerun  # or once, if it must not run again"
+		}
+		found = append(found, f.Fix("give it the mode rerun or once under jobs").Settle("jobs", f.Target(), mode))
 	}
 	return found
 }

@@ -34,12 +34,13 @@ type Variable struct {
 // Set has a source's variables.
 type Set struct {
 	byName map[string]*Variable
-	// Undeclared lists the other placeholders that have defaults.
-	Undeclared []string
 }
 
 // Discover finds the declared variables in objects.
 func Discover(declarations map[string]Declaration, objects []*object.Object) (*Set, error) {
+	if len(declarations) == 0 {
+		return &Set{}, nil
+	}
 	d := discovery{declarations: declarations, globs: map[string]*regexp.Regexp{}, used: map[string]bool{}}
 	d.byName = map[string]*Variable{}
 	for pattern, declaration := range declarations {
@@ -50,9 +51,6 @@ func Discover(declarations map[string]Declaration, objects []*object.Object) (*S
 		d.globs[pattern] = object.Glob(pattern)
 	}
 	for _, o := range objects {
-		if len(declarations) == 0 && o.IsCRD() {
-			continue
-		}
 		o.Tree.Any(func(n *tree.Node) bool {
 			d.scan(o, n.Text)
 			for _, field := range n.Fields {
@@ -67,8 +65,6 @@ func Discover(declarations map[string]Declaration, objects []*object.Object) (*S
 		}
 	}
 	maps.DeleteFunc(d.byName, func(_ string, v *Variable) bool { return v == nil })
-	slices.Sort(d.Undeclared)
-	d.Undeclared = slices.Compact(d.Undeclared)
 	return &d.Set, d.err
 }
 
@@ -93,7 +89,6 @@ func (d *discovery) scan(o *object.Object, text string) {
 		}
 		switch {
 		case variable == nil && p.HasDefault:
-			d.Undeclared = append(d.Undeclared, p.Name)
 			d.scan(o, p.Default)
 		case variable == nil:
 		case !p.HasDefault:

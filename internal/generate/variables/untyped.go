@@ -8,35 +8,39 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Doubt is a variable with no declared type that fills a field which seems to take no string.
-type Doubt struct {
-	Name string
-	// Place is "Kind/name path", and Kind what the field seems to take.
-	Place string
-	Kind  tree.Kind
+// Place is a field that has a placeholder.
+type Place struct {
+	Name   string
+	Object *object.Object
+	Path   string
+	// Kind is what the field seems to take.
+	Kind tree.Kind
+	// certain means that the field cannot hold a placeholder as text.
+	certain bool
 }
 
 // integerFields take a number in nearly every kind that has them.
 var integerFields = []string{"replicas", "minReplicas", "maxReplicas", "port", "containerPort", "hostPort", "nodePort"}
 
-// Doubts returns the first such field of each variable. Where clusterctl and Flux leave its type to YAML, the chart quotes it.
-func (s *Set) Doubts(objects []*object.Object) []Doubt {
+// Untyped returns, for each variable with no declared type, the first field that seems to take no string.
+// Where clusterctl and Flux leave its type to YAML, the chart quotes it.
+func (s *Set) Untyped(objects []*object.Object) []Place {
 	if s.IsEmpty() {
 		return nil
 	}
-	var doubts []Doubt
+	var places []Place
 	seen := map[*Variable]bool{}
 	for _, o := range objects {
 		o.Tree.Rewrite(func(path tree.Path, n *tree.Node) (*tree.Node, bool) {
 			if variable, p := s.wholeField(o, path, n.Text); variable != nil && variable.untyped && !seen[variable] {
 				if kind := likelyKind(path, p); kind != tree.String {
-					seen[variable], doubts = true, append(doubts, Doubt{variable.Name, o.Kind + "/" + o.BaseName + " " + path.String(), kind})
+					seen[variable], places = true, append(places, Place{Name: variable.Name, Object: o, Path: path.String(), Kind: kind})
 				}
 			}
 			return n, true
 		})
 	}
-	return doubts
+	return places
 }
 
 func likelyKind(path tree.Path, p Placeholder) tree.Kind {

@@ -10,6 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // Home is the namespace that follows the release.
@@ -47,18 +48,22 @@ func Choose(asked, kustomization string, objects []*object.Object) (Home, error)
 	return Home{Name: "default", Reason: "the source names none", Assumed: true}, nil
 }
 
-// Elsewhere returns the namespaces that objects are in, if none of them is at home: home is then likely mistyped.
-func (h Home) Elsewhere(objects []*object.Object) []string {
-	others := map[string]bool{}
+// Meant returns the namespace that the objects suggest, if they make no use of home: home is then likely mistyped.
+func (h Home) Meant(objects []*object.Object) string {
+	unplaced := false
 	for _, o := range objects {
-		if o.Namespace == h.Name || o.Namespace == "" && kinds.IsNamespaced(o.ID) {
-			return nil
+		if o.Namespace == h.Name || o.GroupKind() == kinds.Namespace && o.Name == h.Name ||
+			slices.ContainsFunc(o.Tree.List("subjects"), func(subject *tree.Node) bool { return subject.Str("namespace") == h.Name }) {
+			return ""
 		}
-		if IsValid(o.Namespace) {
-			others[o.Namespace] = true
-		}
+		unplaced = unplaced || o.Namespace == "" && kinds.IsNamespaced(o.ID)
 	}
-	return slices.Sorted(maps.Keys(others))
+	// Objects that name no namespace are at home, and those beside them in a shared one mean to be elsewhere.
+	suggested, _ := Choose("", "", objects) // Only a name that is asked for can be invalid.
+	if suggested.Assumed || unplaced && (IsShared(suggested.Name) || slices.Contains(ofWorkloads(objects), "") && len(mostCommon(ofSubjects(objects))) == 0) {
+		return ""
+	}
+	return suggested.Name
 }
 
 // IsValid reports whether name can be a namespace's.
