@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
@@ -35,7 +36,7 @@ func (r *Result) planMakefile() error {
 	if bytes.Contains(old, []byte("\r\n")) {
 		addition = bytes.ReplaceAll(addition, []byte("\n"), []byte("\r\n"))
 	}
-	r.Files = append(r.Files, File{name, Extended, func() error { return writeFile(name, os.O_APPEND, addition) }})
+	r.Files = append(r.Files, File{name, Extended, localfs.Addition{Path: name, Data: addition, Append: true}})
 	return nil
 }
 

@@ -4,11 +4,10 @@ package scaffold
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/command/config"
@@ -53,7 +52,7 @@ type File struct {
 	Path   string `json:"path"`
 	Action Action `json:"action"`
 
-	write func() error
+	content localfs.Addition
 }
 
 // Result says what Init found and did.
@@ -83,9 +82,9 @@ func Init(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	if opts.Starter {
-		result.planStarter(settings, opts.Project.Starter)
+		err = result.planStarter(settings, opts.Project.Starter)
 	}
-	if opts.Makefile {
+	if opts.Makefile && err == nil {
 		err = result.planMakefile()
 	}
 	if opts.Workflow && err == nil {
@@ -94,16 +93,26 @@ func Init(ctx context.Context, opts Options) (*Result, error) {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	for _, file := range result.Files {
-		if file.Action == Kept {
-			continue
-		}
-		if err := file.write(); err != nil {
-			return nil, fmt.Errorf("cannot write %s: %w; fix that and run init again", file.Path, err)
-		}
+	if err := result.write(); err != nil {
+		return nil, fmt.Errorf("%w; nothing was changed, so fix that and run init again", err)
 	}
 	result.Next = nextSteps(ctx, opts, settings)
 	return result, nil
+}
+
+// write puts the settings last. Until they are there, the run after a killed one works out the same files again.
+func (r *Result) write() error {
+	var others, settings []localfs.Addition
+	for _, file := range r.Files {
+		switch {
+		case file.Action == Kept:
+		case file.Path == config.FileName || file.Path == additionsFile:
+			settings = append(settings, file.content)
+		default:
+			others = append(others, file.content)
+		}
+	}
+	return localfs.Add(slices.Concat(others, settings))
 }
 
 func nextSteps(ctx context.Context, opts Options, settings *config.Config) []string {
@@ -139,26 +148,14 @@ func nextSteps(ctx context.Context, opts Options, settings *config.Config) []str
 func (r *Result) keep(path string) { r.Files = append(r.Files, File{Path: path, Action: Kept}) }
 
 func (r *Result) create(path string, data []byte) {
-	r.Files = append(r.Files, File{path, Created, func() error { return localfs.Create(path, data) }})
+	r.Files = append(r.Files, File{path, Created, localfs.Addition{Path: path, Data: data}})
 }
 
 func (r *Result) warnf(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
-func writeFile(path string, flags int, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
-}
-
-func (r *Result) planStarter(settings *config.Config, asked string) {
+func (r *Result) planStarter(settings *config.Config, asked string) error {
 	configured := ""
 	for _, chart := range settings.Charts {
 		configured = cmp.Or(configured, chart.Starter)
@@ -169,21 +166,14 @@ func (r *Result) planStarter(settings *config.Config, asked string) {
 	}
 	if !localfs.IsVacant(dir) {
 		r.keep(dir)
-		return
+		return nil
 	}
-	r.Files = append(r.Files, File{dir, Created, func() error { return copyStarter(dir) }})
-}
-
-func copyStarter(dir string) error {
-	files := starter.Default()
-	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	from, files := starter.Default(), map[string][]byte{}
+	r.Files = append(r.Files, File{dir, Created, localfs.Addition{Path: dir, Files: files}})
+	return fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name], err = fs.ReadFile(from, name)
 		}
-		data, err := fs.ReadFile(files, name)
-		if err != nil {
-			return err
-		}
-		return localfs.Create(filepath.Join(dir, filepath.FromSlash(name)), data)
+		return err
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
@@ -20,10 +21,10 @@ const additionsFile = "chartpack.from-chart.yaml"
 
 // planTakeover is planConfig for a project that has a hand-written chart.
 func (r *Result) planTakeover(ctx context.Context, opts Options, starterDir string) (*config.Config, error) {
-	if !localfs.IsVacant(starterDir) {
-		return nil, fmt.Errorf("the old chart's values and templates go into a starter, but %s is not empty; move it aside, or name another folder with --starter", starterDir)
-	}
 	existing, found := project.ConfigIn("."), takeSurvey()
+	if !localfs.IsVacant(starterDir) && hasStarter(existing, starterDir) {
+		return nil, starterInTheWay(starterDir)
+	}
 	if _, err := os.Lstat(additionsFile); err == nil && existing != "" {
 		return nil, fmt.Errorf("%s is left from an earlier run; move its lines into %s, or delete it", additionsFile, existing)
 	}
@@ -38,7 +39,15 @@ func (r *Result) planTakeover(ctx context.Context, opts Options, starterDir stri
 		return nil, err
 	}
 	r.FromChart = plan.Report
-	r.Files = append(r.Files, File{filepath.FromSlash(starterDir), Created, func() error { return takeover.WriteFiles(starterDir, plan.Starter) }})
+	switch folder := takeover.Folder(filepath.FromSlash(starterDir), plan.Starter); {
+	case localfs.IsVacant(folder.Path):
+		r.Files = append(r.Files, File{folder.Path, Created, folder})
+	case localfs.Contains(folder.Path, folder.Files):
+		// A killed run got this far.
+		r.keep(folder.Path)
+	default:
+		return nil, starterInTheWay(starterDir)
+	}
 	r.Warnings = append(r.Warnings, plan.Report.ToCheck...)
 	for _, blocker := range plan.Report.Blockers {
 		r.warnf("a release of the old chart cannot upgrade: %s", blocker)
@@ -51,6 +60,19 @@ func (r *Result) planTakeover(ctx context.Context, opts Options, starterDir stri
 	data := configData{Built: built, Settings: built.Planned.Settings, Layout: r.Layout, To: opts.To, Releaser: otherReleaser(ctx)}
 	data.Settings.Starter, data.Takeover = starterDir, strings.TrimSuffix(plan.Settings, "\n")
 	return r.planNewConfig(ctx, data, found)
+}
+
+// hasStarter reports whether there is a config, and a chart of it has that starter.
+func hasStarter(file, dir string) bool {
+	settings, err := config.Load(file)
+	return err == nil && slices.ContainsFunc(settings.Charts, func(c config.Chart) bool {
+		return c.Starter != "" && localfs.RealPath(c.Starter) == localfs.RealPath(dir)
+	})
+}
+
+func starterInTheWay(dir string) error {
+	return fmt.Errorf("the old chart's values and templates go into a starter, but %s is not empty; "+
+		"move it aside, or name another folder with --starter", dir)
 }
 
 // buildForTakeover builds the project's chart under the old one's name, which is part of every name and of each user's commands.

@@ -9,8 +9,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -109,11 +109,13 @@ func (l *learner) build(ctx context.Context, lines string, starter []helm.File) 
 	settings := l.settings
 	settings.Naming, settings.Aliases, settings.Starter = parsed.Charts[0].Naming, parsed.Charts[0].Aliases, ""
 	if len(starter) > 0 {
-		if settings.Starter, err = localfs.TempDir("chartpack-starter-"); err != nil {
+		scratch, err := localfs.TempDir("chartpack-starter-")
+		if err != nil {
 			return nil, nil, err
 		}
-		defer func() { _ = os.RemoveAll(settings.Starter) }()
-		if err := WriteFiles(settings.Starter, starter); err != nil {
+		defer func() { _ = os.RemoveAll(scratch) }()
+		settings.Starter = filepath.Join(scratch, "starter")
+		if err := localfs.Add([]localfs.Addition{Folder(settings.Starter, starter)}); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -134,15 +136,11 @@ func (l *learner) build(ctx context.Context, lines string, starter []helm.File) 
 
 const configHead = "apiVersion: " + config.APIVersion + "\ncharts:\n  - name: chart\n"
 
-// WriteFiles writes files below dir, and overwrites none.
-func WriteFiles(dir string, files []helm.File) error {
+// Folder gives a starter's files the form in which localfs writes them.
+func Folder(dir string, files []helm.File) localfs.Addition {
+	folder := localfs.Addition{Path: dir, Files: map[string][]byte{}}
 	for _, file := range files {
-		if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
-			return fmt.Errorf("the old chart has the file %q, which lies outside its folder; remove it", file.Path)
-		}
-		if err := localfs.Create(filepath.Join(dir, filepath.FromSlash(file.Path)), file.Data); err != nil {
-			return err
-		}
+		folder.Files[path.Clean(file.Path)] = file.Data
 	}
-	return nil
+	return folder
 }

@@ -1,0 +1,138 @@
+package localfs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Addition is a new folder (Files, by slashed path), a new file (Data), or more Data for the end of a file.
+type Addition struct {
+	Path   string
+	Files  map[string][]byte
+	Data   []byte
+	Append bool
+}
+
+// Add makes all the additions, or on an error none. It overwrites nothing but an empty folder.
+//
+// New files and folders are written beside their places, and then renamed in the given order.
+// So a killed process leaves each one whole or absent, and the last only if the others are there.
+func Add(additions []Addition) (err error) {
+	staging.Lock()
+	defer staging.Unlock()
+	var steps undoLog
+	defer func() { err = steps.undoIf(err) }()
+	for _, a := range additions {
+		clearLeftovers(filepath.Dir(RealPath(a.Path)))
+	}
+	stages := make([]string, len(additions))
+	for i, a := range additions {
+		if stages[i], err = a.stage(&steps); err != nil {
+			return a.failure(err)
+		}
+	}
+	for i, a := range additions {
+		if err := a.place(stages[i], &steps); err != nil {
+			return a.failure(err)
+		}
+	}
+	return nil
+}
+
+// failure leaves out the stage's name, which means nothing to the user.
+func (a Addition) failure(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	} else if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", a.Path, err)
+}
+
+func (a Addition) stage(steps *undoLog) (string, error) {
+	if a.Append {
+		return "", nil
+	}
+	dir := filepath.Dir(RealPath(a.Path))
+	if err := steps.makeFolders(dir); err != nil {
+		return "", err
+	}
+	stage := newStage(dir)
+	steps.add(func() error { return os.RemoveAll(stage) })
+	return stage, writer{}.write(stage, a.Files, a.Data)
+}
+
+func (a Addition) place(stage string, steps *undoLog) error {
+	if a.Append {
+		return steps.appendTo(a.Path, a.Data)
+	}
+	place := RealPath(a.Path)
+	if old, err := os.Lstat(place); err == nil {
+		if a.Files == nil || !IsVacant(place) {
+			return fs.ErrExist
+		}
+		if err := os.Remove(place); err != nil {
+			return err
+		}
+		steps.add(func() error { return errors.Join(os.Mkdir(place, 0o700), os.Chmod(place, old.Mode())) })
+		_ = os.Chmod(stage, old.Mode()) // Some file systems have no modes.
+	}
+	return steps.rename(stage, place)
+}
+
+func (u *undoLog) makeFolders(dir string) error {
+	if IsDir(dir) || dir == filepath.Dir(dir) {
+		return nil
+	}
+	if err := u.makeFolders(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return err
+	}
+	u.add(func() error { return os.Remove(dir) })
+	return nil
+}
+
+// appendTo uses one write to the file itself. A copy renamed over it would cut its hard links and change its owner.
+func (u *undoLog) appendTo(path string, data []byte) error {
+	old, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	u.add(func() error {
+		err := os.Truncate(path, old.Size())
+		_ = os.Chtimes(path, time.Time{}, old.ModTime()) // Only its owner may.
+		return err
+	})
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+// Contains reports whether the folder dir has just these files, with this content.
+func Contains(dir string, files map[string][]byte) bool {
+	disk, count := os.DirFS(dir), 0
+	err := fs.WalkDir(disk, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		count++
+		want, wanted := files[name]
+		if !wanted || !entry.Type().IsRegular() {
+			return fs.ErrExist
+		}
+		if data, err := fs.ReadFile(disk, name); err != nil || string(data) != string(want) {
+			return fs.ErrExist
+		}
+		return nil
+	})
+	return err == nil && count == len(files)
+}
