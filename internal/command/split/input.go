@@ -107,7 +107,7 @@ func (in Input) readFolder(seen *localfs.Inputs) ([]document, error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != top && !in.Recurse:
+		case entry.IsDir() && path != top && (!in.Recurse || localfs.IsStage(entry.Name())):
 			return fs.SkipDir
 		case entry.IsDir() || !hasExtension(path, extensions):
 			return nil

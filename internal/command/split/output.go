@@ -1,7 +1,6 @@
 package split
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -48,7 +47,7 @@ func (o Output) Check(files []File) error {
 		if _, read := o.Inputs.At(path); read {
 			return fmt.Errorf("writing %s would overwrite the input; give --output-dir a folder of its own", shown)
 		}
-		for folder := filepath.Dir(file.Name); folder != "."; folder = filepath.Dir(folder) {
+		for _, folder := range pathsDownTo(filepath.Dir(file.Name)) {
 			path := filepath.Join(top, folder)
 			if _, err := os.Lstat(path); err == nil && !localfs.IsDir(path) {
 				return fmt.Errorf("%s exists and is not a folder; remove it, or change --template", filepath.Join(o.Dir, folder))
@@ -77,6 +76,7 @@ func (o Output) checkPrune(top string) error {
 }
 
 // Write puts the files in the folder. It replaces and deletes nothing until all of them are on the disk.
+// Each then takes its place in one step, and pruning comes last, so a killed run loses no document.
 func (o Output) Write(files []File) error {
 	if err := o.Check(files); err != nil {
 		return err
@@ -98,27 +98,61 @@ func (o Output) write(files []File) error {
 		return err
 	}
 	defer root.Close()
-	stage := ".chartpack-slice-" + rand.Text()
-	defer func() { _ = root.RemoveAll(stage) }()
-	for _, file := range files {
-		if err := stageFile(root, stage, file); err != nil {
-			return err
+	return localfs.WithStage(top, func(stage string) error {
+		stage = filepath.Base(stage)
+		for _, file := range files {
+			if err := stageFile(root, stage, file); err != nil {
+				return err
+			}
+		}
+		var written localfs.FileSet
+		for _, file := range files {
+			if err := o.place(root, stage, file.Name, &written); err != nil {
+				return err
+			}
+		}
+		if !o.Prune {
+			return nil
+		}
+		return removeAllBut(root, ".", &written)
+	})
+}
+
+// place moves a staged file to its name, and adds it and its folders to written.
+func (o Output) place(root *os.Root, stage, name string, written *localfs.FileSet) error {
+	paths := pathsDownTo(name)
+	for _, path := range paths {
+		// A rename cannot put a file where a folder is, or the reverse.
+		if old, err := root.Lstat(path); o.Prune && err == nil && old.IsDir() == (path == name) {
+			if err := root.RemoveAll(path); err != nil {
+				return err
+			}
 		}
 	}
-	if o.Prune {
-		if err := removeAllBut(root, stage); err != nil {
-			return err
-		}
+	if err := root.MkdirAll(filepath.Dir(name), folderMode); err != nil {
+		return err
 	}
-	for _, file := range files {
-		if err := root.MkdirAll(filepath.Dir(file.Name), folderMode); err != nil {
+	if err := root.Rename(filepath.Join(stage, name), name); err != nil || !o.Prune {
+		return err
+	}
+	for _, path := range paths {
+		info, err := root.Lstat(path)
+		if err != nil {
 			return err
 		}
-		if err := root.Rename(filepath.Join(stage, file.Name), file.Name); err != nil {
-			return err
+		if !written.Has(info) {
+			written.Add(info)
 		}
 	}
 	return nil
+}
+
+// pathsDownTo returns a, a/b and a/b/c for a/b/c.
+func pathsDownTo(name string) []string {
+	if name == "." {
+		return nil
+	}
+	return append(pathsDownTo(filepath.Dir(name)), name)
 }
 
 // stageFile uses the file's own name, so that the disk says which names it refuses or confuses.
@@ -145,11 +179,18 @@ func stageFile(root *os.Root, stage string, file File) error {
 	return errors.Join(err, out.Close())
 }
 
-func removeAllBut(root *os.Root, keep string) error {
-	entries, err := fs.ReadDir(root.FS(), ".")
+// removeAllBut goes by identity, because a disk that ignores case may list a new file under an old one's name.
+func removeAllBut(root *os.Root, dir string, kept *localfs.FileSet) error {
+	entries, err := fs.ReadDir(root.FS(), filepath.ToSlash(dir))
 	for _, entry := range entries {
-		if entry.Name() != keep {
-			err = errors.Join(err, root.RemoveAll(entry.Name()))
+		path := filepath.Join(dir, entry.Name())
+		switch info, failure := root.Lstat(path); {
+		case failure != nil:
+			err = errors.Join(err, failure)
+		case !kept.Has(info):
+			err = errors.Join(err, root.RemoveAll(path))
+		case info.IsDir():
+			err = errors.Join(err, removeAllBut(root, path, kept))
 		}
 	}
 	return err
