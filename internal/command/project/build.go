@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/generate/findings"
@@ -32,6 +33,8 @@ type Built struct {
 
 	// inputs are the files that the build read.
 	inputs []string
+	// read adds the config, the features' files and the links on the way.
+	read localfs.Inputs
 	// defaultSubcharts are the project's charts that it embeds and that are on by default.
 	defaultSubcharts []defaultSubchart
 }
@@ -105,6 +108,7 @@ func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
 	}
 	built := newBuilt(c, result, sources)
 	built.Refusal = refusal
+	built.read = p.readFor(c.Settings, sources)
 	built.Notes = addNew(built.Notes, license.notes)
 	built.defaultSubcharts, err = built.findDefaultSubcharts()
 	return built, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
@@ -28,16 +30,15 @@ func (b *Built) checkOutput(output string, charts []*chart.Chart) error {
 	settings := b.Planned.Settings
 	for _, c := range charts {
 		folder := filepath.Join(output, c.Name)
-		if _, overwritten := firstBelow(folder, b.inputs); overwritten {
-			return fmt.Errorf("writing %s would overwrite the source", folder)
+		for _, path := range replacedBy(c, output) {
+			if _, overwritten := b.read.At(path); overwritten {
+				return fmt.Errorf("writing %s would overwrite the source", path)
+			}
+			if _, overwritten := localfs.Below(path, settings.Starter); overwritten && settings.Starter != "" {
+				return fmt.Errorf("writing %s would overwrite the starter", path)
+			}
 		}
-		if settings.Starter == "" {
-			continue
-		}
-		if _, overwritten := localfs.Below(folder, settings.Starter); overwritten {
-			return fmt.Errorf("writing %s would overwrite the starter", folder)
-		}
-		if _, inside := localfs.Below(settings.Starter, folder); inside {
+		if _, inside := localfs.Below(settings.Starter, folder); inside && settings.Starter != "" {
 			return fmt.Errorf("%s lies in the starter, so the next build would pack it", folder)
 		}
 	}
@@ -51,6 +52,30 @@ func (b *Built) checkOutput(output string, charts []*chart.Chart) error {
 		}
 	}
 	return nil
+}
+
+// replacedBy lists what writing a chart replaces or removes, which includes the CRD chart of an earlier build.
+func replacedBy(c *chart.Chart, output string) []string {
+	paths := []string{filepath.Join(output, c.Name), filepath.Join(output, c.PackageName())}
+	if old := filepath.Join(output, chartmeta.CRDChartName(c.Name)); chartmeta.OnDisk(old)[chartmeta.CRDChartOf] == c.Name {
+		paths = append(paths, old)
+	}
+	return paths
+}
+
+// readFor is what no output may replace: all that was read for a chart, but for its starter.
+func (p *Project) readFor(settings config.Chart, sources []*source.Set) (read localfs.Inputs) {
+	read.Add(p.Config.File, settings.Source)
+	if settings.Source == source.Stdin {
+		read.AddStream(p.opts.Stdin)
+	}
+	for _, feature := range settings.Features {
+		read.Add(feature.Value.Component)
+	}
+	for _, set := range sources {
+		read.AddResolved(set.Touched()...)
+	}
+	return read
 }
 
 // firstBelow returns, relative to dir, the first of the real paths that lies in it.
