@@ -7,6 +7,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -47,7 +48,7 @@ func (n namespaceNeed) advice() string {
 func findNamespaceNeeds(e *explored) map[int]namespaceNeed {
 	needs := map[int]namespaceNeed{}
 	find := func(number int, owner string, objects []*object.Object, name string) {
-		if gained := gainedMetadata(e.homeObject, homeNamespaceIn(objects, name)); len(gained.Fields) > 0 {
+		if gained := e.neededMetadata(e.homeObject, homeNamespaceIn(objects, name)); len(gained.Fields) > 0 {
 			needs[number] = namespaceNeed{owner, name, tree.Flow(gained)}
 		}
 	}
@@ -64,18 +65,28 @@ func findNamespaceNeeds(e *explored) map[int]namespaceNeed {
 	return needs
 }
 
-// gainedMetadata returns the labels and annotations of a Namespace that the source's own lacks.
-func gainedMetadata(own, namespace *object.Object) *tree.Node {
-	gained := tree.NewMap()
-	if namespace == nil {
-		return gained
+// neededMetadata returns the labels and annotations of a Namespace that the source's own lacks, less a group of them that only describes it.
+func (e *explored) neededMetadata(own, wanted *object.Object) *tree.Node {
+	needed := tree.NewMap()
+	if wanted == nil {
+		return needed
 	}
 	for _, group := range []string{"labels", "annotations"} {
-		for _, field := range namespace.Tree.Entries("metadata", group) {
-			if own == nil || !tree.Equal(field.Value, own.Tree.Get("metadata", group, field.Key)) {
-				gained = gained.With(field.Value, group, field.Key)
-			}
+		gained := slices.DeleteFunc(slices.Clone(wanted.Tree.Entries("metadata", group)), func(field tree.Field) bool {
+			return own != nil && tree.Equal(field.Value, own.Tree.Get("metadata", group, field.Key))
+		})
+		if slices.ContainsFunc(gained, e.actsOnNamespace) {
+			needed = needed.With(tree.NewMap(gained...), group)
 		}
 	}
-	return gained
+	return needed
+}
+
+func (e *explored) actsOnNamespace(entry tree.Field) bool {
+	// The API server sets this one.
+	if entry.Key == "kubernetes.io/metadata.name" {
+		return false
+	}
+	return !namespace.OnlyDescribes(entry.Key, entry.Value.Text) || namespace.SelectsBy(e.allObjects(), entry.Key) ||
+		e.starter.AnyFile(func(text string) bool { return namespace.TextSelectsBy(text, entry.Key) })
 }

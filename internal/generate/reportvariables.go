@@ -9,18 +9,19 @@ import (
 // reportVariables points out the placeholders that would reach the cluster as text, or with the wrong type.
 func (r reporter) reportVariables() {
 	objects := r.allObjects()
-	unfilled, kinds := r.variables.Unfilled(objects), map[string]tree.Kind{}
+	unfilled, telling := r.variables.Unfilled(objects), map[string]variables.Place{}
 	for _, place := range unfilled {
-		if kind, known := kinds[place.Name]; !known || kind == tree.String {
-			kinds[place.Name] = place.Kind
+		if first, known := telling[place.Name]; !known || first.Kind == tree.String && place.Kind != tree.String {
+			telling[place.Name] = place
 		}
 	}
 	for _, place := range unfilled {
 		declaration := "{}"
-		if kind := kinds[place.Name]; kind != tree.String {
+		if kind := telling[place.Name].Kind; kind != tree.String {
 			declaration = typed(kind)
 		}
-		r.add(findings.UnfilledPlaceholder.About(place.Object, "${"+place.Name+"}", place.Object.Kind+"/"+place.Object.BaseName+" would get %s as text").
+		r.add(findings.UnfilledPlaceholder.About(place.Object, "${"+place.Name+"} in "+fieldOf(telling[place.Name]),
+			"these placeholders would reach the cluster as text: %s").
 			Fix("list each under variables to make it a value, or accept this if a program expands it").Settle("variables", place.Name, declaration))
 	}
 	for _, place := range r.variables.Untyped(objects) {

@@ -22,7 +22,7 @@ func (a *assembled) setup() chartmeta.Setup {
 	}
 	setup := a.setupOf(a.defaultObjects())
 	if a.homeObject != nil {
-		setup.Namespace = metadataIn(tree.Flow(gainedMetadata(nil, a.variables.Fill(a.homeObject))))
+		setup.Namespace = metadataIn(tree.Flow(a.neededMetadata(nil, a.variables.Fill(a.homeObject))))
 	}
 	for _, number := range slices.Sorted(maps.Keys(a.namespaceNeeds)) {
 		addition := chartmeta.Addition{NamespaceMetadata: metadataIn(a.namespaceNeeds[number].metadata)}

@@ -9,12 +9,19 @@ import (
 	"github.com/chartpack/chartpack/pkg/slice"
 )
 
-// Rebuild builds the chart from the objects that were read for it, with other settings. It leaves out profiles and dependencies,
-// and no finding stops it.
-func (b *Built) Rebuild(ctx context.Context, settings config.Chart) (*chart.Result, error) {
-	planned := *b.Planned
-	planned.Settings = settings
+// With builds the chart from the objects that were read for it, with other settings.
+// It leaves out profiles and dependencies, and no finding stops it.
+func (b *Built) With(ctx context.Context, settings config.Chart) (*Built, error) {
+	planned, again := *b.Planned, *b
+	planned.Settings, again.Planned = settings, &planned
 	planned.Settings.ProfileSecrets = nil
-	result, _, err := buildChart(ctx, source.Wrap(&slice.Set{}, b.Source), chartOptions(&planned))
-	return result, err
+	var err error
+	again.Result, again.Refusal, err = buildChart(ctx, source.Wrap(&slice.Set{}, b.Source), chartOptions(&planned))
+	return &again, err
+}
+
+// Rebuild is With for a caller that needs only the result.
+func (b *Built) Rebuild(ctx context.Context, settings config.Chart) (*chart.Result, error) {
+	again, err := b.With(ctx, settings)
+	return again.Result, err
 }

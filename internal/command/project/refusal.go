@@ -22,13 +22,22 @@ func buildChart(ctx context.Context, set *slice.Set, opts chart.Options) (*chart
 
 // Refuse words a chart's refusal with lines that can be pasted into this project's config, or that make one.
 func (p *Project) Refuse(c *Chart, refusal *findings.Refusal) error {
-	switch firstChart := "charts:\n  - " + strings.TrimSpace(refusal.Indented()); {
+	switch {
 	case p.Config.File == "":
-		return errors.New(refusal.Text("save this as "+config.FileName+" in the working folder", "apiVersion: "+config.APIVersion+"\n"+firstChart))
+		return errors.New(refusal.Text("save this as "+config.FileName+" in the working folder", NewConfig(refusal)))
 	case len(p.Config.Charts) == 0:
-		return errors.New(refusal.Text("add this to "+p.Config.File, firstChart))
+		return errors.New(refusal.Text("add this to "+p.Config.File, firstChart(refusal)))
 	case len(p.Config.Charts) == 1:
 		return errors.New(refusal.Text("merge this into the chart in "+p.Config.File, refusal.Indented()))
 	}
 	return errors.New("chart " + c.Name + ": " + refusal.Text("merge this into that chart in "+p.Config.File, refusal.Indented()))
+}
+
+// NewConfig is a whole config that has nothing but what settles a refusal.
+func NewConfig(refusal *findings.Refusal) string {
+	return "apiVersion: " + config.APIVersion + "\n" + firstChart(refusal)
+}
+
+func firstChart(refusal *findings.Refusal) string {
+	return "charts:\n  - " + strings.TrimSpace(refusal.Indented())
 }

@@ -34,6 +34,9 @@ type configData struct {
 	Components, Overlays []string
 	// Takeover has the lines of the settings that were learnt from a hand-written chart.
 	Takeover string
+	// Accepted and Unsettled are entries of accept: those that the flags ask for, and those that would let the other errors through.
+	Accepted, Unsettled []string
+	acceptAll           bool
 }
 
 // planConfig returns the project's config: the one that exists, else one that pins the choices of a trial build.
@@ -47,6 +50,9 @@ func (r *Result) planConfig(ctx context.Context, opts Options, starterDir string
 	}
 	found := takeSurvey()
 	built, err := tryBuild(ctx, opts, found, starterDir)
+	if _, acceptAll := withoutAcceptAll(opts.Project.Accept); err == nil && !acceptAll {
+		built, err = r.settle(ctx, built)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +60,7 @@ func (r *Result) planConfig(ctx context.Context, opts Options, starterDir string
 	if opts.Starter {
 		data.Settings.Starter = starterDir
 	}
+	_, data.acceptAll = withoutAcceptAll(opts.Project.Accept)
 	return r.planNewConfig(ctx, data, found)
 }
 
@@ -64,9 +71,7 @@ func (r *Result) planNewConfig(ctx context.Context, data configData, found surve
 	if other := namesake(ctx, built.Chart.Name); other != "" {
 		r.warnf("%s also names a chart %s, and only one of them can publish each version; change \"name\" in %s", other, built.Chart.Name, config.FileName)
 	}
-	if len(built.UnruledSecrets) > 0 {
-		r.warnf("before you publish, decide whether the data of %s may ship: see \"secrets\" in %s", strings.Join(built.UnruledSecrets, ", "), config.FileName)
-	}
+	r.planAcceptances(&data)
 	text, err := render(config.FileName, data)
 	if err != nil {
 		return nil, err
@@ -91,12 +96,13 @@ func namesake(ctx context.Context, name string) (file string) {
 func hasSettings(opts Options) bool {
 	o := opts.Project
 	return o.Source+o.Name+o.Description+o.HomeNamespace+o.CRDs+o.LoadRestrictor != "" || o.EnableHelm != nil ||
-		len(o.Images)+len(o.Secrets)+len(o.Include)+len(o.Exclude) > 0 || len(opts.To) > 0 && !opts.Workflow || o.Starter != "" && !opts.Starter
+		len(o.Images)+len(o.Secrets)+len(o.Include)+len(o.Exclude)+len(o.Accept) > 0 || len(opts.To) > 0 && !opts.Workflow || o.Starter != "" && !opts.Starter
 }
 
 func tryBuild(ctx context.Context, opts Options, found survey, starterDir string) (*project.Built, error) {
 	trial := opts.Project
 	trial.Version, trial.SourceInProject, trial.OnlyLook = "0.0.0", true, true
+	trial.Accept, _ = withoutAcceptAll(trial.Accept)
 	if opts.Starter {
 		if trial.Starter = starterDir; localfs.IsVacant(starterDir) {
 			trial.Starter = ""

@@ -99,9 +99,14 @@ func configFor(all []Finding) []string {
 
 // AcceptEntry spells an item of the config's accept.
 func AcceptEntry(code, target string) string {
-	entry := tree.NewMap(tree.Field{Key: "code", Value: tree.NewString(code)})
-	if target != "" {
-		entry = entry.With(tree.NewString(target), "target")
+	spell := func(text string) string {
+		if strings.ContainsAny(text, "{}[],:?") {
+			return tree.NewString(text).JSON()
+		}
+		return tree.Spell(text)
 	}
-	return tree.Flow(entry)
+	if target == "" {
+		return "{code: " + spell(code) + "}"
+	}
+	return "{code: " + spell(code) + ", target: " + spell(target) + "}"
 }
