@@ -55,6 +55,7 @@ type chartReport struct {
 	CRDs                string      `json:"crds,omitempty"`
 	CRDsReason          string      `json:"crdsReason,omitempty"`
 	LikelyReferences    []string    `json:"likelyReferences,omitempty"`
+	RequiredValues      []string    `json:"requiredValues,omitempty"`
 	Install             []string    `json:"install"`
 	Upgrade             []string    `json:"upgrade"`
 	Notes               []string    `json:"notes"`
@@ -90,7 +91,7 @@ func reportOf(output string, b *project.Built) chartReport {
 	report := chartReport{
 		chartFiles: filesOf(output, b.Chart), Objects: b.Objects,
 		HomeNamespace: b.HomeNamespace, HomeNamespaceReason: b.HomeNamespaceReason,
-		CRDs: string(b.CRDs), CRDsReason: b.CRDsReason, LikelyReferences: b.LikelyReferences,
+		CRDs: string(b.CRDs), CRDsReason: b.CRDsReason, LikelyReferences: b.LikelyReferences, RequiredValues: b.RequiredValues,
 		Notes: append([]string{}, b.Notes...), Warnings: append([]string{}, b.Warnings...), Findings: []finding{},
 	}
 	for _, f := range b.Findings {
@@ -134,6 +135,9 @@ func (r chartReport) print(ui *console) {
 	}
 	if r.CRDs != "" {
 		ui.sayf("  CRD layout      %s (%s)", r.CRDs, r.CRDsReason)
+	}
+	if len(r.RequiredValues) > 0 {
+		ui.sayf("  users must set  %s", textfmt.Brief(r.RequiredValues, 5))
 	}
 	ui.sayf("Install:")
 	for _, command := range r.Install {

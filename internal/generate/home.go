@@ -1,12 +1,15 @@
 package generate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/variant"
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -48,7 +51,7 @@ func (n namespaceNeed) advice() string {
 func findNamespaceNeeds(e *explored) map[int]namespaceNeed {
 	needs := map[int]namespaceNeed{}
 	find := func(number int, owner string, objects []*object.Object, name string) {
-		if gained := e.neededMetadata(e.homeObject, homeNamespaceIn(objects, name)); len(gained.Fields) > 0 {
+		if gained := gainedMetadata(e.homeObject, homeNamespaceIn(objects, name)); len(gained.Fields) > 0 {
 			needs[number] = namespaceNeed{owner, name, tree.Flow(gained)}
 		}
 	}
@@ -65,28 +68,38 @@ func findNamespaceNeeds(e *explored) map[int]namespaceNeed {
 	return needs
 }
 
-// neededMetadata returns the labels and annotations of a Namespace that the source's own lacks, less a group of them that only describes it.
-func (e *explored) neededMetadata(own, wanted *object.Object) *tree.Node {
-	needed := tree.NewMap()
+// gainedMetadata returns the labels and annotations of a Namespace that the source's own lacks.
+func gainedMetadata(own, wanted *object.Object) *tree.Node {
+	gained := tree.NewMap()
 	if wanted == nil {
-		return needed
+		return gained
 	}
 	for _, group := range []string{"labels", "annotations"} {
-		gained := slices.DeleteFunc(slices.Clone(wanted.Tree.Entries("metadata", group)), func(field tree.Field) bool {
-			return own != nil && tree.Equal(field.Value, own.Tree.Get("metadata", group, field.Key))
-		})
-		if slices.ContainsFunc(gained, e.actsOnNamespace) {
-			needed = needed.With(tree.NewMap(gained...), group)
+		for _, field := range wanted.Tree.Entries("metadata", group) {
+			if own == nil || !tree.Equal(field.Value, own.Tree.Get("metadata", group, field.Key)) {
+				gained = gained.With(field.Value, group, field.Key)
+			}
 		}
 	}
-	return needed
+	return gained
 }
 
-func (e *explored) actsOnNamespace(entry tree.Field) bool {
-	// The API server sets this one.
-	if entry.Key == "kubernetes.io/metadata.name" {
-		return false
+// describingKeys lists the keys of a setup's metadata that nothing acts on: no controller, and no selector of the chart.
+func (e *explored) describingKeys(setup chartmeta.Setup) []string {
+	acts := map[string]bool{}
+	for _, addition := range slices.Concat([]chartmeta.Addition{{NamespaceMetadata: setup.Namespace}}, setup.Features, setup.Profiles) {
+		for _, group := range []map[string]string{addition.Labels, addition.Annotations} {
+			for key, value := range group {
+				acts[key] = acts[key] || !namespace.OnlyDescribes(key, value)
+			}
+		}
 	}
-	return !namespace.OnlyDescribes(entry.Key, entry.Value.Text) || namespace.SelectsBy(e.allObjects(), entry.Key) ||
-		e.starter.AnyFile(func(text string) bool { return namespace.TextSelectsBy(text, entry.Key) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(acts)), func(key string) bool {
+		return acts[key] || namespace.SelectsBy(e.allObjects(), key) ||
+			e.starter.AnyFile(func(text string) bool { return namespace.TextSelectsBy(text, key) }) ||
+			slices.ContainsFunc(e.subcharts, func(s subchart) bool {
+				own := chartmeta.ReadSetup(s.chart.Metadata().Annotations[chartmeta.InstallSetup])
+				return own.Needs(key) || slices.ContainsFunc(s.chart.Templates(), func(f helm.File) bool { return namespace.TextSelectsBy(string(f.Data), key) })
+			})
+	})
 }

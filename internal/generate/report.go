@@ -45,7 +45,7 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	main := charts[len(charts)-1]
 	r := reporter{main.catalog, &Result{
 		Chart: main.built, Objects: len(main.defaultObjects()), HomeNamespace: main.home.Name, HomeNamespaceReason: main.home.Reason,
-		CRDs: chosen.layout, CRDsReason: chosen.reason, ClashingKeys: main.ClashingKeys, SecretsWithoutMode: main.allSecretsWithoutMode(),
+		CRDs: chosen.layout, CRDsReason: chosen.reason, ClashingKeys: main.ClashingKeys, RequiredValues: main.needs.values, SecretsWithoutMode: main.allSecretsWithoutMode(),
 	}, new([]findings.Finding)}
 	if len(charts) > 1 {
 		r.result.CRDChart = charts[0].built
@@ -113,7 +113,7 @@ func (r reporter) word(accepted *findings.Accepted) error {
 
 // reportNamespace points out the metadata that the release's namespace needs.
 func (r reporter) reportNamespace(setup chartmeta.Setup) {
-	if metadata := setup.Namespace; !metadata.IsZero() {
+	if metadata := setup.Needed(); !metadata.IsZero() {
 		how := "the install commands set them first"
 		if r.home.Name == "" {
 			how = "set them before the install, as the chart's README shows"

@@ -14,6 +14,7 @@ type Result struct {
 	CRDsReason                         string
 	ClashingKeys                       map[string]string
 	LikelyReferences                   []string
+	RequiredValues                     []string
 	SecretsWithoutMode                 []string
 	Notes, Warnings                    []string
 	Findings                           []Finding

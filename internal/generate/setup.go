@@ -22,7 +22,7 @@ func (a *assembled) setup() chartmeta.Setup {
 	}
 	setup := a.setupOf(a.defaultObjects())
 	if a.homeObject != nil {
-		setup.Namespace = metadataIn(tree.Flow(a.neededMetadata(nil, a.variables.Fill(a.homeObject))))
+		setup.Namespace = metadataIn(tree.Flow(gainedMetadata(nil, a.variables.Fill(a.homeObject))))
 	}
 	for _, number := range slices.Sorted(maps.Keys(a.namespaceNeeds)) {
 		addition := chartmeta.Addition{NamespaceMetadata: metadataIn(a.namespaceNeeds[number].metadata)}
@@ -37,7 +37,9 @@ func (a *assembled) setup() chartmeta.Setup {
 	if len(a.tiesToHome()) > 0 {
 		setup.TiedTo = []string{a.home.Name}
 	}
-	return a.withSubcharts(setup)
+	setup = a.withSubcharts(setup)
+	setup.Describing = a.describingKeys(setup)
+	return setup
 }
 
 // setupOf returns the part of a setup that the objects of one build decide.

@@ -71,13 +71,12 @@ func TestImagesThatShareARepository(t *testing.T) {
 	wantError(t, err, "the images a and b are both mono:api")
 }
 
-func TestWarningsAboutTheSource(t *testing.T) {
-	wantText(t, build(t, app, chart.Options{HomeNamespace: "hoem"}).messages(), "no object is in the home namespace hoem", "they are in home")
+func TestFindingsAboutTheSource(t *testing.T) {
 	needy := build(t, widgetCRD+`---
 {apiVersion: cert-manager.io/v1, kind: Issuer, metadata: {name: i}}
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {size: null, containers: [{image: "a:latest"}, {image: b}, {image: "c:1"}]}}`, chart.Options{})
-	wantText(t, needy.messages(), "under images: a:latest, b [", "Widget/w has a null size", "the CRDs of Issuer.cert-manager.io [")
+	wantText(t, needy.messages(), "Widget/w has a null size", "under images: a:latest [", "under images: b [", "the CRDs of Issuer.cert-manager.io [")
 	wantText(t, needy.file("README.md"), "must already have the CRDs of Issuer.cert-manager.io.")
 	hook := chart.Options{Annotations: []chart.Annotation{{Target: "*/widgets*", Set: fields{"helm.sh/hook": "pre-install"}}}}
 	wantText(t, build(t, widgetCRD, hook).messages(), "widgets.example.com is a Helm hook", "remove")
@@ -96,13 +95,13 @@ func TestPackagesAreReproducible(t *testing.T) {
 
 func TestTheNamespaceIsLeftToTheRelease(t *testing.T) {
 	b := build(t, deployment+`---
-{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {tier: gold}, annotations: {note: "it's {{ mine }}"}}}
+{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {a.io/tier: gold}, annotations: {a.io/note: "it's {{ mine }}"}}}
 ---
 {apiVersion: v1, kind: Namespace, metadata: {name: jobs}}
 `, chart.Options{})
 	b.expect("", fields{"Namespace/home": "absent", `Namespace/jobs metadata.annotations["helm.sh/resource-policy"]`: "keep"})
 	objects, _ := b.render("")
-	wantText(t, objects["NOTES"].Text, "kubectl label --overwrite namespace away tier=gold\n", `'note=it'\''s {{ mine }}'`)
+	wantText(t, objects["NOTES"].Text, "kubectl label --overwrite namespace away a.io/tier=gold\n", `'a.io/note=it'\''s {{ mine }}'`)
 }
 
 // noise returns text that takes about that many bytes in a release.
@@ -152,9 +151,12 @@ func TestCRDLayouts(t *testing.T) {
 			chart.CRDsTemplates, "helm install will fail",
 		},
 	} {
-		warnings := strings.Join(test.Warnings, "\n")
-		if test.CRDs != test.layout || !strings.Contains(warnings, test.message) || test.message == "" && warnings != "" {
-			t.Errorf("%s: the layout is %s with the warnings %q, want %s with %q", name, test.CRDs, warnings, test.layout, test.message)
+		said := strings.Join(test.Notes, "\n")
+		for _, f := range test.findingsAt("error") {
+			said += f.Text
+		}
+		if test.CRDs != test.layout || !strings.Contains(said, test.message) || test.message == "" && said != "" {
+			t.Errorf("%s: the layout is %s with the messages %q, want %s with %q", name, test.CRDs, said, test.layout, test.message)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func resultOf(r *generate.Result) *Result {
 	return &Result{
 		Chart: chartOf(r.Chart), CRDChart: chartOf(r.CRDChart), Objects: r.Objects,
 		HomeNamespace: r.HomeNamespace, HomeNamespaceReason: r.HomeNamespaceReason, CRDs: CRDLayout(r.CRDs), CRDsReason: r.CRDsReason,
-		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, UnruledSecrets: r.SecretsWithoutMode,
+		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, RequiredValues: r.RequiredValues, UnruledSecrets: r.SecretsWithoutMode,
 		Notes: r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, func(f generate.Finding) Finding { return Finding(f) }),
 	}
 }

@@ -114,7 +114,7 @@ func TestAFeatureMustBuildWithoutTheOthers(t *testing.T) {
 
 func TestALayoutSaysWhatItCannotSwitch(t *testing.T) {
 	dir := project(t)
-	for layout, message := range map[chart.CRDLayout]string{chart.CRDsDir: "stay templates", chart.CRDsChart: "switch them on in demo-crds"} {
+	for layout, message := range map[chart.CRDLayout]string{chart.CRDsDir: "stay templates", chart.CRDsChart: "switch them on in both demo and demo-crds"} {
 		b := buildSet(t, load(t, filepath.Join(dir, "base"), ""), chart.Options{CRDs: layout, Features: featuresIn(dir, "label")})
 		wantText(t, b.messages(), message, "widgets.example.com")
 	}
@@ -214,7 +214,7 @@ func TestOnlyWhatIsOnByDefaultIsSaidToBeRequired(t *testing.T) {
 	b.expectRefusal(on("mail")+"variables: {ALWAYS: x}", "variables.RELAY has no default")
 
 	opts.Features[0].Default = true
-	wantText(t, buildSet(t, load(t, filepath.Join(dir, "base"), ""), opts).messages(), "also set variables.ALWAYS, variables.RELAY")
+	wantText(t, strings.Join(buildSet(t, load(t, filepath.Join(dir, "base"), ""), opts).RequiredValues, " "), "variables.ALWAYS variables.RELAY")
 }
 
 func TestAnExposedValueWinsOverAFeature(t *testing.T) {

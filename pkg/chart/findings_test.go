@@ -17,25 +17,29 @@ func (b built) findingsWith(code string) []chart.Finding {
 	return slices.DeleteFunc(slices.Clone(b.Findings), func(f chart.Finding) bool { return f.Code != code })
 }
 
+func (b built) findingsAt(level string) []chart.Finding {
+	return slices.DeleteFunc(slices.Clone(b.Findings), func(f chart.Finding) bool { return f.Level != level })
+}
+
 func TestAcceptSilencesFindings(t *testing.T) {
 	const code = "job-blocks-upgrade"
 	source := deployment + plainJob("seed") + plainJob("migrate")
 	accepting := func(code, target string) chart.Options {
 		return chart.Options{Accept: []chart.Acceptance{{Code: code, Target: target}}}
 	}
-	wantText(t, build(t, source, chart.Options{}).file("README.md"), "An upgrade that changes the pod of Job/", "delete the Job")
+	wantText(t, build(t, source, accepting(code, "")).file("README.md"), "An upgrade that changes the pod of Job/", "delete the Job")
 
 	one := build(t, source, accepting(code, "home/job/se*"))
-	if len(one.Findings) != 1 || one.Findings[0].Object != "Job/migrate" || strings.Contains(one.messages()+one.file("README.md"), "Job/seed") {
+	if len(one.Findings) != 1 || one.Findings[0].Object != "Job/migrate" || strings.Contains(one.messages(), "Job/seed") {
 		t.Errorf("got %+v and %s", one.Findings, one.messages())
 	}
-	for _, opts := range []chart.Options{accepting(code, ""), {Jobs: []chart.JobRule{{Target: "Job/*", Mode: "once"}}}} {
+	for _, opts := range []chart.Options{accepting(code, ""), accepting("*", ""), {Jobs: []chart.JobRule{{Target: "Job/*", Mode: "once"}}}} {
 		if b := build(t, source, opts); b.messages() != "" || len(b.Findings) > 0 {
 			t.Errorf("with %+v: %s", opts, b.messages())
 		}
 	}
-	_, err := tryBuild(t, load(t, "-", source), accepting("job-blocks", ""))
-	wantError(t, err, `accept: "job-blocks" is not the code`, code)
+	_, err := tryBuild(t, load(t, "-", source), accepting("job-block-upgrade", ""))
+	wantError(t, err, `accept: "job-block-upgrade" is not the code`, code)
 	_, err = tryBuild(t, load(t, "-", source), accepting(code, "Job/gone"))
 	wantError(t, err, "accept: "+code, "Job/gone matches no object")
 
@@ -49,7 +53,7 @@ func TestAFindingNamesWhatBringsIt(t *testing.T) {
 		"base/app.yaml":           deployment + plainJob("always") + plainJob("dropped") + plainJob("moded") + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: home}}",
 		"seed/kustomization.yaml": component("resources: [job.yaml]"), "seed/job.yaml": plainJob("seed"),
 		"drop/kustomization.yaml": component("patches:\n- patch: '{apiVersion: batch/v1, kind: Job, metadata: {name: dropped}, $patch: delete}'"),
-		"prod/kustomization.yaml": "namePrefix: p-\nresources: [../base, job.yaml]\npatches:\n- patch: '{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {tier: gold}}}'\n" +
+		"prod/kustomization.yaml": "namePrefix: p-\nresources: [../base, job.yaml]\npatches:\n- patch: '{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {a.io/tier: gold}}}'\n" +
 			strings.TrimPrefix(editing("Deployment", "{op: add, path: /spec/template/spec/containers/0/env/-, value: {name: Z, value: again}}"), "patches:\n"),
 		"prod/job.yaml": plainJob("backup"),
 	})
@@ -68,7 +72,7 @@ func TestAFindingNamesWhatBringsIt(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	plain, profiles, _ := strings.Cut(b.file("README.md"), "## Profiles")
-	wantText(t, profiles, "kubectl label --overwrite namespace home tier=gold\n", "values-prod.yaml", "echo --server-side=false)")
+	wantText(t, profiles, "kubectl label --overwrite namespace home a.io/tier=gold\n", "values-prod.yaml", "echo --server-side=false)")
 	if strings.Contains(plain, "tier=gold") || strings.Contains(plain, "echo --server-side") {
 		t.Errorf("the profile's needs are in the default commands:\n%s", plain)
 	}

@@ -2,8 +2,10 @@ package chart_test
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,7 +111,10 @@ type built struct {
 func buildSet(t *testing.T, set *slice.Set, opts chart.Options) built {
 	t.Helper()
 	result, err := tryBuild(t, set, opts)
-	if err != nil {
+	// Most inputs here are too sparse for a cluster. The tests of a refusal use tryBuild.
+	if stopped, ok := errors.AsType[*chart.FindingsError](err); ok {
+		return built{stopped.Result, t}
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	return built{result, t}
@@ -208,6 +213,13 @@ func wantText(t *testing.T, text string, fragments ...string) {
 	}
 }
 
-func (b built) messages() string { return strings.Join(append(b.Notes, b.Warnings...), "\n") }
+// messages has the notes, and then each finding by itself.
+func (b built) messages() string {
+	texts := slices.Clone(b.Notes)
+	for _, f := range b.Findings {
+		texts = append(texts, f.Text+" ["+f.Code+"]")
+	}
+	return strings.Join(texts, "\n")
+}
 
 type fields = map[string]string

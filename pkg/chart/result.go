@@ -21,6 +21,8 @@ type Result struct {
 	ClashingKeys map[string]string
 	// LikelyReferences lists, as "Kind/name path", the fields that seem to name the home namespace but do not follow the release.
 	LikelyReferences []string
+	// RequiredValues lists the values that an install with the default features must set.
+	RequiredValues []string
 	// UnruledSecrets lists the Secrets whose data is in the chart though they have no mode.
 	UnruledSecrets []string
 

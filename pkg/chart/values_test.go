@@ -295,7 +295,7 @@ func TestSecretModes(t *testing.T) {
 	rule(chart.SecretOmit).expect("", fields{"Secret/db": "absent", "Secret/placeholder kind": "Secret"})
 	kept := rule(chart.SecretKeep)
 	kept.expect("secrets: {db: {stringData: {password: new}}}", fields{"Secret/db data": "{}", "Secret/db stringData": "{password: new}"})
-	if len(kept.Warnings) > 0 || len(kept.Notes) != 1 || kept.Findings[0].Code != "controller-owns-field" ||
+	if len(kept.Notes) > 0 || len(kept.Findings) != 1 || kept.Findings[0].Code != "controller-owns-field" ||
 		strings.Contains(kept.file("values.yaml")+kept.file("README.md"), "aHVudGVyMg") {
 		t.Errorf("a kept Secret gives a message besides that on its empty key, or shows outside its template: %s", kept.messages())
 	}

@@ -20,16 +20,13 @@ func TestAVariableThatLacksItsTypeIsPointedOut(t *testing.T) {
 	manifests := strings.NewReplacer(
 		"replicas: 2", "replicas: ${COUNT}\n  paused: ${PAUSED:=false}", "cpu: 1", `cpu: "${CPU:=1}"`, "[--a]", `["${FLAG:=true}"]`,
 	).Replace(deployment)
-	b := build(t, manifests, chart.Options{Variables: map[string]chart.Variable{"*": {}}})
-	if len(b.Warnings) != 2 {
-		t.Fatalf("got the warnings %q, want two", b.Warnings)
-	}
-	wantText(t, b.messages(), "${COUNT} has no type, so it fills Deployment/web spec.replicas", "COUNT: {type: integer}")
-	wantText(t, b.messages(), "PAUSED: {type: boolean}")
+	_, err := tryBuild(t, load(t, "-", manifests), chart.Options{Variables: map[string]chart.Variable{"*": {}}})
+	wantError(t, err, "${COUNT} has no type, so it fills Deployment/web spec.replicas",
+		"\n    variables:\n      COUNT: {type: integer}\n      PAUSED: {type: boolean}\n")
 
-	b = build(t, manifests, chart.Options{Variables: map[string]chart.Variable{"*": {}, "COUNT": {Type: "integer"}, "PAUSED": {Type: "string"}}})
-	if len(b.Warnings) > 0 {
-		t.Errorf("got the warnings %q, want none", b.Warnings)
+	b := build(t, manifests, chart.Options{Variables: map[string]chart.Variable{"*": {}, "COUNT": {Type: "integer"}, "PAUSED": {Type: "string"}}})
+	if found := b.findingsAt("error"); len(found) > 0 {
+		t.Errorf("got the errors %v, want none", found)
 	}
 	b.expect("variables: {COUNT: 3}", fields{"Deployment/web spec.replicas": "3", "Deployment/web spec.paused": `"false"`})
 }

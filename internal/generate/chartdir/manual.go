@@ -143,7 +143,7 @@ func (m Manual) notes() string {
 	var paragraphs, commands []string
 	// No namespace has this name, and it needs no quotes.
 	const marker = "RELEASE_NAMESPACE"
-	for _, command := range m.Setup.Metadata().Commands(marker) {
+	for _, command := range m.Setup.Needed().Commands(marker) {
 		verb, pairs, _ := strings.Cut(command, marker)
 		commands = append(commands, "  "+verb+"{{ .Release.Namespace }}"+bind.Escape(pairs))
 	}

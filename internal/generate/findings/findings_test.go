@@ -85,9 +85,11 @@ func TestWhatIsForeseen(t *testing.T) {
 		// Of the findings whose code starts with about, want has the code and a part of the text.
 		about, want string
 	}{
-		"a plain Job":        {[]string{job("j", "")}, "job", "job-blocks-upgrade Job/j"},
-		"a Job that expires": {[]string{manifest("batch/v1", "Job", "j", "spec: {ttlSecondsAfterFinished: 0}")}, "job", "job-may-block-upgrade Job/j"},
-		"a hook Job":         {[]string{early}, "job", ""},
+		"a plain Job":            {[]string{job("j", "")}, "job", "job-blocks-upgrade Job/j"},
+		"a Job that expires":     {[]string{manifest("batch/v1", "Job", "j", "spec: {ttlSecondsAfterFinished: 0}")}, "job", "job-may-block-upgrade Job/j"},
+		"a claim that is a hook": {[]string{core("PersistentVolumeClaim", hook("c", "pre-install", 0))}, "hook", "hook-holds-data Claim/c"},
+		"a test's claim":         {[]string{core("PersistentVolumeClaim", hook("c", "test", 0))}, "hook", ""},
+		"a hook Job":             {[]string{early}, "job", ""},
 
 		"a hook before its ConfigMap":  {[]string{early, core("ConfigMap", "c")}, "hook", "hook-needs-object ConfigMap/c"},
 		"a ConfigMap from elsewhere":   {[]string{early, core("ConfigMap", "c, namespace: far")}, "hook", ""},

@@ -16,8 +16,7 @@ func expect(t *testing.T, about, want string, found []Finding) {
 	found = slices.DeleteFunc(found, func(f Finding) bool { return !strings.HasPrefix(f.Code.Name, about) })
 	code, part, _ := strings.Cut(want, " ")
 	if code == "" && len(found) > 0 || code != "" && (len(found) != 1 || found[0].Code.Name != code || !strings.Contains(found[0].Text(), part)) {
-		notes, warnings := Messages(found)
-		t.Errorf("got %q, want %q", append(notes, warnings...), want)
+		t.Errorf("got %q, want %q", Notes(found), want)
 	}
 }
 

@@ -17,6 +17,8 @@ type Setup struct {
 	// Features and Profiles have what each of them adds to that.
 	Features []Addition `json:"features,omitempty"`
 	Profiles []Addition `json:"profiles,omitempty"`
+	// Describing are the keys in all of those that nothing acts on, so that they are not worth a command.
+	Describing []string `json:"describing,omitempty"`
 	// DefaultAccounts are the namespaces whose ServiceAccount "default" the chart renders. The release's own is "".
 	DefaultAccounts []string `json:"defaultAccounts,omitempty"`
 	// ClientSide means that server-side apply refuses one of the chart's objects.
@@ -94,7 +96,7 @@ func switched(additions []Addition, on map[string]bool) []Addition {
 }
 
 // ForCRDChart returns the setup of a CRD chart that is installed after Before's commands, in the same namespace.
-func (s Setup) ForCRDChart() Setup { return Setup{Namespace: s.Metadata()} }
+func (s Setup) ForCRDChart() Setup { return Setup{Namespace: s.Metadata(), Describing: s.Describing} }
 
 // Metadata is all that the release's namespace should have.
 func (s Setup) Metadata() NamespaceMetadata {
@@ -109,6 +111,25 @@ func (s Setup) Metadata() NamespaceMetadata {
 	return metadata
 }
 
+// Needs reports whether the namespace should have a label or annotation, and something acts on it.
+func (s Setup) Needs(key string) bool {
+	metadata := s.Metadata()
+	_, isLabel := metadata.Labels[key]
+	_, isAnnotation := metadata.Annotations[key]
+	return (isLabel || isAnnotation) && !slices.Contains(s.Describing, key)
+}
+
+// Needed is Metadata without its labels, or its annotations, if none of them is worth a command.
+func (s Setup) Needed() NamespaceMetadata {
+	metadata := s.Metadata()
+	for _, group := range []map[string]string{metadata.Labels, metadata.Annotations} {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(group)), s.Needs) {
+			clear(group)
+		}
+	}
+	return metadata
+}
+
 // Before returns the shell commands to run before the install. They may run again, and they remove nothing.
 // Without a namespace there are none, as the consumer's current one is not known.
 func (s Setup) Before(release, namespace string) []string {
@@ -117,7 +138,7 @@ func (s Setup) Before(release, namespace string) []string {
 	}
 	kubectl := func(words ...string) string { return textfmt.ShellCommand(append([]string{"kubectl"}, words...)...) }
 	var commands []string
-	metadata := s.Metadata()
+	metadata := s.Needed()
 	if !metadata.IsZero() || slices.Contains(s.DefaultAccounts, "") {
 		commands = append(commands, kubectl("get", "namespace", namespace)+" >/dev/null 2>&1 || "+kubectl("create", "namespace", namespace))
 	}
@@ -161,7 +182,7 @@ func startsAsName(text string) bool { return strings.IndexAny(text, textfmt.Alph
 
 // NamespaceFlags are the flags by which Helm installs into a namespace, which may not exist yet.
 func (s Setup) NamespaceFlags(namespace string) []string {
-	switch _, hasNameLabel := s.Metadata().Labels["name"]; {
+	switch _, hasNameLabel := s.Needed().Labels["name"]; {
 	case namespace == "":
 		return nil
 	case hasNameLabel:

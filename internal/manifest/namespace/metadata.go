@@ -10,7 +10,7 @@ import (
 
 // describing starts the keys that say what an object is or where it came from. Any other key with a domain is some controller's.
 var describing = []string{
-	"app.kubernetes.io/", "kubernetes.io/metadata.name", "kubernetes.io/description", "config.kubernetes.io/", "helm.sh/",
+	"app.kubernetes.io/", "kubernetes.io/description", "config.kubernetes.io/", "helm.sh/",
 	"cluster.x-k8s.io/provider", "clusterctl.cluster.x-k8s.io",
 }
 
