@@ -46,7 +46,7 @@ func adoptsABundlesCRDCharts(t *testing.T, env *testenv.Env, namespace string) {
 	adopt := []string{"adopt", "ops", ours + "/suite@2.0.0", "-n", namespace, trust, "--set=shop.crds.labels.team=shop", "--apply"}
 	env.Run("chartpack", adopt...)
 	expectText(t, env.Run("chartpack", adopt...).Stdout, "It is already in place.\n\nNothing to do")
-	expectText(t, env.Run("chartpack", append(adopt, "--set=shop.crds.labels.team=other")...).Stdout, "release shop-crds: is in place with other values")
+	env.Fail("release shop-crds: is in place with other values", "chartpack", append(adopt, "--set=shop.crds.labels.team=other")...)
 	after := live()
 	testenv.Equal(t, essentials(before), essentials(after))
 	crd := after.OfKind("CustomResourceDefinition")[0].Map("metadata")

@@ -65,10 +65,12 @@ func TestAdopt(t *testing.T) {
 		"record":         makesARealRelease,
 		"drift":          plansJustWhatItDoes,
 		"created":        adoptsWhatKubectlCreated,
-		"scaled":         warnsOfAControllersField,
+		"scaled":         stopsAtAControllersField,
 		"blockers":       stopsBeforeTheFirstWrite,
 		"secrets":        neverChangesLiveSecretData,
-		"owned":          warnsOfOtherControllers,
+		"owned":          stopsAtOtherControllers,
+		"advice":         findsTheValuesThatSettleABlocker,
+		"accepted":       blocksUntilAccepted,
 		"hooks":          leavesHooksAlone,
 		"crds":           handlesCRDsThatAreNewOrNotOwned,
 		"repeats":        adoptsARepeatedEnvName,
@@ -161,7 +163,7 @@ func adoptsWhatKubectlCreated(t *testing.T, env *testenv.Env, namespace string) 
 	expectData(t, env.Get("secret/filled", "-n", namespace)[0]["data"], "{key: bWluZQ==}")
 }
 
-func warnsOfAControllersField(t *testing.T, env *testenv.Env, namespace string) {
+func stopsAtAControllersField(t *testing.T, env *testenv.Env, namespace string) {
 	unscaled := webDeployment("app: web", `image: "web:1"`)
 	kubectlApply(env, namespace, unscaled+"  replicas: 2")
 	env.Run("kubectl", "patch", "deployment/web", "-n", namespace, "--subresource=scale", "--field-manager=autoscaler", `--patch={"spec": {"replicas": 5}}`)
@@ -228,8 +230,9 @@ func handlesCRDsThatAreNewOrNotOwned(t *testing.T, env *testenv.Env, namespace s
 		"crds/all.yaml":      widgetCRD("stale", zone) + "---\n" + widgetCRD("missing", ""),
 		"templates/all.yaml": widgetCRD("grown", zone) + "---\n" + widget("grown", "old") + "zone: a\n---\n" + widget("missing", "new"),
 	})
-	expectText(t, env.Run("chartpack", "adopt", "ops", chart, "-n", namespace, "--apply").Stdout,
-		"widgets.stale.example.com: differs from the one in the chart's crds/ folder")
+	adopt := []string{"adopt", "ops", chart, "-n", namespace, "--apply"}
+	env.Fail("which Helm never applies over it, and lacks v1.zone", "chartpack", adopt...)
+	env.Run("chartpack", append(adopt, "--accept=live-crd-lacks-fields")...)
 	testenv.Equal(t, stale, env.Get("crd/widgets.stale.example.com"))
 	expectData(t, env.Get("widgets.grown.example.com/old", "-n", namespace)[0]["zone"], "a")
 	expectData(t, env.Get("widgets.missing.example.com/new", "-n", namespace)[0]["size"], "1")

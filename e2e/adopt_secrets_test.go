@@ -59,7 +59,7 @@ func neverChangesLiveSecretData(t *testing.T, env *testenv.Env, namespace string
 	testenv.Equal(t, essentials(before), essentials(env.Get("secrets", "db", "pin", "token", "-n", namespace)))
 }
 
-func warnsOfOtherControllers(t *testing.T, env *testenv.Env, namespace string) {
+func stopsAtOtherControllers(t *testing.T, env *testenv.Env, namespace string) {
 	account := func(name, metadata string) string {
 		return "{apiVersion: v1, kind: ServiceAccount, metadata: {name: " + name + ", " + metadata + "}}"
 	}
@@ -79,10 +79,10 @@ func warnsOfOtherControllers(t *testing.T, env *testenv.Env, namespace string) {
 	env.WithStdin(account("managed", "labels: {app.kubernetes.io/instance: a}")).
 		Run("kubectl", "apply", "--server-side", "--field-manager=argocd-controller", "-f", "-", "-n", namespace)
 
-	warnings := map[string]any{}
-	for _, warning := range testenv.ParseMap(t, env.Run("chartpack", "adopt", "ops", chartOf(t, chart...), "-n", namespace, "--json").Stdout).Maps("warnings") {
-		warnings[strings.TrimPrefix(warning.Text("subject"), namespace+"/ServiceAccount/")], _, _ = strings.Cut(warning.Text("message"), ",")
+	blockers := map[string]any{}
+	for _, blocker := range testenv.ParseMap(t, env.Run("chartpack", "adopt", "ops", chartOf(t, chart...), "-n", namespace, "--json").Stdout).Maps("blockers") {
+		blockers[strings.TrimPrefix(blocker.Text("subject"), namespace+"/ServiceAccount/")], _, _ = strings.Cut(blocker.Text("message"), ",")
 	}
-	expectData(t, warnings, `{argo: was applied by Argo CD, managed: was applied by Argo CD, flux: was applied by Flux,
+	expectData(t, blockers, `{argo: was applied by Argo CD, managed: was applied by Argo CD, flux: was applied by Flux,
   olm: was applied by OLM, child: is owned by Site/home}`)
 }

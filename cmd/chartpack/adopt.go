@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/command/adopt"
 	"github.com/chartpack/chartpack/internal/command/chartref"
+	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
@@ -20,6 +21,7 @@ type adoptFlags struct {
 	chart               chartref.Options
 	values              *helm.UserValues
 	kubeconfig, context string
+	accept              []string
 	apply               bool
 }
 
@@ -41,6 +43,7 @@ bundle's subcharts become releases named after their charts.`,
 	f := &adoptFlags{values: addValuesFlags(cmd)}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
+	flags.StringArrayVar(&f.accept, "accept", nil, "go ahead in spite of a blocker, as `CODE[=TARGET]`; '*' stands for every code (repeatable)")
 	flags.StringVarP(&f.release.Namespace, "namespace", "n", "", "the release's `NAMESPACE` (default: that of a profile given with -f, else the chart's home namespace, else the context's)")
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: $KUBECONFIG, else ~/.kube/config)")
 	flags.StringVar(&f.context, "kube-context", "", "the kubeconfig's context, by `NAME` (default: $HELM_KUBECONTEXT, else the current one)")
@@ -73,6 +76,9 @@ func (f *adoptFlags) plan(ctx context.Context, ui *console, release, reference s
 		return nil, fmt.Errorf("HELM_DRIVER is %s, but adopt stores releases only in Secrets, Helm's default", driver)
 	}
 	var err error
+	if opts.Accept, err = project.ParseAccept(f.accept); err != nil {
+		return nil, err
+	}
 	if opts.Values, opts.Namespace, err = ui.readValues(*f.values, opts.Namespace); err != nil {
 		return nil, err
 	}

@@ -1,11 +1,13 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,8 +30,9 @@ const (
 // Apply carries the plan out, telling progress of each write. It deletes nothing and runs no hook.
 func (p *Plan) Apply(ctx context.Context, progress func(step string)) error {
 	if len(p.Blockers) > 0 {
-		return fmt.Errorf("nothing was changed, because the plan has %s, starting with\n%s: %s",
-			textfmt.Count(len(p.Blockers), "blocker"), p.Blockers[0].Subject, p.Blockers[0].Message)
+		first := p.Blockers[0]
+		return fmt.Errorf("nothing was changed, because the plan has %s, starting with\n%s",
+			textfmt.Count(len(p.Blockers), "blocker"), strings.TrimSpace(first.Subject+": "+first.Message+"\n"+first.Remedy))
 	}
 	for _, r := range p.Releases {
 		if err := p.applyRelease(ctx, r, progress); err != nil {
@@ -89,19 +92,15 @@ func (s *Step) apply(ctx context.Context) error {
 	case s.otherOwner(live) != "":
 		return fmt.Errorf("it now belongs to %s", s.otherOwner(live))
 	}
-	if err := s.checkSecretUnchanged(live); err != nil {
+	if err := cmp.Or(s.checkSecretUnchanged(live), s.checkNoNewLoss(content(live))); err != nil {
 		return err
 	}
-	version, err := s.setManagers(ctx, live, func(all managers) managers { return all.handedOver(live) })
+	version, err := s.setManagers(ctx, live, func(all managers) managers { return s.handOver(all, live) })
 	if err != nil {
 		return err
 	}
-	root := s.Tree
-	if s.isSecret() {
-		// A write that came after the check above is then a conflict, and the next try checks again.
-		root = root.With(tree.NewString(version), "metadata", "resourceVersion")
-	}
-	body := []byte(root.JSON())
+	// A write that came after the checks above is then a conflict, and the next try checks again.
+	body := []byte(s.Tree.With(tree.NewString(version), "metadata", "resourceVersion").JSON())
 	options := metav1.PatchOptions{FieldManager: helmManager, Force: new(true)}
 	applied, err := s.client.Patch(ctx, s.Name, types.ApplyPatchType, body, options)
 	if repeatsKeys(err) {

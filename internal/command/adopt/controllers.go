@@ -3,6 +3,8 @@ package adopt
 import (
 	"slices"
 	"strings"
+
+	"github.com/chartpack/chartpack/internal/generate/findings"
 )
 
 // reconciler is a tool that keeps applying objects from a source of its own. It would undo an adoption,
@@ -41,19 +43,22 @@ func (r reconciler) tracks(s *Step) bool {
 	return slices.ContainsFunc(s.managedBy, func(name string) bool { return slices.Contains(r.managers, name) })
 }
 
-// warnOfControllers points out each live object that something other than Helm would go on managing.
-func (p *Plan) warnOfControllers(steps []*Step) {
+// blockOtherControllers stops at each live object that something other than Helm would go on managing.
+func (p *Plan) blockOtherControllers(steps []*Step) {
+	steps = slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return s.Action != TakeOver })
 	for _, r := range reconcilers {
 		for _, s := range steps {
 			if r.tracks(s) {
-				p.warn(s.Object, "was applied by "+r.name+", which may change it back or prune it", r.remedy)
+				p.blockObject(findings.OtherController, s.desired.Object,
+					"was applied by "+r.name+", which may change it back or prune it", r.remedy)
 			}
 		}
 	}
 	for _, s := range steps {
 		for _, owner := range s.before.List("metadata", "ownerReferences") {
 			if flag := owner.Get("controller"); flag != nil && flag.Text == "true" {
-				p.warn(s.Object, "is owned by "+owner.Str("kind")+"/"+owner.Str("name")+", whose controller may change it back",
+				p.blockObject(findings.OtherController, s.desired.Object,
+					"is owned by "+owner.Str("kind")+"/"+owner.Str("name")+", whose controller may change it back",
 					"Kubernetes also deletes an object with its owner. Switch it off in the values, or stop that controller and remove the ownerReference.")
 			}
 		}

@@ -34,7 +34,7 @@ type outcome struct {
 	noSchema error
 }
 
-func (p *Plan) examine(ctx context.Context, steps []*Step) error {
+func (p *Plan) examine(ctx context.Context, steps []*Step, values *advisor) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
 	for _, s := range steps {
@@ -57,8 +57,11 @@ func (p *Plan) examine(ctx context.Context, steps []*Step) error {
 	for _, s := range steps {
 		p.describe(s)
 		p.judge(s)
+		if s.Action == TakeOver && s.otherRelease == "" {
+			p.blockLosses(s, values)
+		}
 	}
-	p.warnOfControllers(steps)
+	p.blockOtherControllers(steps)
 	return nil
 }
 
@@ -111,7 +114,7 @@ func (s *Step) estimate(live *unstructured.Unstructured, schemas *schemas) error
 	}
 	converter, err := schemas.of(s.kind.GroupVersion())
 	if err == nil {
-		s.after, s.claims, err = applyLocally(converter, live, s.unstructured(), owners.handedOver(live))
+		s.after, s.claims, err = applyLocally(converter, live, s.unstructured(), s.handOver(owners, live))
 	}
 	if err != nil {
 		s.after = tree.Overlay(s.before, s.Tree)

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,59 +9,37 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/change"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func (p *Plan) describe(s *Step) {
 	if s.Action == Create && s.GroupKind() == kinds.Job {
-		p.warn(s.Object, "would be created, so it would run, even if it has run before under this name or another",
-			"If it must not, delete it from the chart with an entry in patches.")
+		p.blockObject(findings.JobWouldRun, s.desired.Object,
+			"would be created, so it would run, even if it has run before under this name or another",
+			"If it must not, switch it off in the values.")
 	}
 	if s.Action != TakeOver {
 		return
 	}
 	s.Fields = p.mask.Object(withoutBookkeeping(s.before), withoutBookkeeping(s.after))
-	p.warnOfLosses(s)
 	s.Restarts = change.RollsPods(s.desired.Object) && !tree.Equal(s.before.Get("spec", "template"), s.after.Get("spec", "template"))
 	for _, c := range s.claims {
-		if slices.Contains([]string{"kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-label", "kubectl-annotate"}, c.Manager) {
+		if c.isByHand() {
 			// The chart sets a Secret's data through stringData too, without becoming its manager.
 			s.Stays = append(s.Stays, slices.DeleteFunc(leafPaths(c.kept), func(path string) bool {
 				key, isData := strings.CutPrefix(path, "data.")
 				return isData && s.isSecret() && s.Tree.Get("stringData", key) != nil
 			})...)
 		}
-		if lost := leafPaths(c.lost); len(lost) > 0 && !c.isCommand() {
-			p.warn(s.Object, "the chart would overwrite what "+c.Manager+" set: "+textfmt.Brief(lost, pathsShown),
-				"If a controller is meant to set it, as an autoscaler does replicas, give values that leave it out.")
-		}
-	}
-}
-
-// warnOfLosses points out the changes that cost more than their line in the plan suggests.
-func (p *Plan) warnOfLosses(s *Step) {
-	live, planned := s.before.Get("spec", "replicas"), s.after.Get("spec", "replicas")
-	if live.Is(tree.Int) && planned.Is(tree.Int) {
-		from, _ := live.Value().(int64)
-		if to, _ := planned.Value().(int64); to < from {
-			p.warn(s.Object, fmt.Sprintf("would scale down from %d to %d replicas, which stops pods", from, to),
-				"To keep them, give the live number in the values, with autoscaling off.")
-		}
-	}
-	kept := func(root *tree.Node) bool { return root.Str("metadata", "annotations", resourcePolicyKey) == "keep" }
-	if kept(s.before) && !kept(s.after) {
-		p.warn(s.Object, "would lose "+resourcePolicyKey+": keep, so Helm may later delete it", "Give the chart's object that annotation.")
 	}
 }
 
 func (p *Plan) judge(s *Step) {
 	switch {
 	case s.Action == Leave:
-		if !tree.Equal(s.before.Get("spec"), s.after.Get("spec")) {
-			p.warn(s.Object, "differs from the one in the chart's crds/ folder, which Helm never applies over it",
-				"To update it, run `helm show crds CHART | kubectl apply --server-side -f -`.")
-		}
+		p.judgeCRDFile(s)
 	case s.otherRelease != "":
 		p.block(s.Object, "belongs to "+s.otherRelease,
 			"Switch the object off in the values. If that release is gone, remove the object's meta.helm.sh annotations.")
@@ -75,7 +52,22 @@ func (p *Plan) judge(s *Step) {
 		p.warn(s.Object, "names an item of a list twice, which server-side apply refuses",
 			"Upgrade it client-side, as Helm does here by default, until the chart drops the repeat.")
 	case s.noSchema != nil:
-		p.warn(s.Object, "may lose fields that this plan does not list: "+p.mask.Text(s.noSchema.Error()), "")
+		p.blockObject(findings.UncheckedChange, s.desired.Object,
+			"may lose fields that this plan does not list: "+p.mask.Text(s.noSchema.Error()),
+			"If its CRD is new, try again in a moment. Otherwise compare the live object with the chart's.")
+	}
+}
+
+// judgeCRDFile lets a live CRD be that has all that the chart's has.
+func (p *Plan) judgeCRDFile(s *Step) {
+	const (
+		differs = "differs from the one in the chart's crds/ folder, which Helm never applies over it"
+		remedy  = "To update it, run `helm show crds CHART | kubectl apply --server-side -f -`."
+	)
+	if lacks := slices.Concat(versionsOnlyIn(s.after, s.before), fieldsOnlyIn(s.after, s.before)); len(lacks) > 0 {
+		p.blockObject(findings.LiveCRDLacksFields, s.desired.Object, differs+", and lacks "+textfmt.Brief(lacks, pathsShown), remedy)
+	} else if !tree.Equal(s.before.Get("spec"), s.after.Get("spec")) {
+		p.warn(s.Object, differs, "")
 	}
 }
 

@@ -81,6 +81,20 @@ func (m manager) isCommand() bool {
 	return strings.HasPrefix(m.Manager, "kubectl") || m.Manager == "before-first-apply" || m.Manager == helmManager
 }
 
+// isByHand is true of a command that changes single fields.
+func (m manager) isByHand() bool {
+	return slices.Contains([]string{"kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-label", "kubectl-annotate"}, m.Manager)
+}
+
+// handOver is handedOver, but for replicas that the chart leaves out. If Helm owned those, its apply would reset them to one.
+func (d *desired) handOver(all managers, live *unstructured.Unstructured) managers {
+	all = all.handedOver(live)
+	if _, set := replicas(d.Tree); !set && len(all) > 0 && all[0].isHelm() {
+		all[0].fields = all[0].fields.Difference(fieldpath.NewSet(fieldpath.MakePathOrDie("spec", "replicas")))
+	}
+	return all
+}
+
 // handedOver gives Helm what `kubectl apply` was told to set. Helm's first apply then
 // removes what the chart lacks, just as the next `kubectl apply` would have.
 //

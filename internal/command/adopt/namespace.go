@@ -28,7 +28,8 @@ func (p *Plan) checkNamespace(home string) {
 		remedy = "The chart's source installs into " + home + "; try -n " + home + ". For a new install, use `helm install`."
 	}
 	// Whatever else was refused most likely follows from this.
-	p.Blockers = []Problem{{"namespace " + p.Namespace, "contains none of the chart's objects, so there is nothing to adopt", remedy}}
+	p.Blockers = nil
+	p.block("namespace "+p.Namespace, "contains none of the chart's objects, so there is nothing to adopt", remedy)
 }
 
 // checkCopies catches the same for a part of the chart, as when a bundle's subcharts were installed apart.

@@ -11,9 +11,11 @@ import (
 
 	"github.com/chartpack/chartpack/internal/command/change"
 	"github.com/chartpack/chartpack/internal/command/chartref"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/helm/needs"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // Options describes the release to make.
@@ -22,6 +24,8 @@ type Options struct {
 	// CRDRelease is the release of the chart's own CRD chart, if there is one.
 	CRDRelease string
 	Values     map[string]any
+	// Accept lets blockers through that have a code.
+	Accept []findings.Acceptance
 }
 
 // Plan is what an adoption would do.
@@ -36,8 +40,9 @@ type Plan struct {
 	Warnings []Problem `json:"warnings"`
 	Applied  bool      `json:"applied"`
 
-	cluster *Cluster
-	mask    change.Mask
+	cluster  *Cluster
+	mask     change.Mask
+	accepted findings.Accepted
 	// changingCRDs lists the names of the CRDs that the plan creates or changes.
 	changingCRDs []string
 	// namesFollow means that the chart's names follow the release.
@@ -81,22 +86,6 @@ type Step struct {
 	outcome
 }
 
-// Hook is a hook of the chart. Adoption neither runs it nor touches its object.
-type Hook struct {
-	Object string   `json:"object"`
-	Events []string `json:"events"`
-	Exists bool     `json:"exists"`
-	// NextUpgrade is "recreates", "creates", "fails" or "skips".
-	NextUpgrade string `json:"nextUpgrade"`
-}
-
-// Problem is something that stops an adoption, or that is worth knowing before it.
-type Problem struct {
-	Subject string `json:"subject"`
-	Message string `json:"message"`
-	Remedy  string `json:"remedy,omitempty"`
-}
-
 // NewPlan reads the cluster and tries each change as a dry run. It writes nothing.
 func NewPlan(ctx context.Context, cluster *Cluster, charts chartref.Pair, opts Options) (*Plan, error) {
 	p := &Plan{
@@ -104,6 +93,11 @@ func NewPlan(ctx context.Context, cluster *Cluster, charts chartref.Pair, opts O
 		Blockers: []Problem{}, Warnings: []Problem{}, cluster: cluster,
 		namesFollow: chartmeta.ReadNaming(charts.Chart.Metadata().Annotations).Release != "",
 	}
+	accepted, err := findings.NewAccepted(object.Scope{}, opts.Accept)
+	if err != nil {
+		return nil, err
+	}
+	p.accepted = *accepted
 	parts, err := charts.Parts(opts.Values)
 	if err != nil {
 		return nil, err
@@ -139,7 +133,7 @@ func (p *Plan) addRelease(ctx context.Context, name string, chart *helm.Chart, v
 		d := p.cluster.newDesired(resource, name, p.Namespace)
 		switch {
 		case d.Role == helm.Hook:
-			err = r.addHook(ctx, d)
+			err = p.addHook(ctx, r, d)
 		case d.client == nil:
 			p.block(d.String(), "the cluster does not serve "+d.kind.GroupVersion().String()+" "+d.Kind,
 				"Install the CRD of that kind first, or switch the object off in the values.")
@@ -150,7 +144,22 @@ func (p *Plan) addRelease(ctx context.Context, name string, chart *helm.Chart, v
 			return err
 		}
 	}
-	return p.examine(ctx, r.Steps)
+	return p.examine(ctx, r.Steps, p.newAdvisor(name, chart, values))
+}
+
+func (p *Plan) newAdvisor(release string, chart *helm.Chart, values map[string]any) *advisor {
+	return &advisor{chart: chart, values: values, render: func(values map[string]any) (objects []*desired) {
+		opts := helm.RenderOptions{Release: release, Namespace: p.Namespace, Values: values, SkipSchema: true}
+		rendered, err := chart.RenderOn(p.cluster.facts, opts)
+		if err != nil {
+			return nil
+		}
+		resources, _ := rendered.Resources() // Broken output gives none.
+		for _, resource := range resources {
+			objects = append(objects, p.cluster.newDesired(resource, release, p.Namespace))
+		}
+		return objects
+	}}
 }
 
 func (p *Plan) render(release string, chart *helm.Chart, values map[string]any) (*helm.Rendered, []helm.Resource, error) {
@@ -168,35 +177,4 @@ func (p *Plan) render(release string, chart *helm.Chart, values map[string]any) 
 		}
 	}
 	return rendered, resources, err
-}
-
-func (r *Release) addHook(ctx context.Context, d *desired) error {
-	hook := Hook{Object: d.String(), Events: d.HookEvents()}
-	if d.client != nil && d.Name != "" {
-		live, err := d.get(ctx)
-		if err != nil {
-			return fmt.Errorf("reading %s: %w", d, err)
-		}
-		hook.Exists = live != nil
-	}
-	switch {
-	case !slices.Contains(hook.Events, "pre-upgrade") && !slices.Contains(hook.Events, "post-upgrade"):
-		hook.NextUpgrade = "skips"
-	case !hook.Exists:
-		hook.NextUpgrade = "creates"
-	case slices.Contains(d.HookDeletePolicies(), "before-hook-creation"):
-		hook.NextUpgrade = "recreates"
-	default:
-		hook.NextUpgrade = "fails"
-	}
-	r.Hooks = append(r.Hooks, hook)
-	return nil
-}
-
-func (p *Plan) block(subject, message, remedy string) {
-	p.Blockers = append(p.Blockers, Problem{subject, message, remedy})
-}
-
-func (p *Plan) warn(subject, message, remedy string) {
-	p.Warnings = append(p.Warnings, Problem{subject, message, remedy})
 }

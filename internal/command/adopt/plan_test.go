@@ -121,19 +121,33 @@ func TestASecretThatChangedAfterThePlanIsNotWritten(t *testing.T) {
 	}
 }
 
-func TestLossesAreWarnedOf(t *testing.T) {
-	const kept = "metadata: {annotations: {helm.sh/resource-policy: keep}}"
-	for _, c := range []struct{ before, after, want string }{
-		{"spec: {replicas: 10}", "spec: {replicas: 2}", "would scale down from 10 to 2"},
-		{"spec: {replicas: 2}", "spec: {replicas: 10}", ""},
-		{kept, "{}", "would lose helm.sh/resource-policy"},
-		{"{}", kept, ""},
+func TestAnObjectThatChangedAfterThePlanIsNotHarmed(t *testing.T) {
+	s := step(t, TakeOver, "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}")
+	for live, refused := range map[string]bool{
+		"spec: {replicas: 1}": false, "spec: {replicas: 2}": false, "spec: {replicas: 3}": true,
+		"metadata: {annotations: {helm.sh/resource-policy: ' Keep'}}": true,
 	} {
-		plan, s := &Plan{}, step(t, TakeOver, "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}")
-		s.before, s.after = treetest.Parse(t, c.before), treetest.Parse(t, c.after)
-		plan.describe(s)
-		if got := fmt.Sprint(plan.Warnings); !strings.Contains(got, c.want) || (c.want == "") != (len(plan.Warnings) == 0) {
-			t.Errorf("%s to %s: %s", c.before, c.after, got)
+		if err := s.checkNoNewLoss(treetest.Parse(t, live)); (err != nil) != refused {
+			t.Errorf("%s: got %v", live, err)
+		}
+	}
+}
+
+func TestTheFieldsThatACRDWouldPrune(t *testing.T) {
+	crd := func(schema string) *tree.Node {
+		return treetest.Parse(t, "spec: {versions: [{name: v1, schema: {openAPIV3Schema: {"+schema+"}}}]}")
+	}
+	const anyKey = "x-kubernetes-preserve-unknown-fields: true"
+	for _, c := range []struct{ live, chart, want string }{
+		{"properties: {a: {}, b: {}, kind: {}}", "properties: {a: {}, c: {}}", "v1.b"},
+		{"properties: {a: {items: {properties: {b: {}}}}}", "properties: {a: {items: {}}}", "v1.a[].b"},
+		{"additionalProperties: {properties: {b: {}}}", "additionalProperties: {}", "v1.*.b"},
+		{"properties: {properties: {description: a}}", "properties: {properties: {}}", ""},
+		{"properties: {a: {}}", anyKey, ""},
+		{anyKey, "properties: {a: {}}", "v1.*"},
+	} {
+		if got := strings.Join(fieldsOnlyIn(crd(c.live), crd(c.chart)), " "); got != c.want {
+			t.Errorf("%s to %s: got %q, want %q", c.live, c.chart, got, c.want)
 		}
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm"
 )
 
@@ -26,7 +29,7 @@ func (p *Plan) planRecord(ctx context.Context, r *Release, rendered *helm.Render
 		return false, fmt.Errorf("reading the release %s: %w", r.Name, err)
 	}
 	r.record, err = rendered.Record(helm.RecordOptions{
-		Release: r.Name, Namespace: p.Namespace, Revision: latest + 1,
+		Release: r.Name, Namespace: p.Namespace, Revision: latest.number + 1,
 		Values: values, Description: adoptedDescription, Time: time.Now(),
 	})
 	if err != nil {
@@ -37,9 +40,9 @@ func (p *Plan) planRecord(ctx context.Context, r *Release, rendered *helm.Render
 		p.judgeDeployed(r, deployed, crdChart)
 		return false, nil
 	}
-	if latest > 0 {
-		p.warn(subject, fmt.Sprintf("has %d earlier revisions, of which none is deployed; adoption adds the next", latest),
-			"Make sure that no Helm command is still at work on it.")
+	if strings.HasPrefix(latest.status, "pending") || latest.status == "uninstalling" {
+		p.blockRelease(findings.ReleaseBusy, r.Name, "is "+latest.status+", so a Helm command may be at work on it, and may delete its objects",
+			"Wait until that command has ended.")
 	}
 	if err := p.writeRecord(ctx, r.record, []string{metav1.DryRunAll}); apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err) {
 		p.block(subject, "its record cannot be stored: "+explain(err), "A release must fit in 1 MiB; build the chart with --crds dir.")
@@ -58,8 +61,10 @@ func (p *Plan) judgeDeployed(r *Release, deployed *helm.Record, crdChart bool) {
 	same := sameValues(deployed.Config, r.record.Config)
 	if r.Exists = sameChart && (crdChart || same); r.Exists {
 		// A CRD chart may have been installed by hand, or for another chart, so its own values stand.
-		if !same && len(r.record.Config) > 0 {
-			p.warn("release "+r.Name, "is in place with other values, so the given ones do not reach its CRDs", "Give them to it with `helm upgrade`.")
+		hasGiven := sameValues(helm.MergeValues(deployed.Config, r.record.Config), deployed.Config)
+		if !hasGiven && !slices.Equal(strings.Fields(deployed.Manifest), strings.Fields(r.record.Manifest)) {
+			p.blockRelease(findings.CRDValuesDiffer, r.Name, "is in place with other values, so the given ones do not reach its CRDs",
+				"First give them to it with `helm upgrade`.")
 		}
 		return
 	}
@@ -82,25 +87,33 @@ func sameValues(a, b map[string]any) bool {
 	return len(a)+len(b) == 0 || canonical(a) == canonical(b)
 }
 
-// history returns the number of a release's last revision, and the deployed revision if there is one.
-func (p *Plan) history(ctx context.Context, release string) (latest int, deployed *helm.Record, err error) {
+type revision struct {
+	number int
+	status string
+}
+
+// history returns a release's last revision, and the deployed revision if there is one.
+func (p *Plan) history(ctx context.Context, release string) (latest revision, deployed *helm.Record, err error) {
 	list, err := p.cluster.secrets(p.Namespace).List(ctx, metav1.ListOptions{LabelSelector: labels.Set{"owner": "helm", "name": release}.String()})
 	if err != nil {
-		return 0, nil, err
+		return latest, nil, err
 	}
 	for _, secret := range list.Items {
-		revision, _ := strconv.Atoi(secret.GetLabels()["version"]) // Helm writes a number.
-		latest = max(latest, revision)
-		if secret.GetLabels()["status"] != "deployed" || (deployed != nil && deployed.Version > revision) {
+		number, _ := strconv.Atoi(secret.GetLabels()["version"]) // Helm writes a number.
+		status := secret.GetLabels()["status"]
+		if number > latest.number {
+			latest = revision{number, status}
+		}
+		if status != "deployed" || (deployed != nil && deployed.Version > number) {
 			continue
 		}
 		stored, _, _ := unstructured.NestedString(secret.Object, "data", "release")
 		encoded, err := base64.StdEncoding.DecodeString(stored)
 		if err != nil {
-			return 0, nil, err
+			return latest, nil, err
 		}
 		if deployed, err = helm.DecodeRecord(encoded); err != nil {
-			return 0, nil, err
+			return latest, nil, err
 		}
 	}
 	return latest, deployed, nil

@@ -75,11 +75,23 @@ func writeProblems(page *change.Page, title string, style change.Style, problems
 	if len(problems) > 0 {
 		page.Heading(title)
 	}
+	first := 0
 	for i, problem := range problems {
 		page.Linef(style, "  %s: %s", problem.Subject, problem.Message)
-		if problem.Remedy != "" && (i == len(problems)-1 || problems[i+1].Remedy != problem.Remedy) {
+		if i+1 < len(problems) && problems[i+1].Remedy == problem.Remedy && problems[i+1].Code == problem.Code {
+			continue
+		}
+		if problem.Remedy != "" {
 			page.Linef(change.Plain, "      %s", problem.Remedy)
 		}
+		if problem.Accept != "" {
+			accept := problem.Accept
+			if i > first {
+				accept = problem.Code
+			}
+			page.Linef(change.Plain, "      To go ahead all the same, pass --accept %s", accept)
+		}
+		first = i + 1
 	}
 }
 
