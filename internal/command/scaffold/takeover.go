@@ -87,7 +87,7 @@ func buildForTakeover(ctx context.Context, opts Options, found survey, existing 
 		return nil, err
 	}
 	trial := opts.Project
-	if trial.Version = "0.0.0"; len(settings.Charts) > 1 {
+	if trial.Version, trial.OnlyLook = "0.0.0", true; len(settings.Charts) > 1 {
 		trial.Chart, trial.Name = cmp.Or(trial.Name, name), ""
 	}
 	p, err := project.Open(ctx, trial)

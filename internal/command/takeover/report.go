@@ -119,7 +119,8 @@ func (l *learner) addDrift(r *Report, oldChart, newChart *parity.Subject) error 
 
 // failingRules are the rules of diff under which an upgrade fails, or loses data.
 var failingRules = []string{
-	"immutable-field", "strategy-change", "repeated-item", "hook-now-managed", "crd-removed", "crd-layout", "crd-version-removed", "value-required", "values-refused",
+	"immutable-field", "strategy-change", "repeated-item", "hook-now-managed", "crd-removed", "crd-layout", "crd-version-removed",
+	"value-required", "values-refused", "account-lingers", "shared-merge-key",
 }
 
 // blockers asks diff what the API server or Helm would refuse.
