@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/command/gitops"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
@@ -127,7 +128,7 @@ func (f *gitopsFlags) choicesFor(name string, charts []gitops.Chart) (choices gi
 	for _, file := range values.Files {
 		// A pipe can be read only once, and readValues reports a file that cannot be read.
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			text, _ := os.ReadFile(file)
+			text, _ := textfile.ReadFile(file, textfile.MaxSettingsSize)
 			choices.Profiles = append(choices.Profiles, chartmeta.ProfileName(string(text)))
 		}
 	}

@@ -28,7 +28,7 @@ type File struct {
 // Chart is a loaded chart. It is safe to render from several goroutines.
 type Chart struct{ chart *chart.Chart }
 
-// FromFiles loads a chart that is in memory.
+// FromFiles loads a chart that is in memory. Files that chartpack did not write must have passed CheckFiles.
 func FromFiles(files []File) (*Chart, error) {
 	buffered := make([]*archive.BufferedFile, len(files))
 	for i, file := range files {
@@ -38,23 +38,18 @@ func FromFiles(files []File) (*Chart, error) {
 			ModTime: time.Unix(0, 0).UTC(),
 		}
 	}
-	return loaded(loader.LoadFiles(buffered))
-}
-
-// FromPackage loads the content of a .tgz.
-func FromPackage(archive []byte) (*Chart, error) {
-	return loaded(loader.LoadArchive(bytes.NewReader(archive)))
-}
-
-// FromPath loads a chart folder or a .tgz file.
-func FromPath(path string) (*Chart, error) { return loaded(loader.Load(path)) }
-
-func loaded(c *chart.Chart, err error) (*Chart, error) {
+	loaded, err := loader.LoadFiles(buffered)
 	if err != nil {
 		return nil, fmt.Errorf("loading the chart: %w", err)
 	}
-	return &Chart{c}, nil
+	if countSubcharts(loaded) > maxSubcharts {
+		return nil, fmt.Errorf("the chart %s passes the limit of 1,000 subcharts; give its dependencies fewer aliases", loaded.Name())
+	}
+	return &Chart{chart: loaded}, nil
 }
+
+// Loaded returns the chart as Helm's library has it, which the caller must not change.
+func (c *Chart) Loaded() *chart.Chart { return c.chart }
 
 // Metadata returns the chart's Chart.yaml, which the caller must not change.
 func (c *Chart) Metadata() *Metadata { return c.chart.Metadata }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v2"
 	release "helm.sh/helm/v4/pkg/release/v1"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
@@ -74,14 +73,6 @@ func resources(documents []Document, role Role) ([]Resource, error) {
 		}
 	}
 	return all, nil
-}
-
-func parseLeniently(text []byte) (*tree.Node, error) {
-	var value any
-	if err := yaml.Unmarshal(text, &value); err != nil {
-		return nil, err
-	}
-	return tree.FromValue(value)
 }
 
 // Kept reports whether Helm leaves the object in the cluster when the release no longer has it.

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v4/pkg/chart/common"
 
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -70,18 +71,37 @@ func ParseForeign(documents []Document) ([]Manifest, error) {
 
 // ReadValues reads a values file as Helm does, with every number a float.
 func ReadValues(text []byte) (*tree.Node, error) {
-	values, err := common.ReadValues(text)
-	if err != nil {
-		return nil, err
-	}
-	return tree.FromValue(values.AsMap())
+	return decode(text, func(text []byte, into any) error {
+		values, err := common.ReadValues(text)
+		*into.(*any) = values.AsMap()
+		return err
+	})
 }
 
 // ParseYAML reads one document as Helm does, but with exact integers.
-func ParseYAML(text []byte) (*tree.Node, error) {
-	var value any
-	if err := yaml.UnmarshalStrict(text, &value); err != nil {
+func ParseYAML(text []byte) (*tree.Node, error) { return decode(text, yaml.UnmarshalStrict) }
+
+// parseLeniently lets a repeated key through.
+func parseLeniently(text []byte) (*tree.Node, error) { return decode(text, yaml.Unmarshal) }
+
+// decode keeps the limits on aliases and nesting, as the text may be anyone's: an annotation, say, or a ConfigMap's file.
+func decode(text []byte, unmarshal func(text []byte, into any) error) (*tree.Node, error) {
+	if err := new(textfile.Budget).CheckAliases("", 1, text); err != nil {
 		return nil, err
 	}
-	return tree.FromValue(value)
+	var value any
+	if err := unmarshal(text, &value); err != nil {
+		return nil, err
+	}
+	root, err := tree.FromValue(value)
+	if err == nil && isDeeper(root, textfile.MaxDepth) {
+		return nil, textfile.TooDeep("", 0)
+	}
+	return root, err
+}
+
+func isDeeper(n *tree.Node, levels int) bool {
+	return levels < 0 ||
+		slices.ContainsFunc(n.Items, func(item *tree.Node) bool { return isDeeper(item, levels-1) }) ||
+		slices.ContainsFunc(n.Fields, func(field tree.Field) bool { return isDeeper(field.Value, levels-1) })
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v4/pkg/strvals"
@@ -28,8 +27,9 @@ type UserValues struct {
 // It also gives the namespace that the last profile among the files was made for, if there is one.
 func (u UserValues) Read() (values map[string]any, namespace string, err error) {
 	merged := tree.NewMap()
+	var limits textfile.Budget
 	for _, name := range u.Files {
-		data, err := os.ReadFile(name)
+		data, err := textfile.ReadFile(name, textfile.MaxSettingsSize)
 		if err != nil {
 			return nil, "", fmt.Errorf("reading values: %w", err)
 		}
@@ -37,6 +37,9 @@ func (u UserValues) Read() (values map[string]any, namespace string, err error) 
 			return nil, "", err
 		}
 		text := textfile.Decode(data)
+		if err := limits.CheckSettings(name, text); err != nil {
+			return nil, "", err
+		}
 		if err := textfile.CheckKeySpaces(name, text); err != nil {
 			return nil, "", err
 		}

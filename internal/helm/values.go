@@ -74,11 +74,12 @@ type ValuesFile struct {
 	Namespace string
 }
 
-// ValuesFiles returns those files by name. One that is not YAML is left out.
+// ValuesFiles returns those files by name. One that is not YAML within the limits is left out.
 func (c *Chart) ValuesFiles() map[string]ValuesFile {
 	files := map[string]ValuesFile{}
+	var limits textfile.Budget
 	for _, file := range c.chart.Files {
-		if matched, _ := path.Match("values-*.yaml", file.Name); !matched {
+		if matched, _ := path.Match("values-*.yaml", file.Name); !matched || limits.CheckSettings(file.Name, file.Data) != nil {
 			continue
 		}
 		if values, err := common.ReadValues(file.Data); err == nil {

@@ -70,7 +70,7 @@ func hasContent(line []byte) bool {
 func (d document) parse(limits *budget) ([]*yaml.Node, error) {
 	roots, err := d.parseUnchecked()
 	for i := 0; err == nil && i < len(roots); i++ {
-		err = limits.measure(d, roots[i])
+		err = limits.Measure(d.file, d.line, roots[i])
 	}
 	return roots, err
 }

@@ -62,7 +62,7 @@ func clean(file string, raw []byte, limits *budget) (cleanYAML, error) {
 	text := textfile.Decode(raw)
 	docs, plain := splitDocuments(file, text)
 	for _, doc := range docs {
-		if mayAlias(doc.text) {
+		if textfile.MayAlias(doc.text) {
 			if _, err := doc.parse(limits); err != nil {
 				return cleanYAML{}, err
 			}

@@ -81,7 +81,7 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 
 func (p *jsonParser) content(parent *yaml.Node, depth int) error {
 	if depth > maxDepth {
-		return tooDeep(p.doc.file, p.doc.lineOf(parent))
+		return textfile.TooDeep(p.doc.file, p.doc.lineOf(parent))
 	}
 	for p.decoder.More() {
 		node, err := p.value(depth + 1)

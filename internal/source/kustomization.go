@@ -71,7 +71,7 @@ func checkInlineYAML(in *input, k *types.Kustomization) error {
 		texts = append(texts, string(patch))
 	}
 	for _, text := range texts {
-		if !mayAlias([]byte(text)) {
+		if !textfile.MayAlias([]byte(text)) {
 			continue
 		}
 		if _, err := clean("inline YAML", []byte(text), &budget{}); err != nil {

@@ -1,4 +1,4 @@
-// Package textfile undoes what editors and shells do to a text file when they save it.
+// Package textfile undoes what editors and shells do to a text file when they save it, and holds files to the limits.
 package textfile
 
 import (

@@ -18,7 +18,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if e.Line == 0 {
+	switch {
+	case e.File == "":
+		return e.Problem
+	case e.Line == 0:
 		return e.File + ": " + e.Problem
 	}
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Problem)

@@ -116,14 +116,11 @@ func (d *decoder) alias(n *yaml.Node, into *Alias, name string) error {
 
 // data reads any YAML as JSON's kinds of data.
 func (d *decoder) data(n *yaml.Node, name string) (any, error) {
-	n, err := d.step(n)
-	if err != nil {
-		return nil, err
-	}
-	switch n.Kind {
+	switch n = unalias(n); n.Kind {
 	case yaml.SequenceNode:
 		items := make([]any, len(n.Content))
 		for i, item := range n.Content {
+			var err error
 			if items[i], err = d.data(item, name); err != nil {
 				return nil, err
 			}
@@ -139,7 +136,7 @@ func (d *decoder) data(n *yaml.Node, name string) (any, error) {
 	case !slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, tag):
 		return n.Value, nil
 	}
-	err = n.Decode(&value)
+	err := n.Decode(&value)
 	if number, isFloat := value.(float64); err != nil || isFloat && (math.IsNaN(number) || math.IsInf(number, 0)) {
 		return nil, d.errorAt(n, "%s has %s, which is not a number that Kubernetes can store; put it in quotes", name, n.Value)
 	}

@@ -13,27 +13,19 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
-// maxSteps stops aliases that expand without end.
-const maxSteps = 200_000
-
 // decoder fills the config's structs. Unlike the YAML library's, its errors speak of the user's keys.
-type decoder struct {
-	file  string
-	steps int
-}
+// It follows aliases blindly, so the text must have passed the limits.
+type decoder struct{ file string }
 
 func (d *decoder) errorAt(n *yaml.Node, format string, args ...any) error {
 	return textfile.Errorf(d.file, n.Line, format, args...)
 }
 
-func (d *decoder) step(n *yaml.Node) (*yaml.Node, error) {
-	if d.steps++; d.steps > maxSteps {
-		return nil, d.errorAt(n, "aliases expand too far; use fewer nested aliases")
-	}
+func unalias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
-		return n.Alias, nil
+		return n.Alias
 	}
-	return n, nil
+	return n
 }
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
@@ -45,10 +37,7 @@ func isNested(t reflect.Type) bool { return isOrdered(t) && isOrdered(t.Elem().F
 
 // decode sets into from n. The messages call it name, and tag is that of the struct field that stores it.
 func (d *decoder) decode(n *yaml.Node, into reflect.Value, name string, tag reflect.StructTag) error {
-	n, err := d.step(n)
-	if err != nil {
-		return err
-	}
+	n = unalias(n)
 	if handled, err := d.shortForms(n, into, name); handled {
 		return err
 	}
@@ -129,9 +118,8 @@ type pair struct {
 
 // pairs returns a map's entries in order, then those that it merges in with <<.
 func (d *decoder) pairs(n *yaml.Node, name string) ([]pair, error) {
-	n, err := d.step(n)
-	if err != nil || isNull(n) {
-		return nil, err
+	if n = unalias(n); isNull(n) {
+		return nil, nil
 	}
 	if n.Kind != yaml.MappingNode {
 		return nil, d.errorAt(n, "%s must be a map; write it as \"key: value\" lines", name)
@@ -140,10 +128,7 @@ func (d *decoder) pairs(n *yaml.Node, name string) ([]pair, error) {
 	var merges []*yaml.Node
 	lines := map[string]int{}
 	for i := 0; i+1 < len(n.Content); i += 2 {
-		key, value := n.Content[i], n.Content[i+1]
-		if key, err = d.step(key); err != nil {
-			return nil, err
-		}
+		key, value := unalias(n.Content[i]), n.Content[i+1]
 		switch first, repeated := lines[key.Value]; {
 		case key.Kind != yaml.ScalarNode || key.Value == "":
 			return nil, d.errorAt(key, "a key of %s must be text; put it in quotes", name)

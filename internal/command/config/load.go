@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"reflect"
 
 	"go.yaml.in/yaml/v3"
@@ -14,23 +13,13 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
-const maxFileSize = 4 << 20
-
 // Load reads and checks the config at path.
 func Load(path string) (*Config, error) {
-	file, err := os.Open(path)
+	data, err := textfile.ReadFile(path, textfile.MaxSettingsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist; fix the path, or write one with \"chartpack init\"", path)
 	} else if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFileSize {
-		return nil, textfile.Errorf(path, 0, "the file is over %d MiB; check that it is the right one", maxFileSize>>20)
 	}
 	return Parse(path, data)
 }
@@ -58,6 +47,9 @@ func Parse(path string, data []byte) (*Config, error) {
 func onlyDocument(path string, text []byte) (*yaml.Node, error) {
 	// The parser refuses this directive, though it reads YAML 1.2.
 	text = bytes.Replace(append([]byte("\n"), text...), []byte("\n%YAML 1.2"), []byte("\n%YAML 1.1"), 1)[1:]
+	if err := new(textfile.Budget).CheckSettings(path, text); err != nil {
+		return nil, err
+	}
 	var root *yaml.Node
 	for parser := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var doc yaml.Node

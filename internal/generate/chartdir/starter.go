@@ -4,7 +4,6 @@ package chartdir
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/starter"
 )
@@ -46,16 +44,24 @@ func LoadStarter(dir, name string) (*Starter, error) {
 		}
 		folder = os.DirFS(dir)
 	}
-	rules, err := fs.ReadFile(folder, ".helmignore")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("reading the starter: %w", err)
+	var err error
+	if s.ignores, err = helm.ReadIgnores(folder, s.place); err != nil {
+		return nil, err
 	}
-	if s.ignores, err = helm.Ignores(textfile.Decode(rules)); err != nil {
-		return nil, textfile.Errorf(s.place(".helmignore"), 0, "%v; correct that rule", err)
-	}
-	budget := chartmeta.MaxChartSize
-	if err := s.read(folder, ".", name, &budget); err != nil {
+	files, err := helm.ReadFolder(folder, func(file string, entry fs.DirEntry) bool {
+		return entry.Name() == ".git" || s.ignores(file, entry.IsDir()) || s.leaveOut(file, entry)
+	})
+	if err != nil {
 		return nil, fmt.Errorf("reading the starter %s: %w", dir, err)
+	}
+	for i, file := range files {
+		files[i] = forChart(file, name)
+		s.files[files[i].Path] = files[i].Data
+	}
+	if dir != "" {
+		if err := helm.CheckFiles(files, s.place); err != nil {
+			return nil, err
+		}
 	}
 	if err := textfile.CheckKeySpaces(s.place("values.yaml"), s.files["values.yaml"]); err != nil {
 		return nil, err
@@ -63,55 +69,17 @@ func LoadStarter(dir, name string) (*Starter, error) {
 	return s, s.readMetadata()
 }
 
-// read follows the links that stay within the starter.
-func (s *Starter) read(folder fs.FS, dir, name string, budget *int) error {
-	const deepest = 32
-	if strings.Count(dir, "/") > deepest {
-		return fmt.Errorf("%s is nested too deep; remove the link that leads in a circle", dir)
-	}
-	entries, err := fs.ReadDir(folder, dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		file := path.Join(dir, entry.Name())
-		if entry.Name() == ".git" || s.ignores(file, entry.IsDir()) || s.leaveOut(file, entry) {
-			continue
-		}
-		info, err := fs.Stat(folder, file)
-		switch {
-		case err != nil:
-		case info.IsDir():
-			err = s.read(folder, file, name, budget)
-		case !info.Mode().IsRegular():
-			err = fmt.Errorf("%s is not a regular file; remove it, or list it in .helmignore", file)
-		case info.Size() > int64(*budget):
-			err = fmt.Errorf("with %s it exceeds the 100 MiB that Helm loads; list large files in .helmignore", file)
-		default:
-			*budget -= int(info.Size())
-			err = s.readFile(folder, file, name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Starter) readFile(folder fs.FS, file, name string) error {
-	data, err := fs.ReadFile(folder, file)
-	if err != nil {
-		return err
-	}
+// forChart returns a starter's file as the chart called name has it.
+func forChart(file helm.File, name string) helm.File {
 	// Other files may be data that templates read, whose bytes matter.
-	if isChartText(file) {
-		data = textfile.Decode(data)
+	if isChartText(file.Path) {
+		file.Data = textfile.Decode(file.Data)
 	}
-	if utf8.Valid(data) {
-		data = bytes.ReplaceAll(data, []byte(namePlaceholder), []byte(name))
+	if utf8.Valid(file.Data) {
+		file.Data = bytes.ReplaceAll(file.Data, []byte(namePlaceholder), []byte(name))
 	}
-	s.files[strings.ReplaceAll(file, namePlaceholder, name)] = data
-	return nil
+	file.Path = strings.ReplaceAll(file.Path, namePlaceholder, name)
+	return file
 }
 
 func isChartText(file string) bool {

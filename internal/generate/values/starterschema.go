@@ -21,21 +21,30 @@ func parseSchema(text []byte) jsonSchema {
 	return schema
 }
 
-// expand returns the schema at node, and those that it refers to or combines.
-func (s jsonSchema) expand(node any, followed ...string) []map[string]any {
-	schema, isMap := node.(map[string]any)
-	if !isMap {
-		return nil
-	}
-	all := []map[string]any{schema}
-	if ref, _ := schema["$ref"].(string); strings.HasPrefix(ref, "#/") && !slices.Contains(followed, ref) {
-		all = append(all, s.expand(s.follow(ref), append(slices.Clip(followed), ref)...)...)
-	}
-	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-		parts, _ := schema[keyword].([]any)
-		for _, part := range parts {
-			all = append(all, s.expand(part, followed...)...)
+// expand returns the schemas at nodes, and those that they refer to or combine. It follows each reference once.
+func (s jsonSchema) expand(nodes ...any) []map[string]any {
+	var all []map[string]any
+	followed := map[string]bool{}
+	var add func(node any)
+	add = func(node any) {
+		schema, isMap := node.(map[string]any)
+		if !isMap {
+			return
 		}
+		all = append(all, schema)
+		if ref, _ := schema["$ref"].(string); strings.HasPrefix(ref, "#/") && !followed[ref] {
+			followed[ref] = true
+			add(s.follow(ref))
+		}
+		for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+			parts, _ := schema[keyword].([]any)
+			for _, part := range parts {
+				add(part)
+			}
+		}
+	}
+	for _, node := range nodes {
+		add(node)
 	}
 	return all
 }
@@ -56,12 +65,12 @@ func (s jsonSchema) follow(ref string) any {
 
 // below returns the schemas of a key of the map that these describe.
 func (s jsonSchema) below(schemas []map[string]any, name string) []map[string]any {
-	var found []map[string]any
+	var found []any
 	for _, schema := range schemas {
 		properties, _ := schema["properties"].(map[string]any)
-		found = append(found, s.expand(properties[name])...)
+		found = append(found, properties[name])
 	}
-	return found
+	return s.expand(found...)
 }
 
 // at returns the schemas that name key.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
@@ -47,10 +47,11 @@ func Read(data []byte) (*Package, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a chart package (a .tgz from `chartpack build` or `helm package`): %w", err)
 	}
-	loaded, err := loader.LoadArchive(bytes.NewReader(data))
+	opened, err := helm.FromPackage(data)
 	if err != nil {
 		return nil, fmt.Errorf("not a chart that Helm can load: %w", err)
 	}
+	loaded := opened.Loaded()
 	if !isPlainName(loaded.Name()) {
 		return nil, fmt.Errorf("the chart's name %q must start with a letter or digit, and contain only those, '-', '_' and '.'", loaded.Name())
 	}

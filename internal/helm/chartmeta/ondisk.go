@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // OnDisk returns the annotations of the chart folder or package at path. Anything else, a link included, has none.
@@ -55,7 +57,8 @@ func InChartYAML(text io.Reader) map[string]string {
 	var metadata struct {
 		Annotations map[string]string `yaml:"annotations"`
 	}
-	if yaml.NewDecoder(io.LimitReader(text, MaxFileSize)).Decode(&metadata) != nil {
+	data, err := textfile.ReadAll("Chart.yaml", text, textfile.MaxSettingsSize)
+	if err != nil || new(textfile.Budget).CheckAliases("Chart.yaml", 1, data) != nil || yaml.Unmarshal(data, &metadata) != nil {
 		return nil
 	}
 	return metadata.Annotations

@@ -97,6 +97,9 @@ func Parse(data []byte) (*Index, error) {
 	}
 	parse := parseYAML
 	if json.Valid(data) {
+		if err := textfile.CheckJSONNesting("", data); err != nil {
+			return nil, err
+		}
 		parse = parseJSON
 	}
 	var read header

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // versionTexts keeps an index's versions as text, because a node tree takes some twenty times the memory.
@@ -96,7 +98,7 @@ func readAlone(item []byte) (entry Entry, alone bool) {
 		return entry, false
 	}
 	items := root.Content[0].Content
-	alone = len(items) == 1 && items[0].Decode(&entry) == nil
+	alone = len(items) == 1 && new(textfile.Budget).Measure("", 1, items[0]) == nil && items[0].Decode(&entry) == nil
 	return entry, alone
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // yamlDocument keeps the node tree, and with it comments, order and the spelling of scalars.
@@ -37,6 +39,9 @@ func parseYAML(data []byte, read *header) (document, error) {
 func parseOutline(outline []byte, aside *versionTexts, read *header) (document, error) {
 	root, err := onlyDocument(outline)
 	if err != nil {
+		return nil, err
+	}
+	if err := new(textfile.Budget).Measure("", 1, root.Content[0]); err != nil {
 		return nil, err
 	}
 	var listed struct {
