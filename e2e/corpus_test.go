@@ -20,7 +20,7 @@ type corpusBuild struct {
 	chart testenv.Chart
 }
 
-// corpusChart builds a tree with no configuration, once for all tests.
+// corpusChart builds a tree with no configuration, whatever its findings, once for all tests.
 func corpusChart(t *testing.T, tree testenv.Tree) testenv.Chart {
 	t.Helper()
 	entry, _ := corpusCharts.LoadOrStore(tree.Name, &corpusBuild{})
@@ -29,7 +29,7 @@ func corpusChart(t *testing.T, tree testenv.Tree) testenv.Chart {
 	defer build.Unlock()
 	if build.chart.Dir == "" {
 		before := folderListing(t, tree.Dir)
-		build.chart = testenv.New(t).Build(tree.Name, append([]string{tree.Entry, "--name", tree.Name}, tree.Flags...)...)
+		build.chart = testenv.New(t).Build(tree.Name, append([]string{tree.Entry, "--name", tree.Name, "--accept=*"}, tree.Flags...)...)
 		if !slices.Equal(before, folderListing(t, tree.Dir)) {
 			t.Error("the build wrote to its source")
 		}

@@ -21,7 +21,7 @@ type printedChart struct {
 	Name, Dir, HomeNamespace string
 	CRDChart                 *struct{ Name string }
 	Install, Upgrade         []string
-	Findings                 []struct{ Code, Object, Text string }
+	Findings, Accepted       []struct{ Code, Object, Text string }
 
 	// objects are what it installs, less hooks.
 	objects testenv.Objects
@@ -30,9 +30,18 @@ type printedChart struct {
 func buildPrinted(t *testing.T, env *testenv.Env, version string, args ...string) *printedChart {
 	t.Helper()
 	var result struct{ Charts []*printedChart }
-	printed := env.Run("chartpack", append([]string{"build", "--json", "--version", version, "--output", t.TempDir()}, args...)...)
+	args = append([]string{"build", "--json", "--version", version, "--output", t.TempDir()}, args...)
+	printed := env.Try("chartpack", args...)
+	// The errors are let through, to see that they foretell what happens.
+	if printed.Code != 0 {
+		for _, code := range regexp.MustCompile(`(?m) \[([a-z-]+)\]$`).FindAllStringSubmatch(printed.Stderr, -1) {
+			args = append(args, "--accept="+code[1])
+		}
+		printed = env.Run("chartpack", args...)
+	}
 	testenv.Must(t, json.Unmarshal([]byte(printed.Stdout), &result))
 	chart := result.Charts[0]
+	chart.Findings = append(chart.Findings, chart.Accepted...)
 	chart.objects = env.Template(chart.Dir, chart.HomeNamespace, "--no-hooks")
 	return chart
 }

@@ -61,6 +61,7 @@ type chartReport struct {
 	Notes               []string    `json:"notes"`
 	Warnings            []string    `json:"warnings"`
 	Findings            []finding   `json:"findings"`
+	Accepted            []finding   `json:"accepted,omitempty"`
 }
 
 type finding struct {
@@ -96,6 +97,9 @@ func reportOf(output string, b *project.Built) chartReport {
 	}
 	for _, f := range b.Findings {
 		report.Findings = append(report.Findings, finding(f))
+	}
+	for _, f := range b.Accepted {
+		report.Accepted = append(report.Accepted, finding(f))
 	}
 	if b.CRDChart != nil {
 		report.CRDChart = new(filesOf(output, b.CRDChart))

@@ -84,7 +84,7 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	return r.result, r.word(main.needs.accepted)
 }
 
-// word puts the findings that are not accepted in the result: one by one, and as notes or as a refusal.
+// word puts the findings in the result one by one, and those that are not accepted also as notes or as a refusal.
 func (r reporter) word(accepted *findings.Accepted) error {
 	objects := r.allObjects()
 	if r.homeObject != nil {
@@ -94,10 +94,14 @@ func (r reporter) word(accepted *findings.Accepted) error {
 		return fmt.Errorf("accept: %w", err)
 	}
 	var notes, refused []findings.Finding
-	for _, f := range slices.DeleteFunc(*r.found, accepted.Silences) {
+	for _, f := range *r.found {
 		finding := Finding{Code: f.Code.Name, Text: f.Text(), Level: string(f.Code.Level), Target: f.Target()}
 		if f.Object != nil {
 			finding.Object = f.Object.String()
+		}
+		if accepted.Silences(f) {
+			r.result.Accepted = append(r.result.Accepted, finding)
+			continue
 		}
 		r.result.Findings = append(r.result.Findings, finding)
 		if level := f.Code.Level; level == findings.Error || level == findings.StrictNote && r.opts.Strict {

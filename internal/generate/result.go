@@ -17,7 +17,7 @@ type Result struct {
 	RequiredValues                     []string
 	SecretsWithoutMode                 []string
 	Notes, Warnings                    []string
-	Findings                           []Finding
+	Findings, Accepted                 []Finding
 	// Refusal is nil unless findings stop the build.
 	Refusal *findings.Refusal
 }

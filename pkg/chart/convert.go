@@ -76,9 +76,11 @@ func resultOf(r *generate.Result) *Result {
 		Chart: chartOf(r.Chart), CRDChart: chartOf(r.CRDChart), Objects: r.Objects,
 		HomeNamespace: r.HomeNamespace, HomeNamespaceReason: r.HomeNamespaceReason, CRDs: CRDLayout(r.CRDs), CRDsReason: r.CRDsReason,
 		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, RequiredValues: r.RequiredValues, UnruledSecrets: r.SecretsWithoutMode,
-		Notes: r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, func(f generate.Finding) Finding { return Finding(f) }),
+		Notes: r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
 	}
 }
+
+func findingOf(f generate.Finding) Finding { return Finding(f) }
 
 func chartOf(c *generate.Chart) *Chart {
 	if c == nil {

@@ -276,7 +276,7 @@ func TestNamingAsAHandWrittenChartHasIt(t *testing.T) {
 	label := "spec.template.metadata.labels." + group[0].Key
 	blue.has(fields{web + label: "blue", "StatefulSet/blue-store-db " + label: "blue", "Deployment/blue-store-worker " + label: "absent"})
 	b.as("shop", "").has(fields{"Service/shop-store-web kind": "Service"})
-	wantText(t, b.messages(), "only one release can own ConfigMap/settings, Secret/shop-tls", "[shared-object]")
+	wantText(t, b.messages(), "only one release can own ConfigMap/settings", "only one release can own Secret/shop-tls", "[shared-object]")
 }
 
 func TestWithoutTheInstanceLabelSelectorsStay(t *testing.T) {

@@ -29,8 +29,9 @@ type Result struct {
 	// Notes tell of what may be wrong. Warnings is empty, as what is certainly wrong is an error.
 	Notes    []string
 	Warnings []string
-	// Findings are all that the build has mended or foresees, less those in Options.Accept.
+	// Findings are all that the build has mended or foresees, less those that Options.Accept has let through, which are in Accepted.
 	Findings []Finding
+	Accepted []Finding
 }
 
 // Finding is something that will or may go wrong in a release's life, or that must be done first.

@@ -33,7 +33,7 @@ func withStarter(t *testing.T, changes map[string]string) chart.Options {
 }
 
 func TestAStarterSurvives(t *testing.T) {
-	b := build(t, app+"---\n{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {a: b}}}", withStarter(t, nil))
+	b := build(t, app+"---\n{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {a.io/a: b}}}", withStarter(t, nil))
 	wantText(t, b.file("Chart.yaml"), "name: demo\nversion: 1.2.3", "description: The demo app", "icon: https://", "- chosen")
 	wantText(t, b.file("values.yaml"), "# Whom to greet.\ngreeting: hello # politely\n", "# optional: true",
 		"global:", "imageRegistry", "  # Shared.\n  # Where we are.\n  region: north\n", "workloads:")

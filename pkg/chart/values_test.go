@@ -458,7 +458,8 @@ spec:
 		"Pool/a-pool spec": `{count: 0, zones: [], script: "echo ${HOME:-/} ${NAME} \"{{"}`, "Pool/a-pool metadata.labels.count": `"0"`,
 	})
 	b.expectRefusal("variables: {NAME: a, COUNT: many}", "COUNT")
-	wantText(t, build(t, source, chart.Options{}).messages(), "COUNT, GREETING, HOME, ZONES", "variables")
+	_, err := tryBuild(t, load(t, "-", source), chart.Options{})
+	wantError(t, err, "[unfilled-placeholder]", "COUNT: {type: integer}", "NAME: {}", "ZONES: {type: array}")
 }
 
 func TestAVeryLargeChartKeepsItsSchemaSmall(t *testing.T) {

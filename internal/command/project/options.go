@@ -124,7 +124,7 @@ func (o Options) singleChartFlag() string {
 func (o Options) overrideReading(c *config.Chart, isOnly bool) {
 	accepted, _ := ParseAccept(o.Accept) // check has reported any error.
 	for _, a := range accepted {
-		a.MayMatchNothing = !isOnly || o.OnlyLook
+		a.MayMatchNothing = !isOnly || o.OnlyLook && !o.SourceInProject
 		c.Accept = append(slices.Clip(c.Accept), config.Acceptance(a))
 	}
 	c.LoadRestrictor = cmp.Or(o.LoadRestrictor, c.LoadRestrictor)

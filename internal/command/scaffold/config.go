@@ -34,9 +34,8 @@ type configData struct {
 	Components, Overlays []string
 	// Takeover has the lines of the settings that were learnt from a hand-written chart.
 	Takeover string
-	// Accepted and Unsettled are entries of accept: those that the flags ask for, and those that would let the other errors through.
-	Accepted, Unsettled []string
-	acceptAll           bool
+	// ToAccept and Unsettled are entries of accept: those that the flags ask for, and those that would let the other errors through.
+	ToAccept, Unsettled []string
 }
 
 // planConfig returns the project's config: the one that exists, else one that pins the choices of a trial build.
@@ -50,7 +49,7 @@ func (r *Result) planConfig(ctx context.Context, opts Options, starterDir string
 	}
 	found := takeSurvey()
 	built, err := tryBuild(ctx, opts, found, starterDir)
-	if _, acceptAll := withoutAcceptAll(opts.Project.Accept); err == nil && !acceptAll {
+	if err == nil {
 		built, err = r.settle(ctx, built)
 	}
 	if err != nil {
@@ -60,7 +59,6 @@ func (r *Result) planConfig(ctx context.Context, opts Options, starterDir string
 	if opts.Starter {
 		data.Settings.Starter = starterDir
 	}
-	_, data.acceptAll = withoutAcceptAll(opts.Project.Accept)
 	return r.planNewConfig(ctx, data, found)
 }
 
@@ -102,7 +100,6 @@ func hasSettings(opts Options) bool {
 func tryBuild(ctx context.Context, opts Options, found survey, starterDir string) (*project.Built, error) {
 	trial := opts.Project
 	trial.Version, trial.SourceInProject, trial.OnlyLook = "0.0.0", true, true
-	trial.Accept, _ = withoutAcceptAll(trial.Accept)
 	if opts.Starter {
 		if trial.Starter = starterDir; localfs.IsVacant(starterDir) {
 			trial.Starter = ""

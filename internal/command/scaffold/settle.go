@@ -8,7 +8,6 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/generate/findings"
-	"github.com/chartpack/chartpack/pkg/chart"
 )
 
 // settle gives the trial build the Secret modes, Job modes and variables that its errors ask for.
@@ -37,30 +36,25 @@ func (r *Result) settle(ctx context.Context, built *project.Built) (*project.Bui
 	return built.With(ctx, settings)
 }
 
-// withoutAcceptAll takes the flag --accept '*' out. In a config it would let every later error through unseen.
-func withoutAcceptAll(flags []string) (others []string, had bool) {
-	others = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == findings.AnyCode })
-	return others, len(others) < len(flags)
-}
-
-// errorsOf returns the findings that stop a build.
-func errorsOf(result *chart.Result) []chart.Finding {
-	return slices.DeleteFunc(slices.Clone(result.Findings), func(f chart.Finding) bool { return f.Level != string(findings.Error) })
-}
-
 // planAcceptances records what the flags accept. Any other error is left to the maintainer, with its entry in a comment.
 func (r *Result) planAcceptances(d *configData) {
 	for _, accepted := range d.Settings.Accept {
-		d.Accepted = append(d.Accepted, findings.AcceptEntry(accepted.Code, accepted.Target))
+		// In a config, this would let every later error through unseen.
+		if accepted.Code != findings.AnyCode {
+			d.ToAccept = append(d.ToAccept, findings.AcceptEntry(accepted.Code, accepted.Target))
+		}
 	}
-	for _, f := range errorsOf(d.Result) {
-		if entry := findings.AcceptEntry(f.Code, f.Target); d.acceptAll {
-			d.Accepted = append(d.Accepted, entry)
-		} else {
-			d.Unsettled = append(d.Unsettled, entry)
+	for _, f := range d.Accepted {
+		if f.Level == string(findings.Error) && !slices.ContainsFunc(d.Settings.Accept, func(a config.Acceptance) bool { return a.Code == f.Code && a.Target == "" }) {
+			d.ToAccept = append(d.ToAccept, findings.AcceptEntry(f.Code, f.Target))
+		}
+	}
+	for _, f := range d.Findings {
+		if f.Level == string(findings.Error) {
+			d.Unsettled = append(d.Unsettled, findings.AcceptEntry(f.Code, f.Target))
 			r.warnf("build will stop until you settle this, or accept it in %s: %s [%s]", config.FileName, f.Text, f.Code)
 		}
 	}
-	d.Accepted, d.Unsettled = slices.Compact(slices.Sorted(slices.Values(d.Accepted))), slices.Compact(slices.Sorted(slices.Values(d.Unsettled)))
+	d.ToAccept, d.Unsettled = slices.Compact(slices.Sorted(slices.Values(d.ToAccept))), slices.Compact(slices.Sorted(slices.Values(d.Unsettled)))
 	r.Warnings = slices.Compact(r.Warnings)
 }

@@ -23,4 +23,6 @@ const (
 	RequiredValues = "chartpack/required-values"
 	// InstallSetup is a Setup as JSON. It is absent if an install needs none.
 	InstallSetup = "chartpack/setup"
+	// Notices has a sentence on each line, on what the chart's user must know or do.
+	Notices = "chartpack/notices"
 )

@@ -7,6 +7,7 @@ import (
 	"html"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
@@ -87,6 +88,9 @@ func landingPage(charts *index.Index, url string) []byte {
 		commands := install.After(listedCRDCharts(charts, name, entry.Version))
 		fmt.Fprintf(page, "<h2>%s <small>%s</small></h2>\n<p>%s</p>\n<pre>%s</pre>\n",
 			html.EscapeString(name), html.EscapeString(entry.Version), html.EscapeString(entry.Description), html.EscapeString(commands))
+		if notices := entry.Annotation(chartmeta.Notices); notices != "" {
+			fmt.Fprintf(page, "<ul>\n<li>%s</li>\n</ul>\n", strings.ReplaceAll(html.EscapeString(notices), "\n", "</li>\n<li>"))
+		}
 	}
 	if url == "" {
 		fmt.Fprintf(page, "<p>%s is the address of this page.</p>\n", publish.UnknownRepository)
