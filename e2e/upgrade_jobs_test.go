@@ -45,7 +45,7 @@ func testJobModes(t *testing.T, cluster *testenv.Cluster) {
 
 	env.Run("kubectl", "create", "namespace", "adopted-jobs")
 	env.WithStdin("---"+twoJobs).Run("kubectl", "apply", "--namespace=adopted-jobs", "--filename=-")
-	plan := env.Run("chartpack", "adopt", "release", next, "--namespace=adopted-jobs", "--apply")
+	plan := env.Run("chartpack", "adopt", "release", next, "--namespace=adopted-jobs", "--apply", "--accept=job-would-run")
 	expectText(t, plan.Output(), "change fields of 0 objects, create 1 object", "so it would run")
 	env.Run("helm", "upgrade", "release", next, "--namespace=adopted-jobs", "--server-side=true")
 
