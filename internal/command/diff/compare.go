@@ -29,7 +29,7 @@ type Side struct {
 
 // Options describes the release that is upgraded.
 type Options struct {
-	// Release defaults to the old chart's naming.release, or else its name.
+	// Release defaults to the old chart's naming.release, or else its name. What breaks under another name is then added.
 	Release string
 	// Namespace applies to every render. Without it a profile is rendered in its own, and the rest
 	// in DefaultNamespace, else the old chart's home namespace.
@@ -61,6 +61,7 @@ func Compare(ctx context.Context, before, after Side, opts Options) (*Report, er
 		report.Charts = append(report.Charts, comparison)
 		report.Changed = report.Changed || comparison.changed()
 		report.Breaking = report.Breaking || len(comparison.Breaking) > 0
+		report.LosesData = report.LosesData || comparison.losses() > 0
 	}
 	return report, nil
 }
@@ -118,6 +119,7 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 		return u.oneSided(), nil
 	}
 	old, current := u.old.Chart.Metadata(), u.new.Chart.Metadata()
+	anyRelease := u.opts.Release == ""
 	u.opts.Release = cmp.Or(u.opts.Release, chartmeta.ReadNaming(old.Annotations).Release, old.Name)
 	u.namespace = cmp.Or(u.opts.Namespace, u.opts.DefaultNamespace,
 		old.Annotations[chartmeta.HomeNamespace], current.Annotations[chartmeta.HomeNamespace], "default")
@@ -127,6 +129,9 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 		return nil, err
 	}
 	c.OldVersion, c.NewVersion = old.Version, current.Version
+	if anyRelease {
+		u.compareOtherRelease(c)
+	}
 	if err := u.checkKubeVersion(c); err != nil {
 		return nil, err
 	}
@@ -148,6 +153,12 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 			return nil, err
 		}
 		u.compareScenario(c, v)
+	}
+	for _, v := range u.formerScenarios(oldValues.defaults, values, scenarios) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		u.compareLosses(c, v)
 	}
 	// Values come last, when the mask has seen the Secrets of every render.
 	c.Values = append(c.Values, u.mask.Values(oldValues.defaults, newValues.defaults)...)

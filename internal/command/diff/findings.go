@@ -7,8 +7,35 @@ var (
 		Consequence: "Helm deletes it from the cluster.",
 	}
 	dataDeleted = Finding{
-		Rule: "object-deleted", Summary: "object deleted",
+		Rule: "object-deleted", Summary: "object deleted", LosesData: true,
 		Consequence: "Helm deletes it from the cluster, and with it all that it contains.",
+	}
+	claimsLeft = Finding{
+		Rule: "object-deleted", Summary: "object deleted", LosesData: true,
+		Consequence: "Helm deletes it. Its claims are deleted too or are left unused, as its retention policy says.",
+	}
+	homeDropped = Finding{
+		Rule: "object-deleted", Summary: "object deleted", LosesData: true,
+		Consequence: "The new chart keeps it only where it can read the cluster, as under Helm and Flux. " +
+			"Argo CD prunes it, and with it all that it contains.",
+	}
+	dataAbandoned = Finding{
+		Rule: "data-abandoned", Summary: "left the chart", LosesData: true,
+		Consequence: "Helm leaves it in the cluster, outside the release. Argo CD prunes it, and with it all that it contains.",
+	}
+	claimUnmounted = Finding{
+		Rule: "claim-unmounted", Summary: "no longer mounts its claim", LosesData: true,
+		Consequence: "The claim stays, but the pods start without its data.",
+	}
+	accountLingers = Finding{
+		Rule: "account-lingers", Summary: "pods keep their old serviceAccountName",
+		Consequence: "The API server restores it from the deprecated field serviceAccount, so the pods run as that account " +
+			"even if it or its rights are gone. Set serviceAccountName, to default if need be.",
+	}
+	mergeKeyShared = Finding{
+		Rule: "shared-merge-key", Summary: "Helm 3 cannot tell these list items apart",
+		Consequence: "Helm 3, and Helm 4 with --server-side=false, merge them by that field alone. " +
+			"The upgrade may fail, or succeed and leave an item out or wrong.",
 	}
 	objectRenamed = Finding{
 		Rule: "object-renamed", Summary: "renamed to",
@@ -49,23 +76,24 @@ var (
 		Consequence: "Helm refuses the upgrade on a cluster of the version that --kube-version names.",
 	}
 	crdDeleted = Finding{
-		Rule: "crd-removed", Summary: "CRD removed",
+		Rule: "crd-removed", Summary: "CRD removed", LosesData: true,
 		Consequence: "Helm deletes it, and Kubernetes then deletes every object of its kind.",
 	}
 	crdAbandoned = Finding{
-		Rule: "crd-removed", Summary: "CRD removed",
-		Consequence: "Helm leaves it and its objects in the cluster, but never upgrades it again. New installs lack it.",
+		Rule: "crd-removed", Summary: "CRD removed", LosesData: true,
+		Consequence: "Helm leaves it and its objects in the cluster, but never upgrades it again. New installs lack it. " +
+			"Where a release does not keep its CRDs, it goes with every object of its kind.",
 	}
 	versionUnserved = Finding{
 		Rule: "crd-version-removed", Summary: "version no longer served",
 		Consequence: "Manifests and clients that use this version stop working.",
 	}
 	storedVersionRemoved = Finding{
-		Rule: "crd-version-removed", Summary: "stored version removed",
+		Rule: "crd-version-removed", Summary: "stored version removed", LosesData: true,
 		Consequence: "The API server refuses the upgrade until the objects are migrated and status.storedVersions drops it.",
 	}
 	fieldRemoved = Finding{
-		Rule: "crd-field-removed", Summary: "schema field removed",
+		Rule: "crd-field-removed", Summary: "schema field removed", LosesData: true,
 		Consequence: "Existing objects lose this field's data, and manifests that set it are refused or pruned.",
 	}
 	fieldRequired = Finding{
@@ -113,7 +141,7 @@ var (
 		Consequence: "Helm never upgrades CRDs in a crds/ folder; each change to them must be applied by hand.",
 	}
 	crdsDeletedOnMove = Finding{
-		Rule: "crd-layout", Summary: "CRD layout changed",
+		Rule: "crd-layout", Summary: "CRD layout changed", LosesData: true,
 		Consequence: "The CRDs leave the release without helm.sh/resource-policy: keep, so Helm deletes them and all their objects.",
 	}
 	valueRemoved = Finding{

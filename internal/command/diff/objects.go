@@ -6,10 +6,14 @@ import (
 
 	"github.com/chartpack/chartpack/internal/command/change"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random map[*item][]tree.Path) {
+	for _, each := range slices.Concat(after, before) {
+		c.rendered[each.label()] = each
+	}
 	schemas := crdSchemas(after)
 	for _, m := range matchObjects(before, after) {
 		switch {
@@ -22,12 +26,13 @@ func (u *upgrade) compareObjects(c *Comparison, before, after []*item, random ma
 			}
 		case m.new == nil:
 			c.Objects = append(c.Objects, ObjectChange{Action: Removed, Object: m.old.label()})
-			c.judgeRemoval(m.old)
+			c.judgeRemoval(m.old, !isHandWritten(u.new.Chart))
 			continue
 		default:
 			u.listChanges(c, m, random[m.new])
 			c.judgeChange(m, schemas)
 			c.judgeServerSide(m.old, m.new)
+			c.judgeMounts(m.old, before, after)
 		}
 		c.Access = append(c.Access, widerAccess(m, c.Namespace)...)
 	}
@@ -90,7 +95,8 @@ func (c *Comparison) noteUnappliedCRD(current *item) {
 	}
 }
 
-func (c *Comparison) judgeRemoval(old *item) {
+// judgeRemoval takes whether the new chart is chartpack's, which keeps the release's Namespace by a lookup.
+func (c *Comparison) judgeRemoval(old *item, keepsHome bool) {
 	subject := old.label()
 	switch {
 	case old.IsCRD() && old.Kept():
@@ -98,9 +104,15 @@ func (c *Comparison) judgeRemoval(old *item) {
 	case old.IsCRD():
 		c.Breaking = append(c.Breaking, crdDeleted.about(subject, ""))
 	case old.Role == helm.Hook:
+	case old.Kept() && old.holdsData && !old.survivesPruning():
+		c.Breaking = append(c.Breaking, dataAbandoned.about(subject, ""))
 	case old.Kept():
 		c.note(objectKept.about(subject, ""))
-	case old.Group == "" && slices.Contains([]string{"Namespace", "PersistentVolumeClaim", "PersistentVolume"}, old.Kind):
+	case keepsHome && old.GroupKind() == kinds.Namespace && old.Name == c.Namespace:
+		c.Breaking = append(c.Breaking, homeDropped.about(subject, ""))
+	case old.holdsData && old.GroupKind() == kinds.StatefulSet:
+		c.Breaking = append(c.Breaking, claimsLeft.about(subject, ""))
+	case old.holdsData:
 		c.Breaking = append(c.Breaking, dataDeleted.about(subject, ""))
 	default:
 		c.Breaking = append(c.Breaking, objectDeleted.about(subject, ""))
@@ -112,9 +124,9 @@ func (c *Comparison) judgeChange(m match, schemas map[string]*tree.Node) {
 	switch wasHook, isHook := m.old.Role == helm.Hook, m.new.Role == helm.Hook; {
 	case wasHook && isHook: // Helm makes it anew each time, so nothing of it is immutable.
 	case m.renamed && m.old.Kept():
-		c.Breaking = append(c.Breaking, keptRenamed.about(subject, m.new.label()))
+		c.Breaking = append(c.Breaking, keptRenamed.about(subject, m.new.label()).losing(m.old.holdsData))
 	case m.renamed:
-		c.Breaking = append(c.Breaking, objectRenamed.about(subject, m.new.label()))
+		c.Breaking = append(c.Breaking, objectRenamed.about(subject, m.new.label()).losing(m.old.holdsData))
 	case m.old.ID != m.new.ID: // A new hash makes a new object by design.
 		if m.new.isJob() {
 			c.note(jobRunsAgain.about(m.new.label(), ""))
@@ -124,15 +136,16 @@ func (c *Comparison) judgeChange(m match, schemas map[string]*tree.Node) {
 			c.note(jobRunsOnce.about(subject, ""))
 		}
 	case isHook:
-		c.Breaking = append(c.Breaking, becameHook.about(subject, ""))
+		c.Breaking = append(c.Breaking, becameHook.about(subject, "").losing(m.old.holdsData))
 	case wasHook:
 		if !slices.Contains(m.old.HookDeletePolicies(), "hook-succeeded") {
 			c.Breaking = append(c.Breaking, leftHooks.about(subject, ""))
 		}
 	default:
 		for _, path := range immutableChanges(m.old.Object, m.new.Object, schemas) {
-			c.Breaking = append(c.Breaking, immutableChanged.about(subject, path))
+			c.Breaking = append(c.Breaking, immutableChanged.about(subject, path).losing(recreatingLosesData(m.old, m.new)))
 		}
+		c.judgeMerge(m.old, m.new)
 		for _, path := range newlySetFields(m.old.Object, m.new.Object) {
 			c.add(assignedFieldSet.about(subject, path))
 		}

@@ -21,6 +21,8 @@ type item struct {
 	inCRDChart bool
 	// runsOnce marks a Job that only an install creates, and that an upgrade leaves as it is.
 	runsOnce bool
+	// holdsData marks an object whose live content no chart can bring back.
+	holdsData bool
 }
 
 // layout names where a chart keeps a CRD, as --crds does.
@@ -41,7 +43,7 @@ func (u *upgrade) compareUnder(v scenario) (*Comparison, error) {
 	namespace := cmp.Or(v.namespace, u.namespace)
 	group.Go(func() (err error) { before, err = u.render("old", u.old, namespace, v.old); return err })
 	group.Go(func() (err error) { after, err = u.render("new", u.new, namespace, v.new); return err })
-	if u.new.Chart.Metadata().Annotations[chartmeta.Format] == "" {
+	if isHandWritten(u.new.Chart) {
 		// A hand-written chart may make passwords and certificates up, which a second render gives away.
 		group.Go(func() (err error) { again, err = u.render("new", u.new, namespace, v.new); return err })
 	}
@@ -82,6 +84,7 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 			items = append(items, &item{Resource: withoutChartHash(resource), inCRDChart: part.OnlyCRDs, runsOnce: runsOnce})
 		}
 	}
+	markDataHolders(items)
 	return items, nil
 }
 

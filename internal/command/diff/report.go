@@ -2,10 +2,12 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/command/change"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // Report compares two sides, each of one chart or several.
@@ -13,9 +15,10 @@ type Report struct {
 	Old    string        `json:"old"`
 	New    string        `json:"new"`
 	Charts []*Comparison `json:"charts"`
-	// Changed and Breaking sum up the charts.
-	Changed  bool `json:"changed"`
-	Breaking bool `json:"breaking"`
+	// Changed, Breaking and LosesData sum up the charts.
+	Changed   bool `json:"changed"`
+	Breaking  bool `json:"breaking"`
+	LosesData bool `json:"losesData"`
 }
 
 // Comparison is the upgrade of one chart. A version is empty on the side that lacks the chart.
@@ -31,13 +34,25 @@ type Comparison struct {
 	Notes      []Finding      `json:"notes"`
 	// Undecided lists what may break.
 	Undecided []Finding `json:"undecided"`
+
+	// rendered has the objects of both sides by their labels, the old one where they share a label.
+	rendered map[string]*item
+}
+
+// ObjectOf returns the object that a finding is about, or nil if it is about something else.
+// It has no namespace if it is in the release's.
+func (c *Comparison) ObjectOf(f Finding) *object.Object {
+	if found := c.rendered[f.Subject]; found != nil {
+		return found.Object
+	}
+	return nil
 }
 
 func newComparison(name string) *Comparison {
 	// Empty lists, unlike nil ones, are lists in JSON too.
 	return &Comparison{
 		Name: name, Breaking: []Finding{}, Access: []Finding{}, Notes: []Finding{}, Undecided: []Finding{},
-		Objects: []ObjectChange{}, Values: []change.Field{},
+		Objects: []ObjectChange{}, Values: []change.Field{}, rendered: map[string]*item{},
 	}
 }
 
@@ -57,8 +72,28 @@ type Finding struct {
 	Consequence string `json:"consequence,omitempty"`
 	// When is the setting that brings it about, if the given values alone do not.
 	When string `json:"when,omitempty"`
+	// LosesData marks a break that costs, or cuts a workload off from, what no chart can bring back.
+	LosesData bool `json:"losesData,omitempty"`
 
 	undecided bool
+}
+
+// NotCompared reports whether the finding is a setting under which the charts could not be compared.
+func (f Finding) NotCompared() bool { return f.Rule == notCompared.Rule }
+
+// losing returns the finding, marked as one that loses data if it does.
+func (f Finding) losing(data bool) Finding {
+	f.LosesData = data
+	return f
+}
+
+func (c *Comparison) losses() (count int) {
+	for _, finding := range c.Breaking {
+		if finding.LosesData {
+			count++
+		}
+	}
+	return count
 }
 
 // about returns the finding for one subject.
@@ -112,6 +147,9 @@ func (c *Comparison) addUnder(setting string, other *Comparison) {
 			}
 		}
 		return known
+	}
+	for label, found := range other.rendered {
+		c.rendered[label] = cmp.Or(c.rendered[label], found)
 	}
 	c.Breaking, c.Undecided = merge(c.Breaking, other.Breaking), merge(c.Undecided, other.Undecided)
 	c.Access, c.Notes = merge(c.Access, other.Access), merge(c.Notes, other.Notes)

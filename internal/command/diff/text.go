@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
@@ -18,8 +19,12 @@ type section struct {
 
 // sections starts with what matters most.
 func (c *Comparison) sections() []section {
+	only := func(losesData bool) []Finding {
+		return slices.DeleteFunc(slices.Clone(c.Breaking), func(f Finding) bool { return f.LosesData != losesData })
+	}
 	return []section{
-		{"Breaking", change.Red, c.Breaking}, {"May break", change.Yellow, c.Undecided},
+		{"Breaking, and loses data", change.Red, only(true)},
+		{"Breaking", change.Red, only(false)}, {"May break", change.Yellow, c.Undecided},
 		{"Wider RBAC", change.Yellow, c.Access}, {"Notes", change.Plain, c.Notes},
 	}
 }
@@ -58,7 +63,7 @@ func (s section) writeText(page *change.Page) {
 		page.Heading(s.title)
 	}
 	for i, f := range s.findings {
-		page.Linef(s.style, "  %s", f.line(func(text string) string { return text }))
+		page.Linef(s.style, "  %s", f.Line())
 		// A run of like findings shares one line of consequence.
 		if f.Consequence != "" && (i == len(s.findings)-1 || s.findings[i+1].Consequence != f.Consequence) {
 			page.Linef(change.Plain, "      %s", f.Consequence)
@@ -68,8 +73,11 @@ func (s section) writeText(page *change.Page) {
 
 // String is the finding with its consequence.
 func (f Finding) String() string {
-	return strings.TrimSpace(f.line(func(text string) string { return text }) + ". " + f.Consequence)
+	return strings.TrimSpace(f.Line() + ". " + f.Consequence)
 }
+
+// Line is the finding without its consequence.
+func (f Finding) Line() string { return f.line(func(text string) string { return text }) }
 
 // line formats a finding, passing the chart's own text through quote.
 func (f Finding) line(quote func(string) string) string {
@@ -124,6 +132,9 @@ func (c *Comparison) summary() string {
 	verdict := "Nothing breaks"
 	if len(c.Breaking) > 0 {
 		verdict = textfmt.Count(len(c.Breaking), "breaking change")
+	}
+	if losses := c.losses(); losses > 0 {
+		verdict += ", " + strconv.Itoa(losses) + " with loss of data"
 	}
 	if len(c.Undecided) > 0 {
 		verdict = strings.Replace(verdict, "breaks", "is known to break", 1) + "; " + textfmt.Count(len(c.Undecided), "finding") + " to check"

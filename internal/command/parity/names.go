@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/command/diff"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// WorkloadVerdict says whether a workload keeps its name and selector, without which an upgrade replaces it or fails.
+// WorkloadVerdict says whether a workload keeps its name and selector, without which an upgrade replaces it or fails,
+// and gets the account that the new chart means.
 type WorkloadVerdict struct {
 	Workload string `json:"workload"`
 	Kept     bool   `json:"kept"`
@@ -63,6 +65,10 @@ func (j *Judge) renamedUnder(release string, old Snapshot, workload *Object) str
 		return fmt.Sprintf("as the release %s, the new chart has no %s", release, want.Label())
 	case !Same(twin.View.At(selector), want.View.At(selector)):
 		return fmt.Sprintf("as the release %s, its selector is %s, not %s", release, brief(twin.View.At(selector)), brief(want.View.At(selector)))
+	}
+	if account := diff.LingeringAccount(want.Object, twin.Object); account != "" {
+		return fmt.Sprintf("as the release %s, its pods keep the serviceAccountName %s, which the API server restores; "+
+			"set serviceAccountName in the new chart, to default if need be", release, account)
 	}
 	return ""
 }

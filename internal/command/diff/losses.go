@@ -1,0 +1,117 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/object"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+const persistentVolume = "PersistentVolume"
+
+// storageFields are the fields by which a custom resource asks its operator for volumes.
+var storageFields = []string{
+	"storage", "persistence", "storageClass", "storageClassName", "persistentVolumeClaim", "persistentVolumeClaimName",
+	"volumeClaimTemplate", "volumeClaimTemplates", "dataVolumeClaimSpec", "volumeClaimSpec",
+}
+
+// markDataHolders marks the objects of one render that, once live, have content that no chart can bring back.
+func markDataHolders(items []*item) {
+	written := writtenConfigMaps(items)
+	for _, i := range items {
+		// Nothing can write to an immutable object, and a name with a hash belongs to one content.
+		writable := !isTrue(i.Tree.Get("immutable")) && i.Name == i.BaseName
+		switch i.GroupKind() {
+		case kinds.Namespace, kinds.PersistentVolumeClaim, persistentVolume:
+			i.holdsData = true
+		case kinds.Secret:
+			// A render does not show whether a program or a lookup fills it.
+			i.holdsData = writable
+		case kinds.ConfigMap:
+			i.holdsData = writable && slices.Contains(written, i.Name)
+		default:
+			i.holdsData = i.IsCRD() || len(claimTemplates(i.Object)) > 0 || kinds.IsCustom(i.Object) && asksForStorage(i.Object)
+		}
+	}
+}
+
+// writtenConfigMaps lists the ConfigMaps that a role allows, by name, to be changed.
+func writtenConfigMaps(items []*item) []string {
+	var names []string
+	for _, role := range items {
+		if role.GroupKind() != kinds.Role && role.GroupKind() != kinds.ClusterRole {
+			continue
+		}
+		for _, rule := range role.Tree.List("rules") {
+			writes := slices.ContainsFunc(texts(rule, "verbs"), func(verb string) bool {
+				return verb == "update" || verb == "patch" || verb == "*"
+			})
+			if writes && slices.Contains(texts(rule, "resources"), "configmaps") {
+				names = append(names, texts(rule, "resourceNames")...)
+			}
+		}
+	}
+	return names
+}
+
+func asksForStorage(o *object.Object) bool {
+	return o.Tree.Get("spec") != nil && o.Tree.Get("spec").Any(func(n *tree.Node) bool {
+		return slices.ContainsFunc(n.Entries(), func(field tree.Field) bool { return slices.Contains(storageFields, field.Key) })
+	})
+}
+
+func claimTemplates(o *object.Object) []string {
+	var names []string
+	for _, claim := range o.Tree.List("spec", "volumeClaimTemplates") {
+		names = append(names, claim.Str("metadata", "name"))
+	}
+	return names
+}
+
+// survivesPruning reports whether Argo CD, which ignores Helm's resource policy when it prunes, leaves the object too.
+func (i *item) survivesPruning() bool {
+	return strings.Contains(i.Tree.Str("metadata", "annotations", "argocd.argoproj.io/sync-options"), "Prune=false")
+}
+
+// recreatingLosesData reports whether the only way past an immutable field, to delete the object, costs its data.
+// A StatefulSet's claims outlive it, and serve the next one if that has the same templates.
+func recreatingLosesData(old, current *item) bool {
+	if old.GroupKind() != kinds.StatefulSet {
+		return old.holdsData
+	}
+	deletesClaims := old.Tree.Str("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
+	return slices.ContainsFunc(claimTemplates(old.Object), func(name string) bool {
+		return deletesClaims || !slices.Contains(claimTemplates(current.Object), name)
+	})
+}
+
+// mountedClaims lists the claims that a workload's pods name.
+func mountedClaims(i *item) []object.ID {
+	workload, ok := kinds.AsWorkload(i.Object)
+	if !ok {
+		return nil
+	}
+	var claims []object.ID
+	for _, volume := range i.Tree.Get(workload.Template...).List("spec", "volumes") {
+		if name := volume.Str("persistentVolumeClaim", "claimName"); name != "" {
+			claims = append(claims, object.ID{Kind: kinds.PersistentVolumeClaim, Namespace: i.Namespace, Name: name})
+		}
+	}
+	return claims
+}
+
+// judgeMounts reports the claims that a workload leaves, and that no other takes up.
+// A claim that leaves the chart is reported as that.
+func (c *Comparison) judgeMounts(old *item, before, after []*item) {
+	for _, claim := range mountedClaims(old) {
+		isClaim := func(i *item) bool { return i.ID == claim }
+		leaves := slices.ContainsFunc(before, isClaim) && !slices.ContainsFunc(after, isClaim)
+		used := slices.ContainsFunc(after, func(i *item) bool { return slices.Contains(mountedClaims(i), claim) })
+		if !leaves && !used && old.Role == helm.Managed && !old.isJob() {
+			c.add(claimUnmounted.about(old.label(), claim.Name))
+		}
+	}
+}
