@@ -32,7 +32,7 @@ var usualFolders = []string{"config/default", ".", "deploy", "manifests", "kusto
 
 // detectLayout reads the PROJECT file, which both scaffolding tools write.
 func detectLayout() Layout {
-	project, err := os.ReadFile("PROJECT")
+	project, err := textfile.ReadSettings("PROJECT")
 	project = textfile.Decode(project)
 	switch {
 	case bytes.Contains(project, []byte(".operatorframework.io")), exists("watches.yaml") && exists("config/default"):
@@ -85,7 +85,7 @@ func (s *survey) add(file string) {
 		Resources, Bases []string
 	}
 	// The build reports a kustomization that cannot be read.
-	data, _ := os.ReadFile(file)
+	data, _ := textfile.ReadSettings(file)
 	_ = yaml.Unmarshal(textfile.Decode(data), &k)
 	dir := path.Dir(file)
 	if k.Kind == "Component" {

@@ -34,7 +34,7 @@ func otherReleaser(ctx context.Context) string {
 	files, _ := os.ReadDir(workflows) // A project may have none.
 	for _, file := range files {
 		path := filepath.Join(workflows, file.Name())
-		if text, err := os.ReadFile(path); err == nil && slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(path)) && makesReleases(text) {
+		if text, err := textfile.ReadSettings(path); err == nil && slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(path)) && makesReleases(text) {
 			return portablePath(path)
 		}
 	}

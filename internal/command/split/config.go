@@ -2,7 +2,6 @@ package split
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // ReadConfig reads a config file of kubectl-slice: YAML, JSON or TOML.
 // It returns each key in lower case, with its value as the flag takes it.
 func ReadConfig(file string) (map[string]string, error) {
-	data, err := os.ReadFile(file)
+	data, err := textfile.ReadFile(file, textfile.MaxSettingsSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
@@ -25,6 +24,8 @@ func ReadConfig(file string) (map[string]string, error) {
 		if err := toml.Unmarshal(data, &parsed); err != nil {
 			return nil, textfile.Errorf(file, 0, "%v", err)
 		}
+	} else if err := new(textfile.Budget).CheckSettings(file, data); err != nil {
+		return nil, err
 	} else if err := yaml.Unmarshal(data, &parsed); err != nil {
 		return nil, textfile.YAMLError(file, data, 1, firstProblem(err))
 	}

@@ -63,6 +63,9 @@ func startsWithMarker(line []byte, marker string) bool {
 
 // parse sets the value, and trims the text unless the space around it is part of the value.
 func (d *document) parse() (err error) {
+	if err := new(textfile.Budget).CheckAliases(d.file, max(d.line, 1), d.text); err != nil {
+		return err
+	}
 	whole := bytes.TrimSuffix(d.text, []byte("\n"))
 	if d.value, err = decode(whole); err != nil {
 		return textfile.YAMLError(d.file, d.text, max(d.line, 1), firstProblem(err))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,9 +73,10 @@ func (in Input) load(ctx context.Context, seen *localfs.Inputs) ([]document, []s
 }
 
 func (in Input) readFile() ([]document, error) {
-	name, read := "standard input", func() ([]byte, error) { return io.ReadAll(in.Stdin) }
+	name := "standard input"
+	read := func() ([]byte, error) { return textfile.ReadAll(name, in.Stdin, textfile.MaxSourceSize) }
 	if in.Path() != "" {
-		name, read = in.File, func() ([]byte, error) { return os.ReadFile(in.File) }
+		name, read = in.File, func() ([]byte, error) { return textfile.ReadFile(in.File, textfile.MaxSourceSize) }
 		if localfs.IsDir(name) {
 			return nil, fmt.Errorf("%s is a folder; pass it with --input-folder", name)
 		}
@@ -112,7 +112,7 @@ func (in Input) readFolder(seen *localfs.Inputs) ([]document, error) {
 		case entry.IsDir() || !hasExtension(path, extensions):
 			return nil
 		}
-		data, err := os.ReadFile(path)
+		data, err := textfile.ReadFile(path, textfile.MaxSourceSize)
 		if err != nil {
 			return err
 		}

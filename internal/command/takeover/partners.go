@@ -162,8 +162,10 @@ func (p *partners) hasValue(key helm.ValueKey) bool {
 
 // expanded adds the schemas that these refer to or are made of.
 func (p *partners) expanded(schemas []*tree.Node) []*tree.Node {
+	followed := map[string]bool{}
 	for i := 0; i < len(schemas); i++ {
-		if reference := schemas[i].Str("$ref"); reference != "" {
+		if reference := schemas[i].Str("$ref"); reference != "" && !followed[reference] {
+			followed[reference] = true
 			schemas = append(schemas, p.schema.Get(path.Base(path.Dir(reference)), path.Base(reference)))
 		}
 		schemas = slices.Concat(schemas, schemas[i].List("allOf"), schemas[i].List("anyOf"))
