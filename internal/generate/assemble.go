@@ -19,6 +19,7 @@ type assembled struct {
 	// placeholderValues are values for the inputs that the chart and its subcharts require.
 	placeholderValues *tree.Node
 	needs             installNeeds
+	kept              chartdir.KeptResources
 }
 
 // assemble writes the chart's files.
@@ -54,8 +55,10 @@ func assemble(b *bound) (*assembled, error) {
 		return nil, err
 	}
 	folder.Add("Chart.yaml", chartdir.MetadataFile(metadata), "the chart")
+	a.declareSkipChecks()
 	recording, fingerprints := withRecords(subcharts)
 	folder.AddPreparation(folder.AddValues(b.Registry, fingerprints), recording, b.Preparations)
+	a.kept = folder.AddGuards(a.guards())
 	folder.AddHelpers()
 	b.addLicense(folder)
 	folder.AddAliasCheck(metadata.Dependencies)

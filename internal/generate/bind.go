@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/generate/chartdir"
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/values"
@@ -39,6 +40,7 @@ func (p *plan) includes(o *object.Object) bool {
 type bound struct {
 	*plan
 	*rules.Output
+	keeper *differences.Keeper
 	// solvers has, for each profile, the named values that may give it.
 	solvers []*profile.Solver
 }
@@ -49,12 +51,13 @@ func bindValues(p *plan) (*bound, error) {
 	for i, overlay := range p.profiles {
 		switches[len(p.opts.Features)+i].Overlay = overlay.Objects()
 	}
+	keeper := p.newSourceKeeper()
 	output, err := rules.Bind(rules.Input{
 		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
 		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
 		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Images: p.images, Variables: p.variables,
-		IsTaken: p.isTaken,
-		Naming:  p.naming, StarterValues: p.starter.Values(),
+		IsTaken: p.isTaken, Keeper: keeper,
+		Naming: p.naming, StarterValues: p.starter.Values(),
 		Siblings:   p.siblings(),
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
 		HasSubcharts: !p.isCRDChart && slices.ContainsFunc(p.subcharts, subchart.takesGlobals),
@@ -62,7 +65,7 @@ func bindValues(p *plan) (*bound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &bound{plan: p, Output: output, solvers: proposeProfileValues(p, output)}, nil
+	return &bound{plan: p, Output: output, keeper: keeper, solvers: proposeProfileValues(p, output)}, nil
 }
 
 // isTaken reports whether the starter or a dependency has a value at key.

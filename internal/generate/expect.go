@@ -14,6 +14,9 @@ func (r *rendered) expecting(build []*object.Object, as release) func(*object.Ob
 	namespace := as.namespace
 	inBuild := differences.NewOwners(namespace, build)
 	return func(o *object.Object) *object.Object {
+		if r.keeper.Keeps(o) {
+			o = differences.Keep(o)
+		}
 		owned := inBuild.Of(o)
 		// A key that the pods of any feature name is in every render.
 		for i, field := range owned {

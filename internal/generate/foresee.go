@@ -15,6 +15,7 @@ import (
 // foresee returns the findings about the chart's own objects, under every feature and profile.
 func (a *assembled) foresee(setup chartmeta.Setup) []findings.Finding {
 	source := findings.Source{Home: a.home.Name, HasJobMode: map[object.ID]bool{}, IsStatic: map[object.ID]bool{}}
+	source.Keeper = a.keeper
 	for _, d := range a.Drafts {
 		source.HasJobMode[d.Identity], source.IsStatic[d.Identity] = d.JobMode != "", d.Static
 	}

@@ -25,6 +25,7 @@ func (a *assembled) manual(metadata *helm.Metadata) chartdir.Manual {
 		Release:    chartmeta.SuggestedRelease(a.name, metadata.Annotations),
 		Required:   a.needs.values, Registry: a.Registry, Findings: findings.ForConsumer(a.needs.findings, a.needs.accepted),
 	}
+	manual.Kept = a.kept
 	if a.isCRDChart {
 		manual.CRDChartOf = a.opts.Name
 		return manual

@@ -17,3 +17,13 @@ func (c *Chart) ObjectTemplates() []string {
 	slices.Sort(files)
 	return files
 }
+
+// Template returns the text of one of the chart's own templates, by its path below templates/.
+func (c *Chart) Template(file string) []byte {
+	for _, template := range c.chart.Templates {
+		if strings.TrimPrefix(template.Name, "templates/") == file {
+			return template.Data
+		}
+	}
+	return nil
+}

@@ -176,7 +176,8 @@ func Unfaithful(source, rendered Objects, home string) []Change {
 
 func copyStamps(to, from Object) {
 	stamps := [][2]string{{"labels", "helm.sh/chart"}, {"annotations", "helm.sh/chart"}, {"labels", "app.kubernetes.io/managed-by"}}
-	kept := slices.Contains([]string{"CustomResourceDefinition", "PersistentVolumeClaim", "Namespace"}, to.Kind())
+	kept := slices.Contains([]string{"CustomResourceDefinition", "PersistentVolumeClaim", "PersistentVolume", "Namespace"}, to.Kind()) ||
+		isCustomResource(to)
 	if kept && from.Text("metadata", "annotations", "helm.sh/resource-policy") == "keep" {
 		stamps = append(stamps, [2]string{"annotations", "helm.sh/resource-policy"})
 	}
@@ -185,4 +186,9 @@ func copyStamps(to, from Object) {
 			to.Ensure("metadata", stamp[0])[stamp[1]] = value
 		}
 	}
+}
+
+func isCustomResource(o Object) bool {
+	group, _, _ := strings.Cut(o.Text("apiVersion"), "/")
+	return strings.Contains(group, ".") && (!strings.HasSuffix(group, ".k8s.io") || group == "gateway.networking.k8s.io")
 }

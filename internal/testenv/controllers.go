@@ -11,6 +11,8 @@ var controllers = []string{
 	"garbage-collector-controller",
 	"job-controller",
 	"namespace-controller",
+	"persistentvolume-binder-controller",
+	"persistentvolume-protection-controller",
 	"persistentvolumeclaim-protection-controller",
 	"replicaset-controller",
 	"serviceaccount-controller",

@@ -47,10 +47,11 @@ func (f *Folder) AddHelpers() {
 	}
 }
 
+const extraObjectsFile = "extra-objects.yaml"
+
 // AddExtraObjects adds the template that renders the extraObjects value.
 func (f *Folder) AddExtraObjects() {
-	const file = "extra-objects.yaml"
-	f.Add(HelpersDir+file, f.helperText(file), "the chart's helpers")
+	f.Add(HelpersDir+extraObjectsFile, f.helperText(extraObjectsFile), "the chart's helpers")
 }
 
 func (f *Folder) helperText(file string) []byte {
@@ -95,6 +96,8 @@ func (f *Folder) AddPreparation(record *values.Record, subcharts []Subchart, ste
 	helpers := bind.Helpers(f.name)
 	var text strings.Builder
 	text.WriteString("{{- /* Helm renders this first, as its path is the deepest. It prints nothing. */}}\n" + helmCheck)
+	// A step may give the templates another namespace or release name than the one that Helm marks objects with.
+	text.WriteString("{{- $_ := set $ \"OwnRelease\" .Release }}\n")
 	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("defaults"), bind.Quote(record.Defaults.JSON()))
 	arguments := []bind.Argument{
 		{Name: "root", Value: bind.Root}, {Name: "fingerprint", Value: bind.Quote(record.Fingerprint)},

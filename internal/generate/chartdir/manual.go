@@ -33,6 +33,7 @@ type Manual struct {
 	CertificateModes []string
 	// KeptCRDs and StaticCRDs say whether there are templated CRDs, and ones in a crds/ folder.
 	KeptCRDs, StaticCRDs bool
+	Kept                 KeptResources
 	Profiles             []Profile
 	// Required are the values without a default.
 	Required []string
@@ -57,7 +58,10 @@ func (f *Folder) AddManual(m Manual) {
 	f.Append("README.md", title+m.readme())
 	// A starter may hide NOTES.txt, as long as no install depends on it.
 	if notes := m.notes(); notes != "" || !f.starter.ignores("templates/NOTES.txt", false) {
-		f.Append("templates/NOTES.txt", notes+keptValuesNote)
+		f.Append("templates/NOTES.txt", notes+m.Kept.notes(m.Name)+keptValuesNote)
+		if len(m.Kept.parts) > 0 {
+			f.AddHelpers()
+		}
 	}
 }
 
@@ -117,9 +121,10 @@ func (m Manual) readme() string {
 		text.WriteString("The CRDs are upgraded with the chart. They and their objects stay on uninstall, unless `crds.keep` is false.\n\n")
 	}
 	if m.StaticCRDs {
-		fmt.Fprintf(&text, "Helm installs the CRDs in `%scrds/`, but never upgrades or removes them. Before an upgrade, run:\n\n```sh\n%s\n%s\n```\n\n",
-			crdsDir, m.pull(), m.applyCRDs())
+		fmt.Fprintf(&text, "Helm installs the CRDs in `%scrds/`, but never upgrades or removes them. The chart refuses to run on stale ones, "+
+			"so before an upgrade, run:\n\n%s", crdsDir, script(applyCRDs(m.Name, m.Version)...))
 	}
+	text.WriteString(m.Kept.readme())
 	if len(m.Profiles) > 0 {
 		commands := []string{m.pull()}
 		for _, profile := range m.Profiles {

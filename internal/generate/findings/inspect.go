@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
@@ -30,6 +31,8 @@ type Source struct {
 	Unless string
 	// HasJobMode and IsStatic have, by identity, the Jobs that have a mode and the CRDs in a crds/ folder.
 	HasJobMode, IsStatic map[object.ID]bool
+	// Keeper, if set, knows further objects that gain the keep policy.
+	Keeper *differences.Keeper
 }
 
 // objectChecks look at one object by itself, and buildChecks at objects together.
@@ -37,7 +40,7 @@ var (
 	objectChecks = []func(*object.Object) []Finding{checkHook, checkSelector, checkRepeats, checkNulls}
 	buildChecks  = []func(*release) []Finding{
 		checkCRDs, checkNamespaces, checkDefaultAccounts, checkJobs, checkHookNeeds, checkWebhooks, checkManagedBy, checkOwnedFields,
-		checkConversions, checkPolicies, checkKept, checkAggregation,
+		checkConversions, checkPolicies, checkKept, checkClaimRetention, checkAggregation,
 	}
 )
 

@@ -95,7 +95,7 @@ func isKept(o *object.Object) bool {
 func checkKept(r *release) (found []Finding) {
 	for _, o := range r.Objects {
 		// Helm asks who owns neither a hook nor what is in crds/.
-		if !isKept(o) || isHook(o) || r.IsStatic[r.identities[o]] {
+		if kept := isKept(o) || r.Keeper != nil && r.Keeper.Keeps(o); !kept || isHook(o) || r.IsStatic[r.identities[o]] {
 			continue
 		}
 		subject := o.String()

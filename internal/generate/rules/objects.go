@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/values"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -22,6 +23,23 @@ func (b *binder) annotations(d *Draft, description string) {
 func (b *binder) creatable(d *Draft, description string) {
 	key := d.key.Child("create")
 	d.when = append(d.when, b.Registry.Add(key, values.Value{Description: description, Default: tree.NewBool(true), Schema: boolean()}))
+}
+
+// noteUsersSecret tells the guard of upgrades which Secret create: false stands for, as a program may read it by any means.
+func (b *binder) noteUsersSecret(d *Draft) {
+	if d.GroupKind() != kinds.Secret || d.key == nil || !b.Registry.Has(d.key.Child("create")) {
+		return
+	}
+	namespace, name := bind.ReleaseNamespace, b.textAt(d.Object, "metadata", "name")
+	if d.Namespace != "" && d.Namespace != b.Home {
+		namespace = b.textAt(d.Object, "metadata", "namespace")
+	}
+	if d.newName != "" {
+		name = bind.Or(d.newName, name)
+	}
+	isUsers := bind.And(d.presence, bind.Not(bind.Value(d.key.Child("create"))))
+	secret := bind.And(isUsers, bind.Call("list", namespace, name))
+	b.Preparations = append(b.Preparations, b.helpers.Include("noteUsersSecret", bind.Root, secret))
 }
 
 func (b *binder) bindClaim(d *Draft) {

@@ -35,6 +35,7 @@ type Input struct {
 	Finder    *namespace.Finder
 	Images    *image.Finder
 	Variables *variables.Set
+	Keeper    *differences.Keeper
 	// StaticCRDs leaves the CRDs that need no template as they are, for a crds/ folder.
 	StaticCRDs bool
 	// IsCRDChart marks a chart that contains only another's CRDs, and takes only the values that they use.

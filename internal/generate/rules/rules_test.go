@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/generate/variables"
@@ -53,6 +54,7 @@ func bindBuilds(t *testing.T, lists ...string) *rules.Output {
 	if input.Variables, err = variables.Discover(nil, all); err != nil {
 		t.Fatal(err)
 	}
+	input.Keeper = differences.NewKeeper(nil)
 	output, err := rules.Bind(input)
 	if err != nil {
 		t.Fatal(err)

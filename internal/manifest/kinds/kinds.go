@@ -23,6 +23,7 @@ const (
 	ValidatingWebhooks    = "ValidatingWebhookConfiguration.admissionregistration.k8s.io"
 	Namespace             = "Namespace"
 	NetworkPolicy         = "NetworkPolicy.networking.k8s.io"
+	PersistentVolume      = "PersistentVolume"
 	PersistentVolumeClaim = "PersistentVolumeClaim"
 	DisruptionBudget      = "PodDisruptionBudget.policy"
 	ReplicationController = "ReplicationController"

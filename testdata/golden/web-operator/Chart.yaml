@@ -19,7 +19,7 @@ annotations:
   chartpack/crds: templates
   chartpack/format: v1
   chartpack/home-namespace: web-system
-  chartpack/setup: "{\"namespace\":{\"labels\":{\"app.kubernetes.io/managed-by\":\"kustomize\",\"app.kubernetes.io/name\":\"web-operator\",\"pod-security.kubernetes.io/enforce\":\"restricted\"}}}"
+  chartpack/setup: "{\"namespace\":{\"labels\":{\"app.kubernetes.io/managed-by\":\"kustomize\",\"app.kubernetes.io/name\":\"web-operator\",\"pod-security.kubernetes.io/enforce\":\"restricted\"}},\"describing\":[\"app.kubernetes.io/managed-by\",\"app.kubernetes.io/name\"]}"
 dependencies:
 - name: crds
   condition: crds.enabled

@@ -1,4 +1,5 @@
 # For every pod. A parent chart shares these with its subcharts.
+# See README.md for more: skipChecks.
 global:
   # Replaces the registry of every image, such as mirror.example.com/cache.
   imageRegistry: ""

@@ -1,0 +1,58 @@
+{{/*
+Refuses an upgrade that deletes data, or that leaves a volume behind and starts an empty one: (list UPGRADE KINDS CRDS STORAGE).
+KINDS are those that the chart has, CRDS the names of the CRDs to look for, and STORAGE matches a spec that asks for a volume.
+*/}}
+{{- define "<CHARTNAME>.chartpack.guardData, which global.skipChecks.data=true skips" }}
+  {{- $upgrade := first . }}
+  {{- $root := $upgrade.root }}
+  {{- $kinds := dict }}
+  {{- range $kind, $version := dict "PersistentVolumeClaim" "v1" "StatefulSet" "apps/v1" "PersistentVolume" "v1" }}
+    {{- if and (or $upgrade.foreign (has $kind (index $ 1))) (or $upgrade.clusterWide (ne $kind "PersistentVolume")) }}
+      {{- $_ := set $kinds $kind $version }}
+    {{- end }}
+  {{- end }}
+  {{- /* Custom resources count where the chart keeps one of their kind. */}}
+  {{- $holders := list }}
+  {{- $places := dict }}
+  {{- range $upgrade.objects }}
+    {{- $isCustom := and (contains "." .apiVersion) (not (contains ".k8s.io/" .apiVersion)) }}
+    {{- if ternary (include "<CHARTNAME>.chartpack.isKept" .) (hasKey $kinds .kind) $isCustom }}
+      {{- $_ := set $places (print .apiVersion " " .kind " " .metadata.namespace) true }}
+      {{- $isHook := hasKey (.metadata.annotations | default dict) "helm.sh/hook" }}
+      {{- if and (not $isHook) (regexMatch (last $) (toJson .spec)) }}{{ $holders = append $holders . }}{{ end }}
+    {{- end }}
+  {{- end }}
+  {{- range $kind, $version := $kinds }}
+    {{- range list $root.OwnRelease $root.Release }}{{ $_ := set $places (print $version " " $kind " " .Namespace) true }}{{ end }}
+  {{- end }}
+
+  {{- $left := list }}
+  {{- range keys $places | sortAlpha }}
+    {{- $place := split " " . }}
+    {{- range $live := (and ($root.Capabilities.APIVersions.Has (print $place._0 "/" $place._1)) (lookup $place._0 $place._1 $place._2 "") | default dict).items }}
+      {{- with index $upgrade.rendered (include "<CHARTNAME>.chartpack.id" $live) }}{{ $holders = without $holders . }}{{ end }}
+      {{- if or (ne $live.kind "StatefulSet") (eq (($live.spec.persistentVolumeClaimRetentionPolicy).whenDeleted | toString) "Delete") }}
+        {{- include "<CHARTNAME>.chartpack.refuseToDelete" (list $upgrade $live "and its data") }}
+      {{- end }}
+      {{- if and (include "<CHARTNAME>.chartpack.isDropped" (list $upgrade $live)) (regexMatch (last $) (toJson $live.spec)) }}
+        {{- $left = append $left (include "<CHARTNAME>.chartpack.forKubectl" $live) }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- if and $holders $left }}
+    {{- $problem := printf "The %s %v would start empty, while the release leaves data behind under another name." (first $holders).kind (first $holders).metadata.name }}
+    {{- $problem = print $problem " To go on using that data, set fullnameOverride, or whatever changed the name, so that the name stays." }}
+    {{- $problem = print $problem " To start empty, let go of what is left behind:" }}
+    {{- range uniq $left }}{{ $problem = printf "%s\n  kubectl annotate %s meta.helm.sh/release-name-" $problem . }}{{ end }}
+    {{- $_ := set $upgrade "problems" (append $upgrade.problems $problem) }}
+  {{- end }}
+
+  {{- range $name := ternary (list "") (index . 2) (and $upgrade.foreign $upgrade.clusterWide | empty | not) }}
+    {{- if not (or (and $name $upgrade.skip.crds) (hasKey $upgrade.rendered (print "apiextensions.k8s.io/CustomResourceDefinition//" $name))) }}
+      {{- $found := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+      {{- range $found.items | default (list $found) }}
+        {{- include "<CHARTNAME>.chartpack.refuseToDelete" (list $upgrade . "and every object of its kind") }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
