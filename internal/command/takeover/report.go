@@ -136,7 +136,7 @@ func (l *learner) blockers(ctx context.Context, plan *Plan) ([]string, error) {
 	}
 	blockers := []string{}
 	for _, f := range upgrade.Charts[0].Breaking {
-		if slices.Contains(failingRules, f.Rule) {
+		if f.LosesData || slices.Contains(failingRules, f.Rule) {
 			text := anyRelease.Replace(f.String())
 			if f.Rule == "immutable-field" {
 				text += " To keep the old content, put it in the source, or under naming.fields if it follows the release."
