@@ -3,6 +3,8 @@ package main
 
 import (
 	"context"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,9 +14,14 @@ import (
 )
 
 func main() {
+	if len(os.Args) == 2 && os.Args[1] == helm.WorkerArgument {
+		// A signal reaches the whole group of processes, and is for the first one to act on.
+		signal.Ignore(os.Interrupt, syscall.SIGTERM)
+		log.SetOutput(io.Discard)
+		os.Exit(helm.Serve(os.Stdin, os.Stdout))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal stops the work cleanly; a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	helm.InterruptRendersWith(ctx)
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(run(helm.Confine(ctx), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

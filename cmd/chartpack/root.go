@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/helm"
 )
 
 // The exit codes.
@@ -88,7 +89,11 @@ func report(ctx context.Context, ui *console, cmd *cobra.Command, started bool, 
 	_, matched := errors.AsType[matchedError](err)
 	_, misused := errors.AsType[project.UsageError](err)
 	code, reported := errors.AsType[reportedError](err)
+	failed, aborted := errors.AsType[*helm.WorkerError](context.Cause(ctx))
 	switch {
+	case aborted && !reported:
+		// What follows from it may have got a message of its own, or none.
+		ui.fail(failed.Error())
 	case err == nil:
 		return exitOK
 	case reported:

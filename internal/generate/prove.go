@@ -64,6 +64,9 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 		result.inOtherRelease, err = s.proveNames()
 		return err
 	}
+	if s.chart.HasNullDefaults() {
+		tasks = append(tasks, s.proveWithNulls)
+	}
 	tasks = append(tasks, names, pack, lint, s.checkDefaults)
 	return result, work.InParallel(ctx, len(tasks), func(i int) error { return tasks[i]() })
 }
@@ -89,6 +92,24 @@ func (s *solved) proveBuild(build combination.Build) error {
 		err = fmt.Errorf("the chart fails verification: %w", err)
 	}
 	return &ProofError{Features: s.opts.Features.Names(build.On), Err: err}
+}
+
+// proveWithNulls checks the defaults as Helm 3 has them. It keeps the nulls, which the embedded engine drops.
+func (s *solved) proveWithNulls() error {
+	as := s.ownRelease(s.home.Name)
+	opts := s.renderOptions(tree.NewMap(), as)
+	opts.KeepNulls, opts.SkipSchema = true, false
+	output, err := s.chart.Render(opts)
+	for _, build := range s.sampled {
+		if err == nil && build.On == s.opts.Features.Defaults() {
+			err = s.compare(build.Objects, output, as)
+		}
+	}
+	if err == nil || s.checkDefaults() != nil {
+		return nil //nolint:nilerr // A fault that both Helms have is the other task's to report.
+	}
+	return &ProofError{Err: fmt.Errorf("the chart fails under Helm 3, which keeps a default that is null: %w; "+
+		"remove the null from the starter's values.yaml, or give that value content", err)}
 }
 
 // proveProfile renders with the file as it was written, read as Helm reads it, and with the build's features switched as a user would.

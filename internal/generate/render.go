@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -33,11 +34,20 @@ func render(a *assembled) (*rendered, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.isCRDChart || a.starter.Dir == "" && len(a.subcharts) == 0 && len(a.opts.Aliases) == 0 {
+		chart = chart.Trusted()
+	} else if err := chart.CheckSchemas(); err != nil {
+		// Helm looks only at the subcharts that are on.
+		return nil, err
+	}
 	r := &rendered{assembled: a, chart: chart}
 	// Compiling the schema takes as long as rendering, so it starts now.
 	r.checkDefaults = sync.OnceValue(r.validateDefaults)
 	go r.checkDefaults() //nolint:errcheck // prove asks again.
-	if r.byDefault, err = r.renderWith(tree.NewMap(), r.ownRelease(r.home.Name)); err != nil {
+	r.byDefault, err = r.renderWith(tree.NewMap(), r.ownRelease(r.home.Name))
+	if _, isLimit := errors.AsType[*helm.LimitError](err); isLimit {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("the chart does not render with its defaults: %w%s", err, r.renderRemedy())
 	}
 	if r.others, err = r.parseOthers(r.byDefault); err != nil {
@@ -63,10 +73,14 @@ func (r *rendered) validateDefaults() error {
 
 // renderWith runs Helm's engine, with placeholder values for the required values.
 func (r *rendered) renderWith(set *tree.Node, as release) (*helm.Rendered, error) {
+	return r.chart.Render(r.renderOptions(set, as))
+}
+
+func (r *rendered) renderOptions(set *tree.Node, as release) helm.RenderOptions {
 	name, own := r.helmName(as)
-	return r.chart.Render(helm.RenderOptions{
+	return helm.RenderOptions{
 		Release: name, Namespace: as.namespace, Values: r.withPlaceholderValues(tree.Overlay(own, set)), SkipSchema: true,
-	})
+	}
 }
 
 func (r *rendered) withPlaceholderValues(set *tree.Node) map[string]any {

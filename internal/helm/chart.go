@@ -26,7 +26,13 @@ type File struct {
 }
 
 // Chart is a loaded chart. It is safe to render from several goroutines.
-type Chart struct{ chart *chart.Chart }
+type Chart struct {
+	chart   *chart.Chart
+	trusted bool
+}
+
+// Trusted returns the chart as one whose templates and schema chartpack wrote alone. Those end, so they need no worker.
+func (c *Chart) Trusted() *Chart { return &Chart{chart: c.chart, trusted: true} }
 
 // FromFiles loads a chart that is in memory. Files that chartpack did not write must have passed CheckFiles.
 func FromFiles(files []File) (*Chart, error) {

@@ -5,6 +5,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
 )
@@ -27,6 +28,8 @@ func (c *Chart) RenderOn(cluster Cluster, opts RenderOptions) (*Rendered, error)
 	opts.Capabilities = common.DefaultCapabilities.Copy()
 	opts.Capabilities.KubeVersion = common.KubeVersion{Version: served.GitVersion, Major: served.Major, Minor: served.Minor}
 	opts.Capabilities.APIVersions = cluster.APIVersions
-	opts.lookup = cluster.Config
+	if cluster.Config != nil {
+		opts.lookup = engine.NewLookupFunction(cluster.Config)
+	}
 	return c.Render(opts)
 }

@@ -18,7 +18,7 @@ func (c *Chart) Templates() []File {
 		files = append(files, File{Path: c.chart.ChartFullPath() + "/" + template.Name, Data: template.Data})
 	}
 	for _, subchart := range c.chart.Dependencies() {
-		files = append(files, (&Chart{subchart}).Templates()...)
+		files = append(files, (&Chart{chart: subchart}).Templates()...)
 	}
 	return files
 }

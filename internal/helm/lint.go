@@ -36,17 +36,31 @@ func Lint(name string, files []File, values map[string]any, namespace string) (w
 		return nil, fmt.Errorf("linting: %w", err)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	linter := support.Linter{ChartDir: filepath.Join(scratch, name)}
+	dir, size := filepath.Join(scratch, name), 0
 	for _, file := range files {
-		path := filepath.Join(linter.ChartDir, filepath.FromSlash(file.Path))
+		size += len(file.Data)
+		path := filepath.Join(dir, filepath.FromSlash(file.Path))
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600)); err != nil {
 			return nil, fmt.Errorf("linting: %w", err)
 		}
 	}
+	opts := RenderOptions{Namespace: namespace, Values: values}
+	if len(files) == 1 {
+		return lintFolder(dir, false, opts)
+	}
+	result, err := perform(&job{Task: linting, LintDir: dir, Size: size, Options: opts})
+	if err != nil {
+		return nil, err
+	}
+	return result.Warnings, nil
+}
+
+func lintFolder(dir string, hasTemplates bool, opts RenderOptions) (warnings []LintWarning, err error) {
+	linter := support.Linter{ChartDir: dir}
 	rules.Chartfile(&linter)
-	if len(files) > 1 {
+	if hasTemplates {
 		// The schema has been checked already.
-		rules.Templates(&linter, namespace, values,
+		rules.Templates(&linter, opts.Namespace, opts.Values,
 			rules.TemplateLinterKubeVersion(&kubeVersion), rules.TemplateLinterSkipSchemaValidation(true))
 		rules.Dependencies(&linter)
 	}

@@ -2,7 +2,7 @@ package helm
 
 import (
 	"cmp"
-	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -11,8 +11,6 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/engine"
-	"k8s.io/client-go/rest"
 )
 
 // DefaultKubeVersion is the cluster's where no other is given.
@@ -35,7 +33,10 @@ type RenderOptions struct {
 	KubeVersion string
 	APIVersions []string
 
-	lookup *rest.Config
+	// KeepNulls gives templates and schemas the null defaults, as Helm 3 does and Helm 4 does not.
+	KeepNulls bool
+
+	lookup lookupFunc
 }
 
 // Rendered is a chart's output.
@@ -59,22 +60,19 @@ type Document struct {
 
 // Render runs Helm's engine, offline unless RenderOn calls it.
 func (c *Chart) Render(opts RenderOptions) (*Rendered, error) {
-	return interruptibly(func() (*Rendered, error) { return c.render(opts) })
+	result, err := c.perform(rendering, opts)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := withoutDisabled(c.chart, opts.Values)
+	if err != nil {
+		return nil, err
+	}
+	return collect(resolved, result.Files), nil
 }
 
-func (c *Chart) render(opts RenderOptions) (*Rendered, error) {
-	resolved, values, err := c.resolve(opts)
-	if err != nil {
-		return nil, err
-	}
-	var renderer engine.Engine
-	if opts.lookup != nil {
-		renderer = engine.New(opts.lookup)
-	}
-	output, err := renderer.RenderWithContext(context.Background(), resolved, values)
-	if err != nil {
-		return nil, err
-	}
+// collect cuts what the engine gave for a chart into documents.
+func collect(resolved *chart.Chart, output map[string]string) *Rendered {
 	rendered := &Rendered{chart: resolved}
 	for _, source := range slices.Sorted(maps.Keys(output)) {
 		switch {
@@ -87,17 +85,31 @@ func (c *Chart) render(opts RenderOptions) (*Rendered, error) {
 	for _, crd := range resolved.CRDObjects() {
 		rendered.CRDFiles = appendDocuments(rendered.CRDFiles, crd.Filename, string(crd.File.Data))
 	}
-	return rendered, nil
+	return rendered
+}
+
+func (c *Chart) perform(t task, opts RenderOptions) (*outcome, error) {
+	j := &job{
+		Task: t, Chart: treeOf(c.chart, !opts.SkipSchema), Size: sizeOf(c.chart), Options: opts,
+		HasCluster: opts.lookup != nil, lookup: opts.lookup, trusted: c.trusted,
+	}
+	result, err := perform(j)
+	// Helm names neither the file nor a remedy.
+	if err != nil && strings.Contains(err.Error(), "external schema $ref") {
+		err = cmp.Or(c.CheckSchemas(), err)
+	}
+	return result, err
 }
 
 // CheckValues validates the defaults, under the user's values, against the chart's schemas.
 func (c *Chart) CheckValues(values map[string]any) error {
-	_, _, err := c.resolve(RenderOptions{Values: values})
+	_, err := c.perform(checkingValues, RenderOptions{Values: values})
 	return err
 }
 
-func (c *Chart) resolve(opts RenderOptions) (*chart.Chart, common.Values, error) {
-	resolved, err := c.withoutDisabled(opts.Values)
+// resolve returns the chart less its disabled dependencies, and all that its templates are given.
+func resolve(c *chart.Chart, opts RenderOptions) (*chart.Chart, common.Values, error) {
+	resolved, err := withoutDisabled(c, opts.Values)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -118,8 +130,20 @@ func (c *Chart) resolve(opts RenderOptions) (*chart.Chart, common.Values, error)
 		Name: cmp.Or(opts.Release, "release-name"), Namespace: cmp.Or(opts.Namespace, "default"),
 		Revision: 1, IsInstall: !opts.IsUpgrade, IsUpgrade: opts.IsUpgrade,
 	}
-	values, err := util.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, opts.SkipSchema)
-	return resolved, values, err
+	top, err := util.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, _ := top["Values"].(common.Values)
+	if opts.KeepNulls {
+		restoreNulls(values, resolved, opts.Values)
+	}
+	if !opts.SkipSchema {
+		if err := util.ValidateAgainstSchema(resolved, values); err != nil {
+			return nil, nil, fmt.Errorf("values don't meet the specifications of the schema(s) in the following chart(s):\n%w", err)
+		}
+	}
+	return resolved, top, nil
 }
 
 // appendDocuments cuts where Helm does, at each line that starts with ---, but many times faster than its regexp.

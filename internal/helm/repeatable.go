@@ -17,7 +17,7 @@ var makesCertificate = regexp.MustCompile(`CA|Cert`)
 
 // Repeatable returns the chart with made-up results, which depend on seed alone, in place of random text, keys and the time.
 // Making a key also takes longer than a hundred renders. It may lack the files that no template reads, those of crds/ too.
-func (c *Chart) Repeatable(seed int) *Chart { return &Chart{repeatable(c.chart, seed)} }
+func (c *Chart) Repeatable(seed int) *Chart { return &Chart{chart: repeatable(c.chart, seed)} }
 
 func repeatable(original *chart.Chart, seed int) *chart.Chart {
 	standIn := func(call []byte) []byte {
@@ -65,5 +65,5 @@ func mayReadFiles(c *chart.Chart) bool {
 func (c *Chart) WithVersions(version, appVersion string) *Chart {
 	copied, metadata := *c.chart, *c.chart.Metadata
 	metadata.Version, metadata.AppVersion, copied.Metadata = version, appVersion, &metadata
-	return &Chart{&copied}
+	return &Chart{chart: &copied}
 }

@@ -16,11 +16,11 @@ func (c *Chart) Subcharts() map[string]*Chart {
 		declared := false
 		for _, dependency := range c.Metadata().Dependencies {
 			if dependency.Name == embedded.Name() {
-				declared, subcharts[cmp.Or(dependency.Alias, dependency.Name)] = true, &Chart{embedded}
+				declared, subcharts[cmp.Or(dependency.Alias, dependency.Name)] = true, &Chart{chart: embedded}
 			}
 		}
 		if !declared {
-			subcharts[embedded.Name()] = &Chart{embedded}
+			subcharts[embedded.Name()] = &Chart{chart: embedded}
 		}
 	}
 	return subcharts
@@ -28,7 +28,7 @@ func (c *Chart) Subcharts() map[string]*Chart {
 
 // EnabledSubcharts returns the keys that lead to each embedded chart that values leave on, after those of its own subcharts.
 func (c *Chart) EnabledSubcharts(values map[string]any) ([][]string, error) {
-	resolved, err := c.withoutDisabled(values)
+	resolved, err := withoutDisabled(c.chart, values)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +44,8 @@ func keysBelow(c *chart.Chart, above []string) (keys [][]string) {
 }
 
 // withoutDisabled applies conditions, tags and aliases, to a copy.
-func (c *Chart) withoutDisabled(values map[string]any) (*chart.Chart, error) {
-	resolved := disposable(c.chart)
+func withoutDisabled(c *chart.Chart, values map[string]any) (*chart.Chart, error) {
+	resolved := disposable(c)
 	if err := chartutil.ProcessDependencies(resolved, values); err != nil {
 		return nil, fmt.Errorf("resolving dependencies: %w", err)
 	}

@@ -20,8 +20,9 @@ const (
 	MaxSettingsSize = 5 << 20
 	MaxDepth        = 200
 
-	maxValues     = 1_000_000
-	maxAliasBytes = 64 << 20
+	maxValues = 1_000_000
+	// Aliases may add this much text to a source, and MaxSettingsSize to anything else.
+	maxSourceAliasBytes = 64 << 20
 )
 
 // ReadFile reads a file of at most limit bytes.
@@ -113,7 +114,7 @@ func (b *Budget) checkAll(file string, text []byte) error {
 
 // check measures each document, and returns how many values they have as written.
 func (b *Budget) check(file string, firstLine int, text []byte) (values int64, err error) {
-	m := measurer{Budget: b, file: file, firstLine: firstLine}
+	m := measurer{Budget: b, file: file, firstLine: firstLine, mostBytes: MaxSettingsSize}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
@@ -133,9 +134,10 @@ func (b *Budget) check(file string, firstLine int, text []byte) (values int64, e
 	}
 }
 
-// Measure checks the nesting and the aliases of parsed YAML, which starts at firstLine of file.
+// Measure checks the nesting and the aliases of a parsed source or index, which starts at firstLine of file.
 func (b *Budget) Measure(file string, firstLine int, root *yaml.Node) error {
-	_, err := (&measurer{Budget: b, file: file, firstLine: firstLine}).measure(root, 0)
+	m := measurer{Budget: b, file: file, firstLine: firstLine, mostBytes: maxSourceAliasBytes}
+	_, err := m.measure(root, 0)
 	return err
 }
 
@@ -149,8 +151,9 @@ type measurer struct {
 	*Budget
 	file      string
 	firstLine int
-	seen      int64
-	anchored  map[*yaml.Node]extent
+	// mostBytes is what aliases may add, and seen counts the values as written.
+	mostBytes, seen int64
+	anchored        map[*yaml.Node]extent
 }
 
 func (m *measurer) line(n *yaml.Node) int { return m.firstLine + n.Line - 1 }
@@ -187,9 +190,9 @@ func (m *measurer) alias(n *yaml.Node, depth int) (extent, error) {
 		return size, Errorf(m.file, m.line(n), "alias *%s is inside its own anchor, so it never ends; write the data out", n.Value)
 	case depth+size.depth > MaxDepth:
 		return size, TooDeep(m.file, m.line(n))
-	case m.aliasValues.Add(size.values) > maxValues, m.aliasBytes.Add(size.bytes) > maxAliasBytes:
+	case m.aliasValues.Add(size.values) > maxValues, m.aliasBytes.Add(size.bytes) > m.mostBytes:
 		return size, Errorf(m.file, m.line(n),
-			"aliases expand past the limit of 1,000,000 values or %d MiB; use fewer nested aliases", maxAliasBytes>>20)
+			"aliases expand past the limit of 1,000,000 values or %d MiB; use fewer nested aliases", m.mostBytes>>20)
 	}
 	return size, nil
 }
