@@ -21,7 +21,7 @@ func TestEachCodeHasAnEntryInTheManual(t *testing.T) {
 	}
 	var documented, defined []string
 	for _, entry := range regexp.MustCompile(`(?m)^### (\S+)\s+(\w+)\.`).FindAllStringSubmatch(string(page), -1) {
-		documented = append(documented, entry[1]+" "+entry[2])
+		documented = append(documented, entry[1]+" "+strings.ToLower(entry[2]))
 	}
 	for _, code := range codes {
 		defined = append(defined, code.Name+" "+string(code.Level))
