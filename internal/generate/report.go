@@ -71,7 +71,7 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 		r.reportRules(chart.Output)
 		r.add(chart.needs.findings...)
 		r.add(chart.inOtherRelease...)
-		r.add(chart.strandedResources()...)
+		r.add(chart.unkeptObjects()...)
 		r.reportOthers(chart)
 		r.reportValues(chart)
 		r.reportCRDs(chart)

@@ -1,5 +1,5 @@
 {{/*
-Refuses an upgrade that deletes data, or that leaves a volume behind and starts an empty one: (list UPGRADE KINDS CRDS STORAGE).
+Refuses to delete data, or to leave a volume behind and start an empty one: (list UPGRADE KINDS CRDS STORAGE).
 KINDS are those that the chart has, CRDS the names of the CRDs to look for, and STORAGE matches a spec that asks for a volume.
 */}}
 {{- define "<CHARTNAME>.chartpack.guardData, which global.skipChecks.data=true skips" }}
@@ -24,6 +24,8 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
   {{- end }}
   {{- range $kind, $version := $kinds }}
     {{- range list $root.OwnRelease $root.Release }}{{ $_ := set $places (print $version " " $kind " " .Namespace) true }}{{ end }}
+    {{- /* The previous revision's objects may be in any namespace. */}}
+    {{- if and $upgrade.foreign $upgrade.clusterWide }}{{ $_ := set $places (print $version " " $kind " ") true }}{{ end }}
   {{- end }}
 
   {{- $left := list }}
@@ -48,7 +50,7 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
   {{- end }}
 
   {{- range $name := ternary (list "") (index . 2) (and $upgrade.foreign $upgrade.clusterWide | empty | not) }}
-    {{- if not (or (and $name $upgrade.skip.crds) (hasKey $upgrade.rendered (print "apiextensions.k8s.io/CustomResourceDefinition//" $name))) }}
+    {{- if not (or $root.Release.IsInstall (and $name $upgrade.skip.crds) (hasKey $upgrade.rendered (print "apiextensions.k8s.io/CustomResourceDefinition//" $name))) }}
       {{- $found := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
       {{- range $found.items | default (list $found) }}
         {{- include "<CHARTNAME>.chartpack.refuseToDelete" (list $upgrade . "and every object of its kind") }}

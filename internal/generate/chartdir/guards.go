@@ -112,14 +112,21 @@ func (f *Folder) writeUpgradeGuards(text *strings.Builder, g Guards, parts []par
 		return slices.DeleteFunc(wanted, func(kind string) bool { return !has[kind] })
 	}
 	// A bundle guards its subcharts, as only it sees the whole release.
-	fmt.Fprintf(text, "  {{- if and .Release.IsUpgrade (not (%s)) }}\n", helpers.Include("bundle", `""`))
+	when := bind.Not(helpers.Include("bundle", `""`))
+	// An install matters only where an uninstall has kept claims.
+	if !has["PersistentVolumeClaim"] {
+		when = bind.And(".Release.IsUpgrade", when)
+	}
+	fmt.Fprintf(text, "  {{- if %s }}\n", when)
 	fmt.Fprintf(text, "    {{- %s := dict \"root\" $ \"skip\" $skip \"parts\" %s }}\n", upgrade, spellParts(parts))
 	fmt.Fprintf(text, "    {{- %s }}\n", helpers.Include("surveyUpgrade", upgrade))
-	text.WriteString("    " + f.guard("keepNamespaces", SkipNamespaces, upgrade, bind.Quote(g.Home), bind.List(g.HomeKeys...)))
+	text.WriteString("    {{- if .Release.IsUpgrade }}\n")
+	text.WriteString("      " + f.guard("keepNamespaces", SkipNamespaces, upgrade, bind.Quote(g.Home), bind.List(g.HomeKeys...)))
 	if !g.IsCRDChart {
 		named := append(among("ConfigMap", "PersistentVolumeClaim", "PriorityClass", "ServiceAccount"), "Secret")
-		text.WriteString("    " + f.guard("guardInUse", SkipData, upgrade, bind.List(named...)))
+		text.WriteString("      " + f.guard("guardInUse", SkipData, upgrade, bind.List(named...)))
 	}
+	text.WriteString("    {{- end }}\n")
 	holders := among("PersistentVolume", "PersistentVolumeClaim", "StatefulSet")
 	if len(holders)+len(g.CRDs) > 0 || len(parts) > 1 || has[keptCustomKind] {
 		crds := bind.List(g.CRDs...)
@@ -129,7 +136,7 @@ func (f *Folder) writeUpgradeGuards(text *strings.Builder, g Guards, parts []par
 		}
 		text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
 	}
-	text.WriteString("    {{- with $upgrade.problems }}{{ fail (print \"this upgrade is refused.\\n\" (join \"\\n\" .) \"\\n\") }}{{ end }}\n")
+	text.WriteString("    {{- with $upgrade.problems }}{{ fail (print \"the chart refuses to lose data.\\n\" (uniq . | join \"\\n\") \"\\n\") }}{{ end }}\n")
 	text.WriteString("  {{- end }}\n")
 }
 

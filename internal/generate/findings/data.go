@@ -4,8 +4,8 @@ import "github.com/chartpack/chartpack/internal/manifest/kinds"
 
 // The codes of what an uninstall does to data.
 var (
-	ResourceLosesOperator = define("resource-loses-operator", Error, unlessAccepted)
-	ClaimsDeleted         = define("claims-deleted", ForUser, always)
+	UninstallDeletesData = define("uninstall-deletes-data", Error, never)
+	ClaimsDeleted        = define("claims-deleted", ForUser, always)
 )
 
 func checkClaimRetention(r *release) (found []Finding) {

@@ -20,9 +20,11 @@
         "servicemonitor-web-operator-metrics.yaml"
         "validatingwebhookconfiguration-web-operator-validating-webhook.yaml"))) }}
     {{- include "web-operator.chartpack.surveyUpgrade" $upgrade }}
-    {{- if not $skip.namespaces }}{{ include "web-operator.chartpack.keepNamespaces, which global.skipChecks.namespaces=true skips" (list $upgrade "web-system" (list "app.kubernetes.io/managed-by" "app.kubernetes.io/name" "pod-security.kubernetes.io/enforce")) }}{{ end }}
-    {{- if not $skip.data }}{{ include "web-operator.chartpack.guardInUse, which global.skipChecks.data=true skips" (list $upgrade (list "ConfigMap" "ServiceAccount" "Secret")) }}{{ end }}
+    {{- if .Release.IsUpgrade }}
+      {{- if not $skip.namespaces }}{{ include "web-operator.chartpack.keepNamespaces, which global.skipChecks.namespaces=true skips" (list $upgrade "web-system" (list "app.kubernetes.io/managed-by" "app.kubernetes.io/name" "pod-security.kubernetes.io/enforce")) }}{{ end }}
+      {{- if not $skip.data }}{{ include "web-operator.chartpack.guardInUse, which global.skipChecks.data=true skips" (list $upgrade (list "ConfigMap" "ServiceAccount" "Secret")) }}{{ end }}
+    {{- end }}
     {{- if not $skip.data }}{{ include "web-operator.chartpack.guardData, which global.skipChecks.data=true skips" (list $upgrade list (ternary (list "websites.web.example.com") list (or $upgrade.clusterWide (not .Values.crds.keep))) "\"(persistence|storage|storageClass|storageClassName|volumeClaimSpec|volumeClaimTemplate|volumeClaimTemplates)\":") }}{{ end }}
-    {{- with $upgrade.problems }}{{ fail (print "this upgrade is refused.\n" (join "\n" .) "\n") }}{{ end }}
+    {{- with $upgrade.problems }}{{ fail (print "the chart refuses to lose data.\n" (uniq . | join "\n") "\n") }}{{ end }}
   {{- end }}
 {{- end }}
