@@ -111,7 +111,8 @@ func addToLargeIndex(b *testing.B, asJSON bool) {
 		site.Git("push", "--quiet", remote, "HEAD:refs/heads/gh-pages")
 		pkg := testenv.WriteFile(b, filepath.Join(b.TempDir(), "chart-50-2.0.0.tgz"), string(forge.Chart("chart-50", "2.0.0")))
 
-		ours := measure(b, site.Env, "chartpack", "publish", pkg, "--to", "pages", "--remote", remote, "--url", "https://charts.example.com")
+		ours := measure(b, site.Env, "chartpack", "publish", pkg, "--to", "pages", "--remote", remote, "--url", "https://charts.example.com",
+			"--accept", "not-compared") // The branch has only the index.
 		// Of the old lines of YAML, only the time stamp changes.
 		if changed := strings.Fields(site.Git("--git-dir", remote, "diff", "--numstat", "gh-pages~", "gh-pages", "--", "index.yaml")); !asJSON && changed[1] != "1" {
 			b.Errorf("%s lines were added and %s removed", changed[0], changed[1])

@@ -88,7 +88,7 @@ func TestARerunHealsAKillAfterEachWrite(t *testing.T) {
 	}
 }
 
-func TestPublishingOntoALargeIndexDownloadsNoPackage(t *testing.T) {
+func TestPublishingOntoALargeIndexDownloadsOnlyTheNewestPackage(t *testing.T) {
 	t.Parallel()
 	const versions = 5000
 	hub := forge.New(t)
@@ -126,7 +126,7 @@ func TestPublishingOntoALargeIndexDownloadsNoPackage(t *testing.T) {
 	}
 }
 
-// seedVersions fills the branch. Each package is random, so git sends it uncompressed, and contains the returned mark.
+// seedVersions fills the branch. Each package but the newest is random, so git sends it uncompressed, and contains the returned mark.
 func seedVersions(env *testenv.Env, hub *forge.Forge, count int) (entries string, mark []byte) {
 	random := rand.NewChaCha8([32]byte{})
 	noise := func(size int) []byte {
@@ -139,6 +139,9 @@ func seedVersions(env *testenv.Env, hub *forge.Forge, count int) (entries string
 	commit.WriteString("commit refs/heads/gh-pages\ncommitter test <test@example.com> 0 +0000\ndata 0\n")
 	for i := count; i > 0; i-- {
 		data := slices.Concat(noise(200), mark, noise(200))
+		if i == count {
+			data = forge.Chart("web", fmt.Sprintf("1.%d.0", i))
+		}
 		fmt.Fprintf(&commit, "M 100644 inline web-1.%d.0.tgz\ndata %d\n%s\n", i, len(data), data)
 		fmt.Fprintf(&index, "  - apiVersion: v2\n    created: \"2024-01-02T03:04:05Z\"\n    digest: %x\n    name: web\n"+
 			"    urls:\n    - web-1.%d.0.tgz\n    version: 1.%[2]d.0\n", sha256.Sum256(data), i)

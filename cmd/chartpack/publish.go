@@ -26,6 +26,10 @@ func newPublishCommand(ui *console) *cobra.Command {
 It is safe to run again and to race: the same bytes change nothing, and other bytes under a
 published version are refused before any destination is written. So is a login that may not write.
 
+Each chart is first compared with the newest lower version there. A breaking change needs a new
+major version (a new minor one below 1.0) or --accept, and one that loses data always needs --accept.
+So does a floating image, and a file that git ignores.
+
 Where the version comes from git, HEAD must have a version tag (or pass --dev), and no tracked
 file may have changed. Flags win over "publish" in chartpack.yaml.`,
 		Example: `  chartpack publish --to pages
@@ -63,10 +67,15 @@ func (f *publishFlags) fromFiles(_ context.Context, paths []string) (*shipment.S
 	if err := f.settle(cfg); err != nil {
 		return nil, err
 	}
-	return shipment.FromFiles(paths, cfg)
+	accept, err := project.ParseAccept(f.build.options.Accept)
+	if err != nil {
+		return nil, err
+	}
+	return shipment.FromFiles(paths, cfg, accept)
 }
 
 func (f *publishFlags) fromSource(ctx context.Context, args []string) (*shipment.Shipment, error) {
+	f.build.options.OnlyLook = true // The shipment refuses the builds' errors together with its own.
 	p, err := f.build.open(firstArg(args))
 	if err != nil {
 		return nil, err
@@ -90,10 +99,10 @@ func (f *publishFlags) fromSource(ctx context.Context, args []string) (*shipment
 		return nil, err
 	}
 	goods.Skipped = skipped
-	if f.options.DryRun {
-		return goods, nil
+	if !f.options.DryRun {
+		f.built = built
 	}
-	return goods, project.Write(f.build.output, built)
+	return goods, nil
 }
 
 func (f *publishFlags) publish(ctx context.Context, goods *shipment.Shipment) error {
@@ -102,12 +111,12 @@ func (f *publishFlags) publish(ctx context.Context, goods *shipment.Shipment) er
 		return err
 	}
 	packages := goods.Packages(ctx, f.tag, f.settings)
-	if f.build.strict {
-		if err := f.rehearse(ctx, packages); err != nil {
-			return err
-		}
+	values, _, err := f.compareValues.Read()
+	if err != nil {
+		return err
 	}
-	result, err := release.Publish(ctx, packages, f.options)
+	gate := shipment.GateOptions{Values: values, Fetch: f.build.options.Fetch, Progress: f.ui.step}
+	result, err := f.send(ctx, goods, packages, gate)
 	for _, note := range result.Notes {
 		f.ui.note(note)
 	}
@@ -121,16 +130,38 @@ func (f *publishFlags) publish(ctx context.Context, goods *shipment.Shipment) er
 	return cmp.Or(err, newPublishReport(goods, result, err).print(f.ui))
 }
 
-// rehearse finds the warnings that --strict forbids while nothing is published yet.
-func (f *publishFlags) rehearse(ctx context.Context, packages []release.Package) error {
-	options := f.options
-	options.DryRun = true
-	result, err := release.Publish(ctx, packages, options)
-	if err != nil || len(result.Warnings) == 0 {
-		return err
+// send publishes what passes the gate. Under --strict, a dry run first finds the warnings while nothing is published.
+func (f *publishFlags) send(ctx context.Context, goods *shipment.Shipment, packages []release.Package, gate shipment.GateOptions) (release.Result, error) {
+	var notes []string
+	checked := false
+	run := func(dryRun bool) (release.Result, error) {
+		options := f.options
+		options.DryRun = dryRun
+		options.Review = func(ctx context.Context, destinations []release.Destination) (err error) {
+			if !checked {
+				checked = true
+				notes, err = goods.Check(ctx, destinations, gate)
+			}
+			if err != nil || dryRun || f.built == nil {
+				return err
+			}
+			return project.Write(f.build.output, f.built)
+		}
+		result, err := release.Publish(ctx, packages, options)
+		if !checked { // What is wrong with a chart matters more than a destination that cannot be read.
+			err = cmp.Or(goods.BuildRefusal(), err)
+		}
+		result.Notes = append(result.Notes, notes...)
+		return result, err
 	}
-	for _, warning := range result.Warnings {
-		f.ui.warn(warning)
+	if f.build.strict {
+		result, err := run(true)
+		if err == nil && len(result.Warnings) > 0 {
+			err = strictError(len(result.Warnings), "; nothing was published")
+		}
+		if err != nil {
+			return release.Result{Warnings: result.Warnings}, err
+		}
 	}
-	return strictError(len(result.Warnings), "; nothing was published")
+	return run(f.options.DryRun)
 }

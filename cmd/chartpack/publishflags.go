@@ -14,6 +14,8 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/internal/remote/git"
@@ -36,7 +38,10 @@ type publishFlags struct {
 	dev, passwordStdin, makeLatest bool
 	gitTimeout                     time.Duration
 	// notesDir is where a relative file of release notes is looked for on disk.
-	notesDir string
+	notesDir      string
+	compareValues helm.UserValues
+	// built is what to write to the output folder once the charts have passed.
+	built []*project.Built
 
 	ui *console
 }
@@ -53,6 +58,7 @@ func addPublishFlags(cmd *cobra.Command, ui *console) *publishFlags {
 	flags.StringSliceVar(&f.settings.To, "to", nil, toFlagUsage())
 	flags.BoolVar(&f.options.DryRun, "dry-run", false, "check the charts and the destinations, and write nothing")
 	flags.BoolVar(&f.dev, "dev", false, "also publish a commit that comes after a tag, as a prerelease")
+	flags.StringArrayVar(&f.compareValues.Files, "compare-values", nil, "render both charts with the values in `FILE` to compare them (repeatable)")
 	flags.StringVar(&f.settings.Remote, "remote", "", "the git remote's `NAME` or URL (default origin)")
 	flags.StringVar(&f.settings.Branch, "branch", "", "the `BRANCH` that stores index.yaml (default gh-pages)")
 	flags.StringVar(&f.settings.PagesDir, "pages-dir", "", "the `FOLDER` of index.yaml on that branch (default: the top)")
@@ -79,7 +85,7 @@ func addPublishFlags(cmd *cobra.Command, ui *console) *publishFlags {
 	flags.VisitAll(func(flag *pflag.Flag) { own = append(own, flag) })
 	f.build = addBuildFlags(cmd, ui)
 	flags.VisitAll(func(flag *pflag.Flag) {
-		if !slices.Contains(own, flag) && flag.Name != "config" && flag.Name != "strict" {
+		if !slices.Contains(own, flag) && !slices.Contains([]string{"config", "strict", "accept"}, flag.Name) {
 			f.buildOnly = append(f.buildOnly, flag)
 		}
 	})

@@ -13,6 +13,9 @@ import (
 type Destination interface {
 	// Check says where the packages are or would be. It writes nothing.
 	Check(ctx context.Context, packages []*archive.Package) ([]Placement, error)
+	// Versions lists the versions of a chart that are there, and Download returns the package of one.
+	Versions(ctx context.Context, name string) ([]string, error)
+	Download(ctx context.Context, name, version string) ([]byte, error)
 	// CheckAccess tests the right to add the packages. It changes nothing that a consumer can see.
 	CheckAccess(ctx context.Context, packages []*archive.Package) error
 	// Publish adds whatever is missing, so it also completes a run that was cut short.

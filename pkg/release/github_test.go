@@ -86,6 +86,15 @@ func TestGitHubLeavesAnothersDraftUnpublishedAndUnlisted(t *testing.T) {
 	}
 }
 
+func TestGitHubListsNoChartWhoseCRDChartIsOnADraft(t *testing.T) {
+	w := newFixture(t, "github")
+	w.AddRelease(forge.Release{Tag: "crds", Draft: true})
+	crds := release.Package{Data: forge.Chart("web-crds", "1.0.0"), Tag: "crds"}
+	result := w.publish(crds, packaged("web", "1.0.0", "annotations: {chartpack/crd-chart: web-crds}"))
+	contains(t, fmt.Sprint(result.Warnings), "web 1.0.0 stays out of the index")
+	equal(t, "index", w.Listed(), nil)
+}
+
 func TestGitHubYieldsToAReleaseMadeMeanwhile(t *testing.T) {
 	w := newFixture(t, "github")
 	w.AtStep(0, func(request string) bool { return strings.HasPrefix(request, "PATCH") }, func(rw http.ResponseWriter, r *http.Request, next http.Handler) {

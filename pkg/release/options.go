@@ -1,6 +1,7 @@
 package release
 
 import (
+	"context"
 	"io"
 	"time"
 )
@@ -17,6 +18,8 @@ type Package struct {
 	Commit string
 	// Notes is Markdown that starts the text of that release, if chartpack makes it.
 	Notes string
+	// AllowUnruledSecrets publishes it even if it contains the data of a Secret that has no mode.
+	AllowUnruledSecrets bool
 }
 
 // Options says where and how to publish. Only Targets is required.
@@ -35,6 +38,10 @@ type Options struct {
 	GitHub   GitHubOptions
 	Registry RegistryOptions
 	Cosign   CosignOptions
+
+	// Review, if set, is called once every destination has been read, and before any is written, in a dry run too.
+	// An error from it stops the run. The command's comparison with earlier versions is such a review.
+	Review func(ctx context.Context, destinations []Destination) error
 
 	// Progress, if set, is told each step as it starts, and each retry.
 	Progress func(step string)

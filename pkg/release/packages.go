@@ -23,7 +23,7 @@ func (p *publisher) prepare(given []Package) error {
 		if err != nil {
 			return err
 		}
-		if err := checkSecrets(pkg); err != nil {
+		if err := checkSecrets(pkg); err != nil && !one.AllowUnruledSecrets {
 			return err
 		}
 		twin := slices.IndexFunc(p.run.Packages, func(other *archive.Package) bool { return other.SameVersion(pkg) })

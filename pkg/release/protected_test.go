@@ -102,6 +102,7 @@ func TestAVersionPushedBesideThePullRequestIsKnown(t *testing.T) {
 	result := w.publish(packaged("web", "2.0.0"))
 	equal(t, "status", statuses(result), []release.Status{release.Unchanged})
 	contains(t, fmt.Sprint(result.Warnings), "will conflict")
+	w.refuse("will conflict", packaged("web", "3.0.0"))
 }
 
 func TestRacingProposalsShareOnePullRequest(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 // Publish puts packages on every destination, CRD charts and dependencies first.
 //
 // It first checks all destinations. If any has one of the versions with other bytes, it writes nothing
-// and returns an [AlreadyPublishedError]. It then tests the right to write to each that lacks something.
+// and returns an [AlreadyPublishedError]. It then calls Options.Review, and tests the right to write to each that lacks something.
 // The same bytes again change nothing, so after a failure a second call completes the job.
 // With an error, the result lists the destinations that were finished.
 //
@@ -70,6 +70,9 @@ func (p *publisher) publish(ctx context.Context, given []Package) error {
 		if before[i], err = opened[i].Check(ctx, run.Packages); err != nil {
 			return exported(err, name)
 		}
+	}
+	if err := p.review(ctx, opened, before); err != nil {
+		return err
 	}
 	for i, name := range run.Destinations {
 		if missing := p.toWrite(before[i]); len(missing) > 0 {

@@ -3,6 +3,9 @@ package release_test
 import (
 	"fmt"
 	"net/http"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -55,17 +58,28 @@ func TestARegistryThatForbidsWhatItLacksNeedsTheOption(t *testing.T) {
 	w.refuseAccess("refused access", packaged("web", "2.0.0"))
 }
 
-func TestTheOptionWarnsOfALoginThatCannotRead(t *testing.T) {
+func TestTheOptionRefusesALoginThatCannotRead(t *testing.T) {
 	w := newFixture(t, "oci")
 	w.opts.Registry.ForbiddenMeansMissing = true
-	w.Intercept(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.Method == http.MethodGet && strings.Contains(r.URL.Path, "/manifests/") {
-			rw.WriteHeader(http.StatusForbidden)
-			return
-		}
-		next.ServeHTTP(rw, r)
-	})
-	contains(t, fmt.Sprint(w.publish(packaged("web", "1.0.0")).Warnings), "give it the right to pull")
+	forbid := func(parts ...string) {
+		w.Intercept(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+			if r.Method == http.MethodGet && slices.Contains(parts, path.Base(path.Dir(r.URL.Path))) {
+				rw.WriteHeader(http.StatusForbidden)
+				return
+			}
+			next.ServeHTTP(rw, r)
+		})
+	}
+	forbid("manifests", "blobs")
+	_, err := release.Publish(t.Context(), []release.Package{packaged("web", "1.0.0")}, w.opts)
+	contains(t, fmt.Sprint(err), "give it the right to pull", "nothing was published")
+	if requests := fmt.Sprint(w.Requests()); regexp.MustCompile(`PUT \S+/manifests/`).MatchString(requests) {
+		t.Errorf("a tag was set: %s", requests)
+	}
+
+	forbid("manifests")
+	_, err = release.Publish(t.Context(), []release.Package{packaged("web", "1.0.0")}, w.opts)
+	contains(t, fmt.Sprint(err), "give it the right to pull")
 }
 
 func TestAChartNeverTakesTheReferenceOfAnImage(t *testing.T) {

@@ -52,6 +52,27 @@ func FromBuild(ctx context.Context, result *chart.Result, all []*chart.Result, o
 	return pair, err
 }
 
+// FromPackage loads a package, and has beside fetch the packages of its CRD charts.
+func FromPackage(ctx context.Context, data []byte, beside func(name, version string) ([]byte, error), opts fetch.Options) (pair Pair, err error) {
+	if pair.Chart, err = helm.FromPackage(data); err != nil {
+		return Pair{}, err
+	}
+	open := func(name, version string) (*helm.Chart, error) {
+		data, err := beside(name, version)
+		if err != nil {
+			return nil, err
+		}
+		return helm.FromPackage(data)
+	}
+	pair.crdCharts = newCRDCharts(ctx, opts, open)
+	if name, version := pair.Chart.Metadata().Annotations[chartmeta.CRDChart], pair.Chart.Metadata().Version; name != "" {
+		if pair.CRDChart, err = open(name, version); err != nil {
+			return Pair{}, fmt.Errorf("%s keeps its CRDs in the chart %s %s: %w", pair.Name(), name, version, err)
+		}
+	}
+	return pair, nil
+}
+
 // IsChart reports whether reference names a finished chart, as opposed to a source to build.
 func IsChart(reference string) bool {
 	if fetch.IsRemote(reference) || archive.IsPackage(reference) {

@@ -13,6 +13,9 @@ import (
 // A schema may refer to itself, so only this many references are followed along one path.
 const mostReferences = 6
 
+// References multiply, so a small schema can describe more values than fit in memory.
+const mostKnownValues = 200_000
+
 // In a chart with no schema, maps with these endings go to Kubernetes whole, so their keys are data and not values of the chart.
 var freeFormEndings = []string{
 	"labels", "annotations", "selector", "resources", "securitycontext", "affinity", "strategy", "probe", "env", "data",
@@ -31,6 +34,8 @@ type knownValue struct {
 type schemaPlace struct {
 	document, node *tree.Node
 	references     int
+	// known counts the values that have been read from the document.
+	known *int
 }
 
 // at returns the part at keys below p, through references.
@@ -51,6 +56,9 @@ func (p schemaPlace) to(node *tree.Node) schemaPlace {
 func newKnownValue(key string, value *tree.Node, schema, keys schemaPlace) *knownValue {
 	s := &knownValue{value: value, schema: schema.node, keySchema: keys.node, children: map[string]*knownValue{}}
 	s.freeForm = slices.ContainsFunc(freeFormEndings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(key), ending) })
+	if *schema.known++; *schema.known > mostKnownValues {
+		return s
+	}
 	parts := []schemaPlace{schema}
 	for _, shared := range schema.node.List("allOf") {
 		if shared.Get("$ref") != nil {

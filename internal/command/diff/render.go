@@ -15,6 +15,9 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
+// RenderAdvice ends the error for a chart that does not render.
+const RenderAdvice = "\nIf it needs values, give them with -f or --set; if it checks the cluster, pass --api-versions or --kube-version"
+
 // item is one rendered object. Its ID has no namespace if it is in the release's.
 type item struct {
 	helm.Resource
@@ -69,8 +72,8 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 		release := part.Release(u.opts.Release, chartmeta.CRDChartName(u.opts.Release))
 		resources, err := u.renderChart(part.Chart, release, namespace, needs.WithMainRelease(part.Chart, part.Values, release, u.opts.Release))
 		if err != nil {
-			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w\nIf it needs values, give them with -f or --set; if it checks the cluster, pass --api-versions or --kube-version",
-				side, part.Chart.Metadata().Name, part.Chart.Metadata().Version, err)
+			return nil, fmt.Errorf("rendering the %s chart, %s %s: %w%s",
+				side, part.Chart.Metadata().Name, part.Chart.Metadata().Version, err, RenderAdvice)
 		}
 		once, err := u.jobsThatRunOnce(part, namespace, resources)
 		if err != nil {

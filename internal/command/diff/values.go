@@ -43,8 +43,12 @@ func readKnownValues(chart *helm.Chart, defaults *tree.Node) (*knownValue, error
 		}
 	}
 	schema, _ := tree.FromValue(decoded) // Decoded JSON always converts.
-	top := schemaPlace{document: schema}.to(schema)
+	top := schemaPlace{document: schema, known: new(int)}.to(schema)
 	root := newKnownValue("", defaults, top, top.at("then"))
+	if *top.known > mostKnownValues {
+		return nil, fmt.Errorf("%s has over %d values, counting those that its schema refers to, which is too many to compare",
+			chart.Metadata().Name, mostKnownValues)
+	}
 	for key, subchart := range chart.Subcharts() {
 		if len(subchart.Schema()) == 0 || defaults.Get(key) == nil {
 			continue

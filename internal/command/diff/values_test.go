@@ -75,3 +75,16 @@ func TestTheUsersValues(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASchemaWhoseReferencesMultiplyIsRefused(t *testing.T) {
+	properties := `"p": {"$ref": "#/definitions/a"}`
+	for _, key := range "abcdefghijklmnoqrstuvwxyz" {
+		properties += `, "` + string(key) + `": {"$ref": "#/definitions/a"}`
+	}
+	chart := files{"values.schema.json": `{"$ref": "#/definitions/a", "definitions": {"a": {"properties": {` + properties + `}}}}`}
+	_, err := Compare(t.Context(), chart.side(t, "1.0.0"), chart.side(t, "2.0.0"), Options{})
+	if err == nil {
+		t.Fatal("it was compared")
+	}
+	expectText(t, err.Error(), "too many to compare")
+}

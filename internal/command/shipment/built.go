@@ -72,7 +72,7 @@ func untaggedRemedy(c *project.Chart) string {
 
 // FromBuilt ships the chosen charts, as written to output, with the CRD charts of theirs and of all that they embed.
 func FromBuilt(ctx context.Context, p *project.Project, chosen []*project.Chart, built []*project.Built, output string) (*Shipment, error) {
-	s := &Shipment{Checkout: checkout(ctx, p, chosen[0])}
+	s := &Shipment{Checkout: checkout(ctx, p, chosen[0]), project: p, built: map[*project.Chart]*project.Built{}}
 	head, _ := git.Repo{Dir: s.Checkout}.Resolve(ctx, "HEAD") // Empty outside a repository.
 	add := func(c *chart.Chart, owner *project.Chart) {
 		if c == nil {
@@ -81,7 +81,7 @@ func FromBuilt(ctx context.Context, p *project.Project, chosen []*project.Chart,
 		item := Item{
 			Package: release.Package{Data: c.Package, Commit: head.Hash},
 			Name:    c.Name, Version: c.Version, Path: filepath.Join(output, c.PackageName()),
-			tagPrefix: owner.Settings.TagPrefix,
+			owner: owner,
 		}
 		if owner.Git != nil {
 			item.likelyTag = owner.Git.Tag
@@ -90,6 +90,7 @@ func FromBuilt(ctx context.Context, p *project.Project, chosen []*project.Chart,
 	}
 	// built has the chosen charts and what they embed, dependencies first.
 	for _, b := range built {
+		s.charts, s.built[b.Planned] = append(s.charts, b.Planned), b
 		if err := checkVersion(b.Planned); err != nil && b.CRDChart != nil {
 			return nil, fmt.Errorf("a bundle needs %s, which cannot be published: %w", b.CRDChart.Name, err)
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/remote/web"
@@ -18,8 +20,14 @@ import (
 )
 
 // FromFiles ships packages that are built already, with the signatures and CRD charts that lie beside them.
-func FromFiles(patterns []string, cfg *config.Config) (*Shipment, error) {
-	s := &Shipment{Checkout: filepath.Dir(cfg.File)}
+// It takes what the flags accept.
+func FromFiles(patterns []string, cfg *config.Config, accept []findings.Acceptance) (*Shipment, error) {
+	dir := filepath.Dir(cfg.File)
+	s := &Shipment{Checkout: dir, project: &project.Project{Config: cfg, Dir: dir}, stranger: &project.Chart{}, accept: accept}
+	for _, settings := range cfg.Charts {
+		s.charts = append(s.charts, &project.Chart{Identity: project.Identity{Name: settings.Name}, Settings: settings})
+	}
+	s.charts = append(s.charts, s.stranger)
 	var read []*archive.Package
 	add := func(path string) error {
 		pkg, err := readPackage(path)
@@ -31,10 +39,11 @@ func FromFiles(patterns []string, cfg *config.Config) (*Shipment, error) {
 			return err
 		}
 		read = append(read, pkg)
+		owner := s.ownerOf(pkg)
 		s.Items = append(s.Items, Item{
 			Package: release.Package{Data: pkg.Data, Provenance: provenance},
 			Name:    pkg.Name, Version: pkg.Version, Path: path,
-			tagPrefix: tagPrefix(cfg, pkg), likelyTag: tagPrefix(cfg, pkg) + pkg.AppVersion,
+			owner: owner, likelyTag: owner.Settings.TagPrefix + pkg.AppVersion,
 		})
 		return nil
 	}
@@ -100,11 +109,13 @@ func readFile(path string) ([]byte, error) {
 	return data, nil
 }
 
-func tagPrefix(cfg *config.Config, pkg *archive.Package) string {
-	for _, chart := range cfg.Charts {
-		if chart.Name == cmp.Or(pkg.Annotations[chartmeta.CRDChartOf], pkg.Name) || chart.Name == "" && len(cfg.Charts) == 1 {
-			return chart.TagPrefix
-		}
+// ownerOf finds the config's chart that a package was built as.
+func (s *Shipment) ownerOf(pkg *archive.Package) *project.Chart {
+	if named := s.chartNamed(cmp.Or(pkg.Annotations[chartmeta.CRDChartOf], pkg.Name)); named != nil {
+		return named
 	}
-	return ""
+	if charts := s.project.Config.Charts; len(charts) == 1 && charts[0].Name == "" {
+		return s.charts[0]
+	}
+	return s.stranger
 }

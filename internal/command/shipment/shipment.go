@@ -1,12 +1,15 @@
-// Package shipment decides which packages a publish sends, and to which GitHub release each belongs.
+// Package shipment decides which packages a publish sends, whether they may go, and to which GitHub release each belongs.
 package shipment
 
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/project"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/pkg/release"
 )
@@ -18,6 +21,22 @@ type Shipment struct {
 	Skipped []Skipped
 	// Checkout is a folder of the repository whose tags and remotes apply.
 	Checkout string
+
+	project *project.Project
+	// charts are the project's, whose configs accept findings, and built has the builds of this run.
+	charts []*project.Chart
+	built  map[*project.Chart]*project.Built
+	// stranger stands for the finished packages that the config has no chart for.
+	stranger *project.Chart
+	// accept has the flags' entries, where the charts' settings lack them.
+	accept []findings.Acceptance
+}
+
+func (s *Shipment) chartNamed(name string) *project.Chart {
+	if at := slices.IndexFunc(s.charts, func(c *project.Chart) bool { return c.Name == name }); at >= 0 {
+		return s.charts[at]
+	}
+	return nil
 }
 
 // Item is a package and its file.
@@ -26,8 +45,8 @@ type Item struct {
 	Name, Version string
 	Path          string
 
-	// tagPrefix is the chart's own or, for a CRD chart, that of the chart it serves.
-	tagPrefix string
+	// owner is the project's chart or, for a CRD chart, the one that it serves.
+	owner *project.Chart
 	// likelyTag may have given the version in another spelling, as v2026.02.01 and v3.2 do.
 	likelyTag string
 }
@@ -51,6 +70,7 @@ func (s *Shipment) Packages(ctx context.Context, tag string, settings config.Pub
 	var packages []release.Package
 	for _, item := range s.Items {
 		pkg := item.Package
+		pkg.AllowUnruledSecrets = true // Check refuses them, together with all else.
 		pkg.Tag = cmp.Or(tag, item.ownTag(ctx, s.Checkout, commits))
 		pkg.Commit = cmp.Or(commits[pkg.Tag], pkg.Commit)
 		if !sameHistory {
@@ -62,8 +82,8 @@ func (s *Shipment) Packages(ctx context.Context, tag string, settings config.Pub
 }
 
 func (i Item) ownTag(ctx context.Context, checkout string, commits map[string]string) string {
-	version := strings.TrimPrefix(i.Version, "v")
-	for _, tag := range []string{i.tagPrefix + "v" + version, i.tagPrefix + version} {
+	version, prefix := strings.TrimPrefix(i.Version, "v"), i.owner.Settings.TagPrefix
+	for _, tag := range []string{prefix + "v" + version, prefix + version} {
 		if commits[tag] != "" {
 			return tag
 		}
@@ -71,7 +91,7 @@ func (i Item) ownTag(ctx context.Context, checkout string, commits map[string]st
 	if commits[i.likelyTag] == "" {
 		return ""
 	}
-	described, err := release.Describe(ctx, checkout, release.DescribeOptions{TagPrefix: i.tagPrefix, Revision: commits[i.likelyTag]})
+	described, err := release.Describe(ctx, checkout, release.DescribeOptions{TagPrefix: prefix, Revision: commits[i.likelyTag]})
 	if err != nil || !described.Tagged || described.Version != version {
 		return ""
 	}

@@ -104,6 +104,9 @@ func (d *destination) Publish(ctx context.Context, packages []*archive.Package) 
 			return nil, err
 		}
 	}
+	if err := d.holdBack(ctx, packages, found); err != nil {
+		return nil, err
+	}
 	public := slices.DeleteFunc(slices.Clone(packages), func(pkg *archive.Package) bool { return found[pkg].Draft })
 	urls := map[*archive.Package]string{}
 	for _, pkg := range public {
@@ -113,6 +116,26 @@ func (d *destination) Publish(ctx context.Context, packages []*archive.Package) 
 		return nil, err
 	}
 	return d.site.WithPullRequests(packages, found.inOrder(packages)), nil
+}
+
+// holdBack keeps a chart out of the index while one of its CRD charts is on a draft, as nobody could install it.
+func (d *destination) holdBack(ctx context.Context, packages []*archive.Package, found placements) error {
+	for _, pkg := range packages {
+		at := slices.IndexFunc(packages, func(other *archive.Package) bool { return pkg.Needs(other) && found[other].Warning != "" })
+		if at < 0 || found[pkg].Draft {
+			continue
+		}
+		listed, err := d.site.Listed(ctx, pkg)
+		if err != nil {
+			return err
+		}
+		if placement := found[pkg]; listed == "" {
+			placement.Draft = true
+			placement.Warning = fmt.Sprintf("%s stays out of the index until that names its CRD chart, %s", pkg, packages[at])
+			found[pkg] = placement
+		}
+	}
+	return nil
 }
 
 func (p placements) inOrder(packages []*archive.Package) []publish.Placement {

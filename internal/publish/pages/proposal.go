@@ -92,7 +92,7 @@ func (s *Site) published() *Site {
 	return &Site{branch: s.proposal.base, folder: s.folder, url: s.url, index: s.proposal.baseIndex}
 }
 
-// staleProposal warns if the index was changed beside the pull request, which GitHub then cannot merge.
+// staleProposal says so if the index was changed beside the pull request, which GitHub then cannot merge.
 func (s *Site) staleProposal() string {
 	if s.proposal == nil {
 		return ""
@@ -110,6 +110,12 @@ func (s *Site) staleProposal() string {
 		}
 	}
 	return ""
+}
+
+// lacks reports whether a package has yet to reach the branch that consumers read.
+func (p *proposal) lacks(pkg *archive.Package) bool {
+	_, published := p.baseIndex.Find(pkg.Name, pkg.Version)
+	return !published
 }
 
 // waits reports whether a package is in the proposal and not yet published.

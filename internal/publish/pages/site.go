@@ -4,16 +4,19 @@ package pages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/helm/index"
 	"github.com/chartpack/chartpack/internal/publish"
+	"github.com/chartpack/chartpack/internal/remote/fetch"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/remote/web"
 )
@@ -24,6 +27,8 @@ type Site struct {
 	folder string
 	url    string
 	index  *index.Index
+	// fetch reaches the packages that the index lists on other servers.
+	fetch fetch.Options
 	// proposal is nil unless changes go through a pull request. The branch and the index then include those that wait.
 	proposal *proposal
 	// mayPush reports that CheckAccess has passed.
@@ -55,6 +60,7 @@ func openSite(ctx context.Context, run *publish.Run) (*Site, error) {
 		return nil, err
 	}
 	site := &Site{branch: branch, folder: folder, url: opts.URL}
+	site.fetch = fetch.Options{CAFile: run.CAFile, PlainHTTP: run.Registry.PlainHTTP}
 	if err := site.load(ctx, run); err != nil {
 		site.Close()
 		return nil, err
@@ -82,8 +88,12 @@ func (s *Site) load(ctx context.Context, run *publish.Run) (err error) {
 	if err != nil {
 		return err
 	}
-	if warning := s.staleProposal(); warning != "" {
-		run.Warn(warning)
+	if conflict := s.staleProposal(); conflict != "" {
+		// What joins that pull request could never be installed.
+		if slices.ContainsFunc(run.Packages, s.proposal.lacks) {
+			return errors.New(conflict)
+		}
+		run.Warn(conflict)
 	}
 	// The address goes into the landing page and release notes, which anyone may read.
 	s.url = strings.TrimRight(textfmt.WithoutCredentials(s.url), "/")

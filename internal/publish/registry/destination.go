@@ -10,6 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/publish"
 	"github.com/chartpack/chartpack/internal/publish/cosign"
+	"github.com/chartpack/chartpack/internal/remote/fetch"
 	"github.com/chartpack/chartpack/internal/remote/oci"
 )
 
@@ -21,8 +22,8 @@ type destination struct {
 	address string
 	options oci.Options
 	// signer is nil unless the run signs with cosign.
-	signer         *cosign.Signer
-	progress, warn func(string)
+	signer   *cosign.Signer
+	progress func(string)
 }
 
 func hostOf(address string) string {
@@ -61,7 +62,7 @@ func Open(ctx context.Context, run *publish.Run, address string) (publish.Destin
 		return nil, err
 	}
 	given := run.Registry
-	d := destination{address: address, progress: run.Progress, warn: run.Warn, options: oci.Options{
+	d := destination{address: address, progress: run.Progress, options: oci.Options{
 		Username: given.Username, Password: given.Password, PlainHTTP: given.PlainHTTP, CAFile: run.CAFile,
 		CertFile: given.CertFile, KeyFile: given.KeyFile, ForbiddenMeansMissing: given.ForbiddenMeansMissing,
 	}}
@@ -148,14 +149,33 @@ func (d destination) place(ctx context.Context, pkg *archive.Package, write bool
 	return placement, err
 }
 
+// push stops at the first package that it cannot read back, which CheckAccess can foresee only for a blob.
 func (d destination) push(ctx context.Context, repository *oci.Repository, pkg *archive.Package) (oci.Stored, error) {
 	stored, err := repository.Push(ctx, pkg)
 	if err != nil || !d.options.ForbiddenMeansMissing {
 		return stored, err
 	}
 	if _, err := repository.Lookup(ctx, pkg.Version); errors.Is(err, oci.ErrNotFound) {
-		d.warn(fmt.Sprintf("%s does not show %s after the push; if this login may not read, --forbidden-means-missing lets it "+
-			"overwrite published versions: give it the right to pull", d.address, pkg))
+		return stored, fmt.Errorf("%s does not show %s after the push; if this login may not read, --forbidden-means-missing lets it "+
+			"overwrite published versions: give it the right to pull", d.address, pkg)
 	}
 	return stored, nil
+}
+
+// Versions implements publish.Destination.
+func (d destination) Versions(ctx context.Context, name string) ([]string, error) {
+	repository, err := oci.Open(ctx, d.address+"/"+name, d.options)
+	if err != nil {
+		return nil, err
+	}
+	return repository.Versions(ctx)
+}
+
+// Download implements publish.Destination.
+func (d destination) Download(ctx context.Context, name, version string) ([]byte, error) {
+	pkg, err := fetch.Get(ctx, fetch.Chart{Repository: d.address, Name: name, Version: version}, d.options)
+	if err != nil {
+		return nil, err
+	}
+	return pkg.Data, nil
 }

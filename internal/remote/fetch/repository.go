@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"helm.sh/helm/v4/pkg/helmpath"
 
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/helm/archive"
 	"github.com/chartpack/chartpack/internal/helm/index"
 	"github.com/chartpack/chartpack/internal/remote/oci"
@@ -57,6 +58,25 @@ func fromRepository(ctx context.Context, chart Chart, opts Options) (*Package, e
 	return pkg, nil
 }
 
+// InRegistry reports whether an index's address leads to a registry. The index may then give the manifest's digest.
+func InRegistry(address string) bool { return strings.HasPrefix(address, oci.Scheme) }
+
+// Listed downloads the package at an address that the index of a repository gives. The repository's own may be unknown.
+func Listed(ctx context.Context, repository, address string, opts Options) ([]byte, error) {
+	if !IsRemote(address) {
+		return nil, errors.New("the index gives an address that needs the repository's own: pass --url")
+	}
+	repo, err := openRepository(repository, opts)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := repo.download(ctx, address, opts)
+	if err != nil {
+		return nil, err
+	}
+	return pkg.Data, nil
+}
+
 func openRepository(address string, opts Options) (*repository, error) {
 	base, err := url.Parse(strings.TrimRight(address, "/"))
 	if err != nil {
@@ -88,7 +108,7 @@ func helmLogin(address string) repositoryLogin {
 	var known struct {
 		Repositories []repositoryLogin `yaml:"repositories"`
 	}
-	if data, err := os.ReadFile(file); err == nil && yaml.Unmarshal(data, &known) == nil {
+	if data, err := textfile.ReadSettings(file); err == nil && yaml.Unmarshal(data, &known) == nil {
 		for _, login := range known.Repositories {
 			if strings.TrimRight(login.URL, "/") == address {
 				login.origin = "Helm's login in " + file
@@ -121,7 +141,7 @@ func (r *repository) find(ctx context.Context, chart Chart) (index.Entry, error)
 }
 
 func (r *repository) download(ctx context.Context, address string, opts Options) (*Package, error) {
-	if strings.HasPrefix(address, oci.Scheme) {
+	if InRegistry(address) {
 		chart, err := Parse(address)
 		if err != nil {
 			return nil, err

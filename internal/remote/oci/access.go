@@ -33,6 +33,9 @@ func (r *Repository) CheckPush(ctx context.Context, pkg *archive.Package) error 
 	case err != nil:
 		return err
 	}
+	if r.forbiddenMeansMissing {
+		return r.checkRead(ctx, pkg)
+	}
 	if _, err = r.Lookup(ctx, pkg.Version); denied(err) {
 		err = r.lookupAfterUpload(ctx, pkg)
 	}
@@ -43,6 +46,29 @@ func (r *Repository) CheckPush(ctx context.Context, pkg *archive.Package) error 
 		return nil
 	}
 	return err
+}
+
+// checkRead stores a blob and asks for it. To a login that may not read, every version looks free, and would be overwritten.
+func (r *Repository) checkRead(ctx context.Context, pkg *archive.Package) error {
+	_, blobs, err := assemble(pkg)
+	if err != nil {
+		return err
+	}
+	digest, err := blobs[0].Digest()
+	if err != nil {
+		return err
+	}
+	return r.do(ctx, func(options []remote.Option) error {
+		if err := remote.WriteLayer(r.name, blobs[0], options...); err != nil {
+			return err
+		}
+		_, err := r.blob(digest.String(), options)
+		if status(err) == http.StatusNotFound {
+			return errors.New("this login cannot read what it stores, so with --forbidden-means-missing it could " +
+				"overwrite a published version: give it the right to pull")
+		}
+		return err
+	})
 }
 
 // lookupAfterUpload stores a blob, which no consumer sees, so that a registry which hides an empty repository shows it.

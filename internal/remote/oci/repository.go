@@ -45,6 +45,8 @@ type Repository struct {
 	name      name.Repository
 	login     login
 	transport http.RoundTripper
+
+	forbiddenMeansMissing bool
 }
 
 // Open prepares to use oci://HOST/PATH/NAME. It sends nothing.
@@ -67,7 +69,9 @@ func Open(ctx context.Context, address string, opts Options) (*Repository, error
 	if err != nil {
 		return nil, err
 	}
-	return &Repository{address: address, name: repository, login: login, transport: base}, nil
+	return &Repository{
+		address: address, name: repository, login: login, transport: base, forbiddenMeansMissing: opts.ForbiddenMeansMissing,
+	}, nil
 }
 
 // CheckAddress reports what is wrong with oci://HOST[/PATH] as a place for charts.
