@@ -108,6 +108,18 @@ func TestLossesOfAnInstallThatTheNewChartNoLongerOffers(t *testing.T) {
 	}
 }
 
+func TestAFeatureThatConflictsWithADefaultIsComparedWithoutThat(t *testing.T) {
+	chart := func(extra string) files {
+		f := manifests(`{{ if .Values.features.db.enabled }}{{ if .Values.features.memory.enabled }}{{ fail "conflict" }}{{ end }}`,
+			extra, "{{ end }}")
+		f["values.yaml"] = "features: {db: {enabled: false}, memory: {enabled: true}}"
+		return f
+	}
+	report := upgradeOf(t, chart(claim("name: data", "")), chart(""))
+	expectFindings(t, report.Charts[0].Breaking, "PersistentVolumeClaim/data: object deleted (with features.db.enabled=true)")
+	expectFindings(t, report.Charts[0].Undecided)
+}
+
 func TestWhatBreaksOnlyUnderAnotherReleaseName(t *testing.T) {
 	fixed, following := manifests(claim("name: web-data", "")), manifests(claim(`name: "{{ .Release.Name }}-data"`, ""))
 	expectFindings(t, losses(upgradeOf(t, fixed, following)),

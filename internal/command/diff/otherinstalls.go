@@ -96,7 +96,7 @@ func (w *switchWalk) walkEnabled(prefix []string, needed [][]string) {
 
 // compareLosses adds only the data that a former scenario loses. That its values are gone is reported already.
 func (u *upgrade) compareLosses(c *Comparison, v scenario) {
-	before, err := u.render("old", u.old, cmp.Or(v.namespace, u.namespace), v.old)
+	v, before, err := u.installable(v)
 	// If the old chart fails, no release has just this setting.
 	if err != nil || !slices.ContainsFunc(before, func(i *item) bool { return i.holdsData && c.rendered[i.label()] == nil }) {
 		return

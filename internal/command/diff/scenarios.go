@@ -16,10 +16,33 @@ type scenario struct {
 	old, new map[string]any
 	// namespace is empty for the release's.
 	namespace string
+	// variants have other features switched too, for one that the old chart refuses among its defaults.
+	variants []map[string]any
+}
+
+// installable returns the scenario, or the first variant of it that the old chart renders, and the old chart's objects.
+func (u *upgrade) installable(v scenario) (scenario, []*item, error) {
+	namespace := cmp.Or(v.namespace, u.namespace)
+	before, refusal := u.render("old", u.old, namespace, v.old)
+	if refusal == nil {
+		return v, before, nil
+	}
+	for _, values := range v.variants {
+		if before, err := u.render("old", u.old, namespace, values); err == nil {
+			v.old, v.new = values, values
+			return v, before, nil
+		}
+	}
+	return v, nil, refusal
 }
 
 func (u *upgrade) compareScenario(c *Comparison, v scenario) {
 	other, err := u.compareUnder(v)
+	if err != nil && v.variants != nil {
+		if v, _, err = u.installable(v); err == nil {
+			other, err = u.compareUnder(v)
+		}
+	}
 	if err != nil {
 		c.add(notCompared.about(v.setting, u.mask.Text(err.Error())))
 		return
@@ -43,7 +66,9 @@ type switchWalk struct {
 // walk visits the chart whose values are at prefix, and that renders once the switches in needed are on.
 func (w *switchWalk) walk(chart *helm.Chart, prefix []string, needed [][]string) {
 	for _, feature := range w.after.Get(prefix...).Entries("features") {
-		w.turnOn(needed, slices.Concat(prefix, []string{"features", feature.Key, "enabled"}))
+		if on := w.turnOn(needed, slices.Concat(prefix, []string{"features", feature.Key, "enabled"})); len(on) > len(needed) {
+			w.addVariants(&w.scenarios[len(w.scenarios)-1], slices.Concat(prefix, []string{"features"}), feature.Key)
+		}
 	}
 	subcharts := chart.Subcharts()
 	for _, dependency := range chart.Metadata().Dependencies {
@@ -55,6 +80,21 @@ func (w *switchWalk) walk(chart *helm.Chart, prefix []string, needed [][]string)
 		condition, _, _ := strings.Cut(dependency.Condition, ",")
 		on := w.turnOn(needed, slices.Concat(prefix, strings.Split(strings.TrimSpace(condition), ".")))
 		w.walk(subcharts[key], slices.Concat(prefix, []string{key}), on)
+	}
+}
+
+// addVariants covers a feature that conflicts with those that are on, and one that needs another.
+func (w *switchWalk) addVariants(v *scenario, features []string, name string) {
+	alone := tree.NewMap()
+	for _, other := range w.before.Entries(features...) {
+		if path := slices.Concat(features, []string{other.Key, "enabled"}); other.Key != name {
+			alone = alone.With(tree.NewBool(false), path...)
+			flipped := tree.NewMap().With(tree.NewBool(!isTrue(other.Value.Get("enabled"))), path...)
+			v.variants = append(v.variants, helm.MergeValues(v.old, helm.AsValues(flipped)))
+		}
+	}
+	if v.variants != nil {
+		v.variants = append(v.variants, helm.MergeValues(v.old, helm.AsValues(alone)))
 	}
 }
 

@@ -10,12 +10,12 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// unruledSecrets reads the annotation of a finished package or subchart. A build of this run has judged its own.
+// unruledSecrets reads the annotation of a package and of its subcharts, unless a build of this run has refused them already.
 func (g *gate) unruledSecrets(c candidate) []findings.Finding {
 	var found []findings.Finding
 	for _, chart := range c.pkg.Charts() {
 		entries := chart.Annotations[chartmeta.SecretsWithoutMode]
-		if entries == "" || g.built[g.chartNamed(chart.Name)] != nil {
+		if b := g.built[g.chartNamed(chart.Name)]; entries == "" || b != nil && b.Refusal != nil {
 			continue
 		}
 		for entry := range strings.SplitSeq(entries, ",") {
