@@ -132,7 +132,7 @@ func TestPublishRefusesWhatMustNotShip(t *testing.T) {
 	secret := testenv.WriteFile(t, t.TempDir()+"/secret.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: text}}")
 	job := repo.checkout(t, "refs/tags/v1.0.0")
 	testenv.Must(t, os.Remove(job.Path("chartpack.yaml")))
-	job.Fail("--secret Secret/NAME=MODE", "chartpack", publish(secret, "--name", "db", "--version", "1.0.0")...)
+	job.Fail("[secret-without-mode]", "chartpack", publish(secret, "--name", "db", "--version", "1.0.0")...)
 	expectListed(t, repo.hub)
 	job.Run("chartpack", publish(secret, "--name", "db", "--version", "1.0.0", "--secret", "Secret/db=value")...)
 	expectListed(t, repo.hub, "db-1.0.0")
