@@ -25,6 +25,14 @@ func TestListings(t *testing.T) {
 		"text goes line by line":  {`a: "1\n2\n3"`, `a: "1\n3"`, "~ a:\n    1\n-   2\n    3\n"},
 		"only a newline differs":  {`a: "x y"`, `a: "x y\n"`, "~ a:\n    x y\n+\n"},
 		"a Secret's short data":   {"{kind: Secret, data: {a: eA==}}", "{kind: Secret, stringData: {b: z}}", `- data: {"a": "(hidden)"}` + "\n" + `+ stringData: {"b": "(hidden)"}` + "\n"},
+		"a password in env": {
+			"env: [{name: DB_PASSWORD, value: hunter2}]", "env: [{name: DB_PASSWORD, value: 48291736}]",
+			"~ env[name=DB_PASSWORD].value: (hidden) → (hidden)\n",
+		},
+		"a flag's value": {"args: [--token, plum-harbor-71]", "args: [--token, plum-harbor-72]", "~ args[1]: (hidden) → (hidden)\n"},
+		"a login in a file": {
+			`a: "x\nurl=pg://u:hunter2@db"`, `a: "y\nurl=pg://u:hunter2@db"`, "~ a:\n-   x\n+   y\n    url=pg://u:(hidden)@db\n",
+		},
 		"a Secret within another": {"items: [{kind: Secret, data: {a: eA==}}]", "items: [{kind: Secret, data: {a: eQ==}}]", "~ items[0].data.a: (hidden) → (hidden)\n"},
 	} {
 		if got := listing(t, c[0], c[1]); got != c[2] {

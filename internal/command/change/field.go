@@ -1,4 +1,4 @@
-// Package change shows people how two trees differ, without showing Secret data.
+// Package change shows people how two trees differ, without showing credentials.
 package change
 
 import (

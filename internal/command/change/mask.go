@@ -8,11 +8,12 @@ import (
 	"unicode"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Hidden is shown in place of Secret data.
-const Hidden = "(hidden)"
+// Hidden is shown in place of Secret data and other credentials.
+const Hidden = credential.Hidden
 
 // Shorter Secret data, such as "true" or "admin", turns up by chance in other text.
 const (
@@ -20,16 +21,18 @@ const (
 	shortestPart  = 8
 )
 
-// Mask hides the data of the Secrets that it has seen, wherever that data turns up.
+// Mask hides the Secret data and the other credentials that it has seen, wherever they turn up.
 type Mask struct {
 	// secrets stores each value plain and in base64, longest first.
 	secrets []string
+	known   credential.Known
 }
 
-// Learn remembers the data of every Secret in a tree, be it the root or embedded, as in a list of extra objects.
+// Learn remembers the credentials in a tree, and the data of every Secret, be it the root or embedded.
 func (m *Mask) Learn(root *tree.Node) {
+	m.known.Learn(root)
 	root.Any(func(n *tree.Node) bool {
-		if isSecret(n) {
+		if credential.IsSecret(n) {
 			m.learnSecret(n)
 		}
 		return false
@@ -51,34 +54,50 @@ func (m *Mask) learnSecret(object *tree.Node) {
 	m.secrets = slices.DeleteFunc(slices.Compact(m.secrets), func(secret string) bool { return secret == "" })
 }
 
-func isSecret(object *tree.Node) bool {
-	return object.Str("kind") == "Secret" && cmp.Or(object.Str("apiVersion"), "v1") == "v1"
-}
-
-// Text hides Secret data within a message.
+// Text hides them within a message.
 func (m *Mask) Text(text string) string {
 	for _, secret := range m.secrets {
 		if len(secret) >= shortestPart {
 			text = strings.ReplaceAll(text, secret, Hidden)
 		}
 	}
-	return text
+	return m.known.Text(text)
+}
+
+// Tree hides them in each scalar. Use it on what will be cut short, as Text does not know a part of a credential.
+func (m *Mask) Tree(root *tree.Node) *tree.Node {
+	if root == nil {
+		return nil
+	}
+	return root.Rewrite(func(_ tree.Path, n *tree.Node) (*tree.Node, bool) { return m.scalar(n), true })
+}
+
+func (m *Mask) scalar(n *tree.Node) *tree.Node {
+	if shown := m.Text(n.Text); shown != n.Text {
+		return tree.NewString(shown)
+	}
+	return n
 }
 
 // Object lists the differences between two states of an object.
 func (m *Mask) Object(before, after *tree.Node) []Field {
-	secret := isSecret(before) || isSecret(after)
-	return fields(tree.Diff(before, after), func(path tree.Path, leaf *tree.Node) *tree.Node {
+	secret := credential.IsSecret(before) || credential.IsSecret(after)
+	changes := tree.Diff(before, after)
+	if len(changes) > 0 {
+		m.known.Learn(before)
+		m.known.Learn(after)
+	}
+	return fields(changes, func(path tree.Path, leaf *tree.Node) *tree.Node {
 		key := path[len(path)-1].Key
 		switch {
 		case secret && (path[0].Key == "data" || path[0].Key == "stringData" || key == chartmeta.LastApplied):
 			return tree.NewString(Hidden)
-		case key == "image" || key == "name" || !leaf.Is(tree.String):
+		case key == "image" || key == "name":
 			return leaf
-		case len(leaf.Text) >= shortestWhole && slices.Contains(m.secrets, strings.TrimSpace(leaf.Text)):
+		case leaf.Is(tree.String) && len(leaf.Text) >= shortestWhole && slices.Contains(m.secrets, strings.TrimSpace(leaf.Text)):
 			return tree.NewString(Hidden)
 		}
-		return tree.NewString(m.Text(leaf.Text))
+		return m.scalar(leaf)
 	})
 }
 
@@ -90,7 +109,7 @@ func (m *Mask) Values(before, after *tree.Node) []Field {
 		if leaf.Kind != tree.Bool && (m.overlaps(strings.TrimSpace(leaf.Text)) || namesCredential(path) || isSecretManifest(leaf.Text)) {
 			return tree.NewString(Hidden)
 		}
-		return leaf
+		return m.scalar(leaf)
 	})
 }
 
@@ -131,7 +150,7 @@ func fields(changes []tree.Change, hide func(tree.Path, *tree.Node) *tree.Node) 
 		}
 		return root.Rewrite(func(below tree.Path, n *tree.Node) (*tree.Node, bool) {
 			switch {
-			case isSecret(n):
+			case credential.IsSecret(n):
 				return hideData(n), false
 			case n.Kind >= tree.Map:
 				return n, true

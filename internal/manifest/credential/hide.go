@@ -68,7 +68,7 @@ func (k *Known) Learn(root *tree.Node) {
 			for _, m := range InText(field.Key, text) {
 				k.Add(m.Text)
 			}
-			if role := RoleOf(field.Key); role != Public && !IsTrivial(text) && (role >= Key || !IsWord(text)) {
+			if role := RoleOf(field.Key); role != Public && !IsTrivial(text) && !IsPlaceholder(text) && (role >= Key || !IsWord(text)) {
 				k.Add(text, base64.StdEncoding.EncodeToString([]byte(text)))
 			}
 		}

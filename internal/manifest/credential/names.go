@@ -37,7 +37,7 @@ var (
 	beforeKey    = []string{"api", "access", "private", "encryption", "signing", "master", "license", "licence", "auth", "shared"}
 	beforeSecret = []string{"client", "jwt", "api", "app", "session", "cookie", "signing", "hmac", "shared", "consumer"}
 
-	formatWords = []string{"txt", "pem", "json", "jks", "b", "p", "base", "encoded", "value", "data", "string", "plain"}
+	formatWords = []string{"txt", "pem", "json", "b", "base", "encoded", "value", "data", "string", "plain"}
 	userEndings = []string{"user", "username", "login"}
 	publicWords = []string{
 		"name", "names", "id", "ids", "uid", "ref", "email", "host", "hostname", "hosts", "server", "address", "addr",
@@ -46,6 +46,7 @@ var (
 		"path", "file", "dir", "issuer", "registry", "repository", "image", "method", "provider", "audience", "backend",
 		"algorithm", "scope", "realm", "ttl", "length", "prefix", "header", "field", "label", "selector", "regex",
 		"pattern", "policy", "arn", "env", "crt", "cert", "certificate", "ca", "pub",
+		"png", "jpg", "gif", "ico", "svg", "woff", "html", "css", "js",
 	}
 	// What has one of these words anywhere in its name cannot be used to log in.
 	harmlessWords = []string{"public", "checksum", "hash", "sha", "digest", "fingerprint", "encrypted", "site"}
@@ -76,6 +77,13 @@ func endsInAny(word string, endings []string) bool {
 func RoleOf(name string) Role {
 	name = withoutDomain(name)
 	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return slices.Contains(formatWords, word) })
+	if isStore := strings.HasSuffix(name, ".p12") || strings.HasSuffix(name, ".jks"); isStore {
+		// A store of certificates alone tends to say so.
+		if strings.Contains(name, "trust") || strings.HasPrefix(name, "ca") {
+			return Public
+		}
+		return Secret
+	}
 	if len(words) == 0 {
 		return Unknown
 	}
