@@ -27,6 +27,7 @@ func applyOptions(e explored) (*explored, error) {
 		edited[o] = editor.Apply(o, o, e.home.Name)
 	}
 	e.sampled = replaceObjects(e.sampled, edited)
+	e.dropHashes(editor)
 	if err := e.applyNaming(); err != nil {
 		return nil, err
 	}

@@ -56,7 +56,7 @@ func bindValues(p *plan) (*bound, error) {
 		ChartName: p.name, Home: p.home.Name, NamePrefix: p.kustomization().NamePrefix,
 		Objects: slices.DeleteFunc(slices.Clone(p.objects), func(o rules.SourceObject) bool { return !p.includes(o.Object) }),
 		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Images: p.images, Variables: p.variables,
-		IsTaken: p.isTaken, Keeper: keeper,
+		IsTaken: p.isTaken, Withheld: p.secrets.editor.Withheld(), Keeper: keeper,
 		Naming: p.naming, StarterValues: p.starter.Values(),
 		Siblings:   p.siblings(),
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
@@ -65,6 +65,7 @@ func bindValues(p *plan) (*bound, error) {
 	if err != nil {
 		return nil, err
 	}
+	output.Registry.Conceal(p.secrets.known)
 	return &bound{plan: p, Output: output, keeper: keeper, solvers: proposeProfileValues(p, output)}, nil
 }
 

@@ -1,84 +1,33 @@
 package generate
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
-	"github.com/chartpack/chartpack/internal/generate/combination"
-	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/secretcopy"
-	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/object"
-	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// withheld is the Secret data that must be nowhere in the package.
-type withheld struct {
-	finder *secretcopy.Finder
-	// possible are the places in objects that may have a copy.
-	possible []string
+// copyFinding says that place has withheld data.
+func copyFinding(o *object.Object, place string, found secretcopy.Copy) findings.Finding {
+	f := findings.SecretCopy.About(o, place, "%s").Fix("have the workload read the Secret, as with secretKeyRef and $(NAME), " +
+		"or give a Secret that has a copy the same mode")
+	f.Before = "the key " + found.Of.Key + " of " + found.Of.Owner + " must not ship, but has a copy in "
+	return f
 }
 
-// withhold fails if the configured objects have a copy of data whose mode is value or omit. It returns nil if no data has such a mode.
-func (e *explored) withhold(all []configure.SecretData) (*withheld, error) {
-	var data, kept []secretcopy.Data
-	for _, d := range all {
-		one := secretcopy.Data{Secret: d.Secret, Owner: secretName(d), Key: d.Key, Text: d.Text}
-		switch d.Mode {
-		case configure.Value, configure.Omit:
-			data = append(data, one)
-		case configure.Keep:
-			kept = append(kept, one)
-		}
+// noteCopy keeps the text from being reported again, and out of comments.
+func (u *secretUse) noteCopy(found secretcopy.Copy) {
+	if u.copied = append(u.copied, found.Of); found.Text != "" {
+		u.reported = append(u.reported, found.Text)
+		u.known.Add(found.Text)
 	}
-	if len(data) == 0 {
-		return nil, nil
-	}
-	finder, replacements := secretcopy.New(data, e.allObjects()), e.replacements()
-	for _, d := range kept {
-		finder.Allow(d)
-	}
-	var copies []secretcopy.Copy
-	searched := map[object.ID][]*object.Object{}
-	search := func(objects []*object.Object, within string) {
-		for _, o := range objects {
-			if slices.ContainsFunc(searched[o.ID], func(other *object.Object) bool { return tree.Equal(other.Tree, o.Tree) }) {
-				continue
-			}
-			searched[o.ID] = append(searched[o.ID], o)
-			for _, found := range finder.InObject(o, replacements) {
-				// A copy that a feature or a profile merely inherits is named once.
-				if !slices.Contains(copies, found) {
-					found.Place += within
-					copies = append(copies, found)
-				}
-			}
-		}
-	}
-	builds := e.sampled
-	search(builds[0].Objects, "")
-	for _, build := range builds {
-		if build.On.Len() == 1 {
-			search(build.Objects, ", with the feature "+e.opts.Features.Describe(build.On)+",")
-		}
-	}
-	for _, p := range e.profiles {
-		search(p.Wanted(), ", in the profile "+p.Name+",")
-	}
-	// Some copies take several features, but most builds would only repeat what is found by now.
-	if likely, _ := secretcopy.Sort(copies); len(likely) == 0 {
-		search(combination.Distinct(builds), "")
-		for _, p := range e.profiles {
-			search(combination.Distinct(p.WantedBuilds()), ", in the profile "+p.Name+",")
-		}
-	}
-	possible, err := refuseCopies(copies)
-	return &withheld{finder, possible}, err
 }
 
 // replacements reads those of the source, the overlays and the components. Kustomize leaves no trace of them in what it builds.
@@ -108,48 +57,41 @@ func (e *explored) replacements() []secretcopy.Replacement {
 	return found
 }
 
-// searchFiles fails if one of the chart's files has a copy of withheld data, and returns those that may.
-// The objects' own files are left out, as withhold has searched the objects.
-func (s *solved) searchFiles(files []helm.File) (possible []string, err error) {
-	if s.secrets.withheld == nil {
-		return nil, nil
-	}
-	var copies []secretcopy.Copy
-	finder := s.secrets.withheld.finder
-	for _, file := range files {
-		var own []secretcopy.Copy
-		if place, text := s.starter.Origin(file.Path); place != "" && !s.isCRDChart {
-			own = finder.InFile(place, text, true)
-		}
-		copies = append(copies, own...)
-		if !s.objectFiles[file.Path] && !slices.ContainsFunc(own, func(c secretcopy.Copy) bool { return c.Likely }) {
-			copies = append(copies, finder.InFile(s.name+"/"+file.Path, file.Data, false)...)
-		}
-	}
-	return refuseCopies(copies)
-}
-
-const copyRemedy = "Have the workload read the Secret instead, as with secretKeyRef and $(NAME); give a Secret that has a copy the same mode; " +
-	"or, if the data is not secret, move it out of the Secret or give that Secret the mode keep"
-
-func refuseCopies(copies []secretcopy.Copy) (possible []string, err error) {
-	likely, possible := secretcopy.Sort(copies)
-	if len(likely) > 0 {
-		return nil, fmt.Errorf("the chart would contain copies of Secret data whose mode is value or omit:\n  %s\n%s", briefLines(likely), copyRemedy)
-	}
-	return possible, nil
-}
-
-func (r reporter) reportPossibleCopies(charts []*proven) {
-	if r.secrets.withheld == nil {
+// searchFiles finds the copies of withheld data in the chart's files, but for the objects' own.
+func (u *secretUse) searchFiles(chart *proven) {
+	if u.finder == nil {
 		return
 	}
-	possible := slices.Clone(r.secrets.withheld.possible)
-	for _, chart := range charts {
-		possible = append(possible, chart.possibleCopies...)
+	report := func(file, place string, copies []secretcopy.Copy) {
+		// The target outlives the version of a subchart.
+		for _, s := range chart.subcharts {
+			file = strings.Replace(file, "-"+s.chart.Metadata().Version+".tgz", "-*.tgz", 1)
+		}
+		for _, found := range copies {
+			within := ""
+			if found.Place != "" {
+				within = " (in " + found.Place + ")"
+			}
+			u.add(copyFinding(nil, u.finder.Hide(place)+within, found).InFile(u.finder.Hide(file)))
+			u.noteCopy(found)
+		}
 	}
-	if len(possible) > 0 {
-		r.warnf("the chart may contain copies of Secret data whose mode is value or omit:\n  %s\n"+
-			"If it is there by chance, change the data in the source, which the chart does not use. %s", briefLines(possible), copyRemedy)
+	for _, file := range chart.built.Files {
+		if place, text := chart.starter.Origin(file.Path); place != "" && !chart.isCRDChart {
+			report(file.Path, place, u.finder.InFile(file.Path, text, true))
+		}
+	}
+	for _, file := range chart.built.Files {
+		if chart.objectFiles[file.Path] {
+			continue
+		}
+		// The values and the helpers repeat parts of the objects and of the starter, whose own findings stand for them.
+		hasOwnText := file.Path == "Chart.yaml" || strings.HasSuffix(file.Path, ".tgz")
+		if place, _ := chart.starter.Origin(file.Path); place != "" && hasOwnText {
+			continue
+		}
+		report(file.Path, chart.name+"/"+file.Path, slices.DeleteFunc(u.finder.InFile(file.Path, file.Data, false), func(c secretcopy.Copy) bool {
+			return !hasOwnText && slices.Contains(u.copied, c.Of)
+		}))
 	}
 }

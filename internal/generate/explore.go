@@ -26,12 +26,11 @@ type explored struct {
 	// sampled are the source's builds that templates are made from, the one without features first.
 	sampled []combination.Build
 	// limits are the combinations that the chart refuses, besides the declared conflicts.
-	limits             combination.Limits
-	profiles           []*profile.Profile
-	images             *image.Finder
-	variables          *variables.Set
-	secretsWithoutMode []string
-	secrets            secretUse
+	limits    combination.Limits
+	profiles  []*profile.Profile
+	images    *image.Finder
+	variables *variables.Set
+	secrets   secretUse
 	// naming is nil unless names follow the release. Then beforeNaming is sampled without its labels, selectors and fields.
 	naming       *naming.Plan
 	beforeNaming []combination.Build

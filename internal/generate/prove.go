@@ -25,8 +25,6 @@ type proven struct {
 	*solved
 	built        *Chart
 	lintWarnings []helm.LintWarning
-	// possibleCopies are the files that may have a copy of withheld Secret data.
-	possibleCopies []string
 	// inOtherRelease is what a render under another release name showed.
 	inOtherRelease []findings.Finding
 }
@@ -39,9 +37,6 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 	}
 	built := &Chart{Name: s.name, Version: s.opts.Version, AppVersion: s.appVersion(), Files: files}
 	result := &proven{solved: s, built: built}
-	if result.possibleCopies, err = s.searchFiles(files); err != nil {
-		return nil, err
-	}
 	var tasks []func() error
 	for _, build := range s.sampled {
 		tasks = append(tasks, func() error { return s.proveBuild(build) })

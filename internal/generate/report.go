@@ -10,7 +10,6 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/combination"
-	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/variant"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
@@ -32,14 +31,6 @@ type reporter struct {
 
 func (r reporter) add(found ...findings.Finding) { *r.found = append(*r.found, found...) }
 
-func (r reporter) notef(format string, arguments ...any) {
-	r.result.Notes = append(r.result.Notes, textfmt.Redact(fmt.Sprintf(format, arguments...)))
-}
-
-func (r reporter) warnf(format string, arguments ...any) {
-	r.result.Warnings = append(r.result.Warnings, textfmt.Redact(fmt.Sprintf(format, arguments...)))
-}
-
 // report returns the charts, with what their maintainer should know.
 func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	main := charts[len(charts)-1]
@@ -59,10 +50,11 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	r.reportVariables()
 	r.reportChoices()
 	r.reportRefusals()
-	r.reportSecrets(charts)
+	if err := r.reportSecrets(charts); err != nil {
+		return nil, err
+	}
 	r.reportStarter()
 	r.reportDoubtfulImages()
-	r.reportSecretNames()
 	r.reportImages()
 	var deciding variant.Switches
 	for _, chart := range charts {
@@ -96,6 +88,7 @@ func (r reporter) word(accepted *findings.Accepted) error {
 	}
 	var notes, refused []findings.Finding
 	for _, f := range *r.found {
+		f = r.secrets.withoutCredentials(f)
 		finding := Finding{Code: f.Code.Name, Text: f.Text(), Level: string(f.Code.Level), Target: f.Target()}
 		if f.Object != nil {
 			finding.Object = f.Object.String()
@@ -155,33 +148,12 @@ func (r reporter) reportLikelyReferences() {
 	}
 }
 
-func briefLines(lines []string) string {
-	if len(lines) > listed {
-		lines = append(lines[:listed:listed], fmt.Sprintf("and %d more", len(lines)-listed))
-	}
-	return strings.Join(lines, "\n  ")
-}
-
 // reportChoices points out what the maintainer should decide.
 func (r reporter) reportChoices() {
-	if len(r.secretsWithoutMode) > 0 {
-		r.warnf("the chart contains the data of %s, for anyone who can download it, and publish will refuse it. "+
-			"Decide with --secret %s=keep, =value (asked for at install) or =omit, or under secrets in chartpack.yaml",
-			textfmt.Brief(r.secretsWithoutMode, listed), r.secretsWithoutMode[0])
-	}
 	for _, target := range slices.Sorted(maps.Keys(r.result.ClashingKeys)) {
 		key := r.result.ClashingKeys[target]
 		r.add(findings.KeysUnpinned.About(nil, target+": "+key, "these objects' values keys clashed, and may move as objects come and go: %s").
 			Fix("pin them under keys in chartpack.yaml, as init does").Settle("keys", target, tree.Spell(key)))
-	}
-}
-
-func (r reporter) reportSecretNames() {
-	for _, o := range r.objects {
-		if configure.HasPlaceholderValues(o.Object) && o.Name != o.BaseName {
-			r.notef("the name of %s ends in a hash of its data, against which a guess can be tested; "+
-				"if that data is real, set disableNameSuffixHash on its generator", o)
-		}
 	}
 }
 

@@ -4,25 +4,33 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/configure"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/profile"
+	"github.com/chartpack/chartpack/internal/generate/secretcopy"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// secretUse is what the modes make of the Secrets' data.
+// secretUse is what the modes make of the Secrets' data, and what other credentials the objects have.
 type secretUse struct {
-	// ofProfilesWithoutMode has the entries of chartmeta.SecretsWithoutMode for data that overlays bring.
-	ofProfilesWithoutMode []string
-	// keptOfFeatures names the kept Secrets whose data a feature changes, each with that feature.
-	keptOfFeatures []string
-	// withheld is nil unless some data has the mode value or omit.
-	withheld *withheld
+	editor *configure.Editor
+	// withoutMode has the entries of chartmeta.SecretsWithoutMode.
+	withoutMode []string
+	found       []findings.Finding
+	// finder is nil unless some data must stay out of the chart.
+	finder *secretcopy.Finder
+	// copied has the data of which the objects have a copy.
+	copied []secretcopy.Data
+	// kept is the data that ships by the maintainer's choice, and reported the text that a finding stands for already.
+	kept, reported []string
+	// known has the credentials that the chart may contain, and that its comments and README must not repeat.
+	known *credential.Known
 }
 
 func (o Options) checkProfileSecrets() error {
@@ -53,16 +61,79 @@ func (e *explored) configureProfile(p *profile.Profile, editor *configure.Editor
 	return configured, editor.CheckProfileSecrets()
 }
 
-// accountForSecrets checks, and records, what the editor has made of the Secrets' data.
-func (e *explored) accountForSecrets(editor *configure.Editor) (err error) {
-	data := editor.SecretData()
-	e.secretsWithoutMode, e.secrets.ofProfilesWithoutMode = secretsWithoutMode(data)
-	e.secrets.keptOfFeatures = e.keptOfFeatures(editor)
-	e.secrets.withheld, err = e.withhold(data)
-	return err
+// dropHashes takes the hashes of withheld data out of every build.
+func (e *explored) dropHashes(editor *configure.Editor) {
+	withheld := editor.Withheld()
+	if len(withheld) == 0 {
+		return
+	}
+	unhasher, edited := configure.NewUnhasher(withheld, e.allObjects()), map[*object.Object]*object.Object{}
+	for _, o := range combination.Distinct(e.sampled) {
+		edited[o] = unhasher.Apply(o)
+	}
+	e.sampled = replaceObjects(e.sampled, edited)
+	for i, p := range e.profiles {
+		e.profiles[i] = p.Edited(func(o *object.Object, _ string) *object.Object { return unhasher.Apply(o) })
+	}
 }
 
-// secretName is how messages, and the config that they propose, name the Secret of some data.
+// accountForSecrets records what the editor has made of the Secrets' data, and searches the objects for credentials.
+func (e *explored) accountForSecrets(editor *configure.Editor) error {
+	accepted, err := findings.NewAccepted(e.scope, e.opts.Accept)
+	if err != nil {
+		return fmt.Errorf("accept: %w", err)
+	}
+	use := &e.secrets
+	use.editor, use.known = editor, &credential.Known{}
+	var withheld []secretcopy.Data
+	all := editor.SecretData()
+	for _, data := range all {
+		isKept := data.Mode == configure.Keep
+		if data.Mode == "" {
+			f := e.withoutMode(data, all)
+			use.withoutMode, isKept = append(use.withoutMode, secretName(data)), accepted.Silences(f)
+			use.add(f)
+		}
+		// Data with no mode counts as withheld, so that the lines which give it one bring no new errors.
+		if isKept {
+			use.kept = append(use.kept, data.Text)
+		} else {
+			withheld = append(withheld, secretcopy.Data{Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash})
+		}
+	}
+	if len(withheld) > 0 {
+		use.finder = secretcopy.New(withheld, e.allObjects())
+	}
+	for _, w := range editor.Withheld() {
+		if name := "Secret/" + w.Secret.BaseName; configure.NameHash(w.Secret) != "" {
+			use.add(findings.SecretHashDropped.About(object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name")), name,
+				"the name of %s has no generator's hash in the chart, as a guess at the data could be tested against it"))
+		}
+	}
+	e.noteKeptOfFeatures()
+	e.searchObjects()
+	e.searchAliases()
+	for _, found := range credential.In(e.starter.Values()) {
+		use.known.Add(found.Text)
+	}
+	// The starter's Secrets are known only once it has been rendered.
+	if e.starter.HasOwnLogic() {
+		return nil
+	}
+	return editor.CheckSecretTargets(nil)
+}
+
+// add leaves out a finding that only repeats another.
+func (u *secretUse) add(f findings.Finding) {
+	if !slices.ContainsFunc(u.found, func(other findings.Finding) bool {
+		return other.Subject == f.Subject && other.Wording == f.Wording && other.Setting == f.Setting &&
+			(f.Object == nil || other.Object != nil && other.Object.Namespace == f.Object.Namespace)
+	}) {
+		u.found = append(u.found, f)
+	}
+}
+
+// secretName is how messages name the Secret of some data.
 func secretName(data configure.SecretData) string {
 	if data.Profile != "" {
 		return chartmeta.ProfileSecret("Secret/"+data.Secret.BaseName, data.Profile)
@@ -70,31 +141,32 @@ func secretName(data configure.SecretData) string {
 	return "Secret/" + data.Secret.BaseName
 }
 
-// secretsWithoutMode names the Secrets of the source, and those of profiles, whose data has no mode.
-func secretsWithoutMode(all []configure.SecretData) (ofSource, ofProfiles []string) {
-	for _, data := range all {
-		if data.Mode == "" && data.Profile == "" {
-			ofSource = append(ofSource, secretName(data))
-		} else if data.Mode == "" {
-			ofProfiles = append(ofProfiles, secretName(data))
-		}
+func (e *explored) withoutMode(data configure.SecretData, all []configure.SecretData) findings.Finding {
+	const modes = "value (asked for at install), keep (shipped) or omit (left out)"
+	target := "Secret/" + data.Secret.BaseName
+	// The line must not overrule the mode of a namesake.
+	if namespace := e.scope.NamespaceOf(data.Secret.ID); slices.ContainsFunc(all, func(other configure.SecretData) bool {
+		return other.Mode != "" && other.Secret.BaseName == data.Secret.BaseName && e.scope.NamespaceOf(other.Secret.ID) != namespace
+	}) {
+		target = namespace + "/" + target
 	}
-	slices.Sort(ofSource)
-	slices.Sort(ofProfiles)
-	return slices.Compact(ofSource), slices.Compact(ofProfiles)
+	f := findings.SecretWithoutMode.About(data.Secret, secretName(data), "anyone who can download the chart could read the data of %s")
+	if data.Profile != "" {
+		return f.Fix("what an overlay adds or changes needs a mode of its own: "+modes).Settle("profileSecrets", data.Profile, target, configure.Value)
+	}
+	return f.Fix("give it the mode "+modes+", as in --secret Secret/NAME=value").Settle("secrets", target, configure.Value)
 }
 
-// keptOfFeatures finds the kept data that is there only with a feature on. Whoever wrote the mode may not have thought of it.
-func (e *explored) keptOfFeatures(editor *configure.Editor) []string {
-	var found []string
+// noteKeptOfFeatures finds the kept data that is there only with a feature on. Whoever wrote the mode may not have thought of it.
+func (e *explored) noteKeptOfFeatures() {
 	for _, build := range e.sampled {
 		for _, o := range build.Objects {
-			if build.On.Len() == 1 && configure.HasData(o) && editor.SecretMode(o) == configure.Keep && !hasSameData(e.sampled[0], o) {
-				found = append(found, fmt.Sprintf("Secret/%s (%s)", o.BaseName, e.opts.Features.Describe(build.On)))
+			if build.On.Len() == 1 && configure.HasData(o) && e.secrets.editor.SecretMode(o) == configure.Keep && !hasSameData(e.sampled[0], o) {
+				e.secrets.add(findings.FeatureSecretKept.About(o, fmt.Sprintf("Secret/%s (%s)", o.BaseName, e.opts.Features.Describe(build.On)),
+					"the mode keep also ships the data that these features bring: %s").Fix("if that is real, use the mode value"))
 			}
 		}
 	}
-	return found
 }
 
 func hasSameData(build combination.Build, secret *object.Object) bool {
@@ -104,15 +176,23 @@ func hasSameData(build combination.Build, secret *object.Object) bool {
 	})
 }
 
-// reportSecrets points out the data that is in the chart though the maintainer may not mean it to be.
-func (r reporter) reportSecrets(charts []*proven) {
-	if entries := r.secrets.ofProfilesWithoutMode; len(entries) > 0 {
-		r.warnf("the chart contains the data of %s, for anyone who can download it, and publish will refuse it. "+
-			"What an overlay adds or changes needs a mode of its own: set %q on this chart in chartpack.yaml, "+
-			"with value (asked for at install), keep or omit", textfmt.Brief(entries, listed), chartmeta.ProfileSecretsSetting(entries, configure.Value))
+// reportSecrets adds what would put a credential in a package, from the objects and from the other files.
+func (r reporter) reportSecrets(charts []*proven) error {
+	use := &r.secrets
+	for _, chart := range charts {
+		use.searchFiles(chart)
 	}
-	if kept := r.secrets.keptOfFeatures; len(kept) > 0 {
-		r.notef("the mode keep also ships the data that these features bring: %s", strings.Join(kept, ", "))
+	err := use.searchStarter(charts[len(charts)-1])
+	r.add(use.found...)
+	return err
+}
+
+// withoutCredentials hides them in a finding that quotes the source. Those about credentials show none.
+func (u *secretUse) withoutCredentials(f findings.Finding) findings.Finding {
+	if !slices.Contains(u.found, f) {
+		for _, text := range []*string{&f.Subject, &f.Before, &f.After, &f.Remedy} {
+			*text = u.known.Text(*text)
+		}
 	}
-	r.reportPossibleCopies(charts)
+	return f
 }

@@ -126,7 +126,7 @@ func withSubchartPlaceholderValues(placeholderValues *tree.Node, subcharts []sub
 
 // allSecretsWithoutMode lists the Secrets, the subcharts' too, whose data nobody chose to ship.
 func (e *explored) allSecretsWithoutMode() []string {
-	secrets := slices.Concat(e.secretsWithoutMode, e.secrets.ofProfilesWithoutMode)
+	secrets := slices.Clone(e.secrets.withoutMode)
 	for _, s := range e.subcharts {
 		secrets = append(secrets, s.SecretsWithoutMode...)
 	}

@@ -199,7 +199,7 @@ func TestAProfileKeepsAskedForDataOut(t *testing.T) {
 		}
 	}
 	b.expectRefusal(b.file("values-dev.yaml"), "secrets.db.stringData.password is required")
-	wantText(t, b.messages(), "ends in a hash of its data", "also set secrets.db.stringData.password")
+	wantText(t, b.messages(), "[secret-hash-dropped]", "also set secrets.db.stringData.password")
 }
 
 func TestOnlyWhatIsOnByDefaultIsSaidToBeRequired(t *testing.T) {

@@ -38,19 +38,19 @@ func TestACopyOfWithheldDataFailsTheBuild(t *testing.T) {
 		file, text string
 		opts       chart.Options
 	}{
-		"ConfigMap/env data.url has the key password of Secret/db": {
+		"password of Secret/db must not ship, but has a copy in ConfigMap/env data.url": {
 			file: "base/app.yaml", text: "{apiVersion: v1, kind: ConfigMap, metadata: {name: env}, data: {url: 'x://a:correct%2Dhorse@db'}}",
 		},
-		"data.a, with the feature extra,": {file: "extra/kustomization.yaml", text: component("configMapGenerator: [{name: extra, literals: [a=correct-horse]}]")},
-		"data.user, with the feature extra, has the key user": {file: "extra/kustomization.yaml", text: component(
+		"with the feature extra, the key password": {file: "extra/kustomization.yaml", text: component("configMapGenerator: [{name: extra, literals: [a=correct-horse]}]")},
+		"with the feature extra, the key user": {file: "extra/kustomization.yaml", text: component(
 			"replacements: [{source: {kind: Secret, name: db, fieldPath: data.user}, targets: [{select: {name: env}, fieldPaths: [data.user]}]}]")},
-		"data.a, in the profile prod,": {file: "prod/kustomization.yaml", text: "{resources: [../base], configMapGenerator: [{name: more, literals: [a=correct-horse]}]}"},
+		"with the profile prod, the key password": {file: "prod/kustomization.yaml", text: "{resources: [../base], configMapGenerator: [{name: more, literals: [a=correct-horse]}]}"},
 		"CustomResourceDefinition/widgets.example.com spec.versions": {
 			file: "base/app.yaml", text: strings.Replace(widgetCRD, "How large it is.", "correct-horse", 1), opts: chart.Options{CRDs: chart.CRDsChart},
 		},
-		"README.md has the key password of Secret/db in the profile prod": {file: "starter/README.md", text: "Use battery-staple."},
-		"demo/Chart.yaml has":    {file: "unused", opts: chart.Options{Metadata: chart.Metadata{Description: "correct-horse"}}},
-		"sub-1.2.3.tgz, in sub/": {file: "unused", opts: chart.Options{Dependencies: []chart.Dependency{{Built: subchart.Result}}}},
+		"Secret/db in the profile prod must not ship": {file: "starter/README.md", text: "Use battery-staple."},
+		"in demo/Chart.yaml":                          {file: "unused", opts: chart.Options{Metadata: chart.Metadata{Description: "correct-horse"}}},
+		"sub-1.2.3.tgz (in sub/":                      {file: "unused", opts: chart.Options{Dependencies: []chart.Dependency{{Built: subchart.Result}}}},
 	} {
 		for _, mode := range []chart.SecretMode{chart.SecretValue, chart.SecretOmit} {
 			test.opts.Secrets = secretModes("Secret/db", mode)
@@ -65,18 +65,14 @@ func TestACopyOfWithheldDataFailsTheBuild(t *testing.T) {
 
 func TestCommonTextIsNotACopy(t *testing.T) {
 	opts := chart.Options{Secrets: secretModes("Secret/db", chart.SecretValue)}
-	result, err := secretProject(t, nil, opts)
-	if err != nil || len(result.Warnings) > 0 {
-		t.Fatalf("got %v and %+v", err, result)
-	}
-	result, err = secretProject(t, map[string]string{
+	for _, changes := range []map[string]string{nil, {
 		"base/kustomization.yaml": "{resources: [app.yaml], secretGenerator: [{name: db, literals: [password=changeme]}]}",
 		"starter/values.yaml":     "cachePassword: changeme",
-	}, opts)
-	if err != nil {
-		t.Fatal(err)
+	}} {
+		if _, err := secretProject(t, changes, opts); err != nil {
+			t.Error(err)
+		}
 	}
-	wantText(t, strings.Join(result.Warnings, "\n"), "may contain copies", "values.yaml has the key password of Secret/db")
 }
 
 func TestAnOverlaysDataNeedsAModeOfItsOwn(t *testing.T) {
@@ -96,13 +92,12 @@ func TestAnOverlaysDataNeedsAModeOfItsOwn(t *testing.T) {
 		}
 		return b
 	}
-	b, err := with(chart.SecretKeep, nil)
-	if err != nil || !slices.Equal(b.UnruledSecrets, []string{"Secret/db in the profile prod", "Secret/new in the profile prod"}) {
-		t.Fatalf("got %v and %+v", err, b.Result)
-	}
-	wantText(t, b.messages(), "features bring: Secret/mail (extra)", "profileSecrets: {prod: {Secret/db: value, Secret/new: value}}")
+	_, err := with(chart.SecretKeep, nil)
+	stopped := refused(t, err, "staple", "only-in-prod")
+	wantConfig(t, stopped, "profileSecrets:", "  prod:", "    Secret/db: value", "    Secret/new: value")
+	wantText(t, strings.Join(stopped.Result.Notes, "\n"), "features bring: Secret/mail (extra)", "[feature-secret-kept]")
 
-	b = must(chart.SecretKeep, chart.SecretValue)
+	b := must(chart.SecretKeep, chart.SecretValue)
 	b.expect("", fields{"Secret/new": "absent"})
 	b.expectRefusal(b.file("values-prod.yaml"), "is required")
 	b.expect(b.file("values-prod.yaml")+"secrets: {db: {stringData: {password: a}}, new: {stringData: {token: b}}}", fields{
@@ -119,7 +114,7 @@ func TestAnOverlaysDataNeedsAModeOfItsOwn(t *testing.T) {
 	wantError(t, err, "profileSecrets.prod", "Secret/nwe")
 }
 
-func TestTextThatAnotherSecretKeepsOnlyWarns(t *testing.T) {
+func TestTextThatAnotherSecretKeepsIsACopy(t *testing.T) {
 	const secrets = `resources: [app.yaml]
 secretGenerator: [{name: db, literals: [password=correct-horse]}, {name: session, literals: [key=%s]}]
 `
@@ -128,19 +123,16 @@ secretGenerator: [{name: db, literals: [password=correct-horse]}, {name: session
 			chart.Options{Secrets: append(secretModes("Secret/db", chart.SecretValue), session...)})
 	}
 	same, keep := fmt.Sprintf(secrets, "correct-horse"), chart.SecretRule{Target: "Secret/session", Mode: chart.SecretKeep}
-	result, err := with(same, keep)
-	if err != nil {
-		t.Fatal(err)
-	}
-	wantText(t, strings.Join(result.Warnings, "\n"), "data.key has the key password of Secret/db, whose text Secret/session ships by its mode keep")
-	if result, err = with(same, chart.SecretRule{Target: "Secret/session", Mode: chart.SecretOmit}); err != nil || len(result.Warnings) > 0 {
-		t.Errorf("withheld in both: got %v and %+v", err, result)
+	_, err := with(same, keep)
+	wantConfig(t, refused(t, err, "horse"), "accept:", "  - {code: secret-copy, target: Secret/session}")
+	if _, err = with(same, chart.SecretRule{Target: "Secret/session", Mode: chart.SecretOmit}); err != nil {
+		t.Errorf("withheld in both: %v", err)
 	}
 	_, err = with(same)
-	wantError(t, err, "would contain copies", "data.key has the key password of Secret/db")
+	wantConfig(t, refused(t, err, "horse"), "secrets:", "  Secret/session: value")
 	_, err = with(fmt.Sprintf(secrets, "other")+
 		"replacements: [{source: {kind: Secret, name: db, fieldPath: data.password}, targets: [{select: {name: session}, fieldPaths: [data.key]}]}]", keep)
-	wantError(t, err, "would contain copies", "data.key has the key password of Secret/db")
+	wantError(t, err, "the key password of Secret/db", "copy in Secret/session data.key")
 }
 
 func TestAKeyThatOnlySomeVariantsRequireOverridesTheOthers(t *testing.T) {

@@ -306,8 +306,9 @@ func TestSecretModes(t *testing.T) {
 			t.Errorf("%s contains the Secret's data", file.Path)
 		}
 	}
-	asked.expectRefusal("", "secrets.db.stringData.password is required", "secrets.db.create=false")
-	asked.expect("secrets: {db: {stringData: {password: 1000000, more: x}}}", fields{"Secret/db stringData": `{password: "1000000", more: x}`})
+	asked.expectRefusal("secrets: {db: {stringData: {later: y}}}", "secrets.db.stringData.password is required", "secrets.db.create=false")
+	asked.expect("secrets: {db: {stringData: {password: 1000000, later: a, more: x}}}",
+		fields{"Secret/db stringData": `{password: "1000000", later: a, more: x}`})
 	asked.expect("secrets: {db: {create: false}}", fields{"Secret/db": "absent"})
 }
 

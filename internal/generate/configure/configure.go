@@ -73,7 +73,7 @@ func (e *Editor) Apply(o, knownAs *object.Object, home string) *object.Object {
 	if IsHomeNamespace(o, home) {
 		return nil
 	}
-	if o = e.withSecretModes(o, knownAs); o == nil {
+	if o = e.withSecretModes(o, knownAs, home); o == nil {
 		return nil
 	}
 	for _, a := range e.annotations {

@@ -4,9 +4,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -36,9 +38,18 @@ func (e *Editor) SetSecretMode(text, mode string) error {
 	if err != nil {
 		return fmt.Errorf("secrets: %w", err)
 	}
-	target = target.In(e.scope)
-	e.secrets = append(e.secrets, secretRule{target, mode})
-	return checkSelectsSecret("secrets", target, e.all)
+	e.secrets = append(e.secrets, secretRule{target.In(e.scope), mode})
+	return nil
+}
+
+// CheckSecretTargets fails if a target matches no Secret, of the source or among the starter's.
+func (e *Editor) CheckSecretTargets(ofStarter []*object.Object) error {
+	for _, rule := range e.secrets {
+		if err := checkSelectsSecret("secrets", rule.target, slices.Concat(e.all, ofStarter)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func checkMode(setting, target, mode string) error {
@@ -62,13 +73,15 @@ func checkSelectsSecret(setting string, target object.Target, objects []*object.
 func isSecret(o *object.Object) bool { return o.GroupKind() == kinds.Secret }
 
 // SecretMode returns the mode of o, or "" if there is none.
-func (e *Editor) SecretMode(o *object.Object) string {
+func (e *Editor) SecretMode(o *object.Object) string { return e.secretRuleOf(o).mode }
+
+func (e *Editor) secretRuleOf(o *object.Object) secretRule {
 	for _, rule := range slices.Backward(e.secrets) {
 		if isSecret(o) && rule.target.Matches(o) {
-			return rule.mode
+			return rule
 		}
 	}
-	return ""
+	return secretRule{}
 }
 
 // HasData reports whether o is a Secret that is not empty.
@@ -113,6 +126,8 @@ type SecretData struct {
 	Key, Text string
 	// Profile is empty unless an overlay brings the data, and Mode is empty if it has none.
 	Profile, Mode string
+	// NameHash is what a generator made of it, if the data is withheld.
+	NameHash string
 }
 
 // SecretData returns all the data that the editor, and those of its profiles, have seen.
@@ -124,11 +139,12 @@ func (e *Editor) SecretData() []SecretData {
 
 type seenData struct {
 	sync.Mutex
-	data []SecretData
+	data     []SecretData
+	withheld []Withheld
 }
 
 // withSecretModes returns o without the data that must stay out of the chart, or nil if all of it must.
-func (e *Editor) withSecretModes(o, knownAs *object.Object) *object.Object {
+func (e *Editor) withSecretModes(o, knownAs *object.Object, home string) *object.Object {
 	e.seen.Lock()
 	defer e.seen.Unlock()
 	if e.overlay != nil {
@@ -148,20 +164,39 @@ func (e *Editor) withSecretModes(o, knownAs *object.Object) *object.Object {
 			record.Profile, record.Mode = e.overlay.profile, mode
 		}
 		if record.Mode == Value || record.Mode == Omit {
-			askedFor = append(askedFor, data.key)
+			askedFor, record.NameHash = append(askedFor, data.key), NameHash(o)
 		}
 		// The source's own editor records the source's data.
 		if (e.overlay == nil || record.Profile != "") && !slices.Contains(e.seen.data, record) {
 			e.seen.data = append(e.seen.data, record)
 		}
 	}
+	if len(askedFor) > 0 && !slices.ContainsFunc(e.seen.withheld, func(w Withheld) bool { return w.Secret.ID == o.ID }) {
+		e.seen.withheld = append(e.seen.withheld, Withheld{o, home})
+	}
 	switch {
 	case mode == Omit:
 		return nil
-	case mode == Value || len(askedFor) > 0:
+	case mode == Value:
+		return withPlaceholderValues(o, append(askedFor, e.blanksToAskFor(o, knownAs)...))
+	case len(askedFor) > 0:
 		return withPlaceholderValues(o, askedFor)
 	}
 	return o
+}
+
+// blanksToAskFor returns the empty keys of a Secret with the mode value. A wildcard may also match a Secret
+// that is all empty because a program fills it, as with a certificate. There only a password or a token is asked for.
+func (e *Editor) blanksToAskFor(o, knownAs *object.Object) []string {
+	isMeant := HasData(o) || !strings.ContainsAny(e.secretRuleOf(knownAs).target.String(), "*?")
+	var keys []string
+	for _, field := range secretData(o) {
+		hasData := slices.ContainsFunc(entriesOf(o), func(data entry) bool { return data.key == field.Key })
+		if !hasData && (isMeant || credential.RoleOf(field.Key) >= credential.Token) {
+			keys = append(keys, field.Key)
+		}
+	}
+	return keys
 }
 
 func withPlaceholderValues(o *object.Object, keys []string) *object.Object {

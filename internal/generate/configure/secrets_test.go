@@ -71,10 +71,14 @@ func TestTheLastModeWinsAndBadOnesAreRefused(t *testing.T) {
 	if got := shipped(editor.Apply(secret, secret, "home")); got != ":?" || editor.Apply(other, other, "home") == nil {
 		t.Errorf("the Secret has %s, or the ConfigMap is left out", got)
 	}
+	set := func(target, mode string) error {
+		editor := New([]*object.Object{secret, other}, object.Scope{})
+		return cmp.Or(editor.SetSecretMode(target, mode), editor.CheckSecretTargets(nil))
+	}
 	for want, err := range map[string]error{
-		"use keep, value or omit": editor.SetSecretMode("Secret/db", "hide"),
-		"is not a Secret":         editor.SetSecretMode("ConfigMap/env", Keep),
-		"Secret/absent":           editor.SetSecretMode("Secret/absent", Keep),
+		"use keep, value or omit": set("Secret/db", "hide"),
+		"is not a Secret":         set("ConfigMap/env", Keep),
+		"Secret/absent":           set("Secret/absent", Keep),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

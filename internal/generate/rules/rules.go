@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/combination"
+	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/naming"
 	"github.com/chartpack/chartpack/internal/generate/values"
@@ -46,6 +47,8 @@ type Input struct {
 	Naming *naming.Plan
 	// StarterValues is the starter's values.yaml.
 	StarterValues *tree.Node
+	// Withheld are the Secrets whose data the chart must not have.
+	Withheld []configure.Withheld
 	// IsTaken reports whether the starter or a dependency has a value at key.
 	IsTaken func(key values.Key) bool
 }

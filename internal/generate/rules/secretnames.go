@@ -15,6 +15,7 @@ import (
 // followSecretNames binds the names of the source's Secrets. It runs after the other rules, so that
 // a setting which contains a name, such as a container's args, keeps the source's content as its default.
 func (b *binder) followSecretNames() {
+	b.checkHashedNames()
 	if !slices.ContainsFunc(b.Drafts, func(d *Draft) bool { return d.newName != "" }) {
 		return
 	}

@@ -7,10 +7,10 @@ package secretcopy
 import (
 	"cmp"
 	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -22,23 +22,19 @@ type Data struct {
 	// Owner names the Secret for a message.
 	Owner     string
 	Key, Text string
+	// NameHash is the hash that a generator made of it, if that must not ship either.
+	NameHash string
 }
 
-// Copy is a place that has some of the data. It contains none of it.
+// Copy is a place that has some of the data.
 type Copy struct {
-	Place, Owner, Key string
-	// Likely is false where the text may be there for another reason.
-	Likely bool
-	// KeptBy names the Secret whose mode keep ships the same text, if there is one.
-	KeptBy string
-}
-
-func (c Copy) String() string {
-	text := fmt.Sprintf("%s has the key %s of %s", c.Place, c.Key, c.Owner)
-	if c.KeptBy != "" {
-		text += ", whose text " + c.KeptBy + " ships by its mode keep"
-	}
-	return text
+	// Place is a field's path, or a file within a package. It shows none of the data.
+	Place string
+	// Node is the field, in an object.
+	Node *tree.Node
+	Of   Data
+	// Text is the part of the data that is there.
+	Text string
 }
 
 // Finder searches for data.
@@ -58,7 +54,7 @@ func New(data []Data, objects []*object.Object) *Finder {
 	}
 	for _, d := range data {
 		names = append(names, d.Secret.BaseName, d.Key)
-		if roleOf(d.Key) == public && isUserName(d.Key) {
+		if credential.IsUserName(d.Key) && address.MatchString(d.Text) {
 			names = append(names, d.Text)
 		}
 	}
@@ -67,17 +63,6 @@ func New(data []Data, objects []*object.Object) *Finder {
 		f.needles = append(f.needles, needlesOf(d, vocabulary)...)
 	}
 	return f
-}
-
-// Allow notes data that the maintainer has chosen to ship. A text that it contains is in the chart
-// anyway, so only a replacement still makes a likely copy of it.
-func (f *Finder) Allow(kept Data) {
-	views := viewsOf(kept.Text)
-	for i, n := range f.needles {
-		if n.keptBy == "" && slices.ContainsFunc(views, func(v view) bool { return n.judge(v, kept.Key) != unrelated }) {
-			f.needles[i].keptBy = kept.Owner
-		}
-	}
 }
 
 // InObject returns the copies in o.
@@ -90,20 +75,22 @@ func (f *Finder) InObject(o *object.Object, replacements []Replacement) []Copy {
 		}
 	}
 	var walk func(n *tree.Node, path tree.Path, label string)
-	search := func(text string, path tree.Path, label string) {
+	search := func(n *tree.Node, text string, path tree.Path, label string) {
 		// A CRD's descriptions and examples are prose, in which any word may occur.
-		copies = append(copies, f.search(text, label, o.IsCRD(), func() string { return o.String() + " " + path.String() })...)
+		for _, found := range f.search(text, label, o.IsCRD()) {
+			copies = append(copies, Copy{f.Hide(path.String()), n, found.of, found.text})
+		}
 	}
 	walk = func(n *tree.Node, path tree.Path, label string) {
 		for _, r := range replaced[n] {
 			for _, d := range f.data {
 				if r.copied(d, n) {
-					copies = append(copies, f.copyOf(d, o.String()+" "+path.String(), true))
+					copies = append(copies, Copy{Place: f.Hide(path.String()), Node: n, Of: d})
 				}
 			}
 		}
 		for _, field := range n.Fields {
-			search(field.Key, path, "")
+			search(n, field.Key, path, "")
 			name := field.Key
 			if name == "value" {
 				name = cmp.Or(n.Str("name"), label)
@@ -120,7 +107,7 @@ func (f *Finder) InObject(o *object.Object, replacements []Replacement) []Copy {
 			}
 			walk(item, at, name)
 		}
-		search(n.Text, path, label)
+		search(n, n.Text, path, label)
 	}
 	walk(o.Tree, nil, "")
 	return copies
@@ -128,66 +115,48 @@ func (f *Finder) InObject(o *object.Object, replacements []Replacement) []Copy {
 
 // InFile returns the copies in a file, which may be a package. Unless the maintainer wrote it,
 // its words are not theirs, so only text that cannot be there by chance counts.
-func (f *Finder) InFile(place string, content []byte, isMaintainers bool) []Copy {
-	if files := unpack(content); len(files) > 0 {
-		var copies []Copy
-		for _, file := range files {
-			copies = append(copies, f.InFile(place+", in "+file.name+",", file.content, false)...)
-		}
-		return copies
-	}
-	return f.search(place+"\n"+string(content), "", !isMaintainers, func() string { return place })
-}
-
-// search looks at text, which is the content of something called label, in each of its decodings.
-func (f *Finder) search(text, label string, unmistakableOnly bool, place func() string) []Copy {
-	if text == "" || len(f.needles) == 0 {
-		return nil
-	}
+func (f *Finder) InFile(name string, content []byte, isMaintainers bool) []Copy {
 	var copies []Copy
-	for _, v := range viewsOf(text) {
-		for _, n := range f.needles {
-			if unmistakableOnly && n.grade != unmistakable {
-				continue
-			}
-			if verdict := n.judge(v, label); verdict != unrelated {
-				found := f.copyOf(n.of, place(), verdict == likely && n.keptBy == "")
-				found.KeptBy = n.keptBy
-				copies = append(copies, found)
-			}
+	files := unpack(content)
+	for _, file := range files {
+		for _, found := range f.InFile(file.name, file.content, false) {
+			found.Place = f.Hide(file.name)
+			copies = append(copies, found)
+		}
+	}
+	if len(files) == 0 {
+		for _, found := range f.search(name+"\n"+string(content), "", !isMaintainers) {
+			copies = append(copies, Copy{Of: found.of, Text: found.text})
 		}
 	}
 	return copies
 }
 
-// copyOf masks the place, as a map's key or an object's name may be the copy.
-func (f *Finder) copyOf(d Data, place string, isLikely bool) Copy {
+// search looks at text, which is the content of something called label, in each of its decodings.
+func (f *Finder) search(text, label string, isProse bool) []needle {
+	if text == "" || len(f.needles) == 0 {
+		return nil
+	}
+	var found []needle
+	views := viewsOf(text)
 	for _, n := range f.needles {
-		// To mask a word that the chart uses anyway would give it away.
-		if n.grade == ordinary {
-			continue
-		}
-		for _, spelling := range []string{base64.RawStdEncoding.EncodeToString([]byte(n.text)), n.text} {
-			place = strings.ReplaceAll(place, spelling, "***")
-		}
-		if n.grade == unmistakable && slices.ContainsFunc(viewsOf(place), func(v view) bool { return n.judge(v, "") == likely }) {
-			place, _, _ = strings.Cut(place, " ")
+		if (!isProse || n.reach == anywhere) && slices.ContainsFunc(views, func(v view) bool { return n.isIn(v, label) }) {
+			found = append(found, n)
 		}
 	}
-	return Copy{Place: place, Owner: d.Owner, Key: d.Key, Likely: isLikely}
+	return found
 }
 
-// Sort returns the likely copies and the others, each once.
-func Sort(copies []Copy) (likely, possible []string) {
-	for _, c := range copies {
-		if c.Likely {
-			likely = append(likely, c.String())
-		} else {
-			possible = append(possible, c.String())
+// Hide masks the data in a place's name, as a map's key or an object's name may be the copy.
+func (f *Finder) Hide(place string) string {
+	for _, n := range f.needles {
+		// To mask a word that the chart uses anyway would give it away.
+		if n.reach > asCredential {
+			place = strings.NewReplacer(n.text, "*", base64.RawStdEncoding.EncodeToString([]byte(n.text)), "*").Replace(place)
 		}
 	}
-	slices.Sort(likely)
-	slices.Sort(possible)
-	likely = slices.Compact(likely)
-	return likely, slices.DeleteFunc(slices.Compact(possible), func(c string) bool { return slices.Contains(likely, c) })
+	if len(f.search(place, "", true)) > 0 {
+		return "*"
+	}
+	return place
 }

@@ -34,11 +34,8 @@ func finderOf(t *testing.T, key, text string) *Finder {
 }
 
 func outcome(copies []Copy) string {
-	switch likely, possible := Sort(copies); {
-	case len(likely) > 0:
+	if len(copies) > 0 {
 		return "fails"
-	case len(possible) > 0:
-		return "warns"
 	}
 	return "passes"
 }
@@ -68,13 +65,17 @@ func TestTheTextAndItsPlaceDecide(t *testing.T) {
 		{"ssh-key", "/etc/keys/id_rsa", "{mountPath: /etc/keys/id_rsa}", "passes"},
 		{"ssh-key", "/Qx7/bT2kLm9", "{mountPath: /Qx7/bT2kLm9}", "fails"},
 		{"tier", "gold", "{tier: gold}", "passes"},
+		{"password", "postgres", "{env: [{name: PGPASSWORD, value: postgres}]}", "passes"},
+		{"password", "postgres", "{url: 'postgres://app:postgres@db'}", "passes"},
 
-		{"password", "postgres", "{env: [{name: PGPASSWORD, value: postgres}]}", "warns"},
-		{"password", "postgres", "{url: 'postgres://app:postgres@db'}", "warns"},
-		{"password", "swordfish", "{menu: grilled swordfish}", "warns"},
-		{"PASSWORD_ENCRYPTION", "scram-sha-256", "{encryption: scram-sha-256}", "warns"},
-		{"other", "blue-green-7", "{other: blue-green-7}", "warns"},
-
+		{"password", "swordfish", "{menu: grilled swordfish}", "fails"},
+		{"PASSWORD_ENCRYPTION", "scram-sha-256", "{encryption: scram-sha-256}", "fails"},
+		{"other", "blue-green-7", "{other: blue-green-7}", "fails"},
+		{"DB_CONN", "Plum-Harbor-71", "{env: [{name: BOOT_ARG, value: Plum-Harbor-71}]}", "fails"},
+		{"username", "Plum-Harbor-71", "{a: Plum-Harbor-71}", "fails"},
+		{"password", "Tig3r!7", `{sql: "BY 'Tig3r!7';"}`, "fails"},
+		{"password", "katib", "{password: katib}", "fails"},
+		{"password", "hunter2", "{a: f52fbd32b2b3b86ff88ef6c490628285f482af15ddcb29541f94bcf526a3f6c7}", "fails"},
 		{"password", "hunter2", "{env: [{name: DB_PASSWORD, value: hunter2}]}", "fails"},
 		{"password", "hunter2", "{args: [--password, hunter2]}", "fails"},
 		{"password", "hunter2", "{args: [--db-password=hunter2]}", "fails"},
@@ -104,8 +105,8 @@ func TestTheTextAndItsPlaceDecide(t *testing.T) {
 			t.Errorf("%s: %q in %s %s, want that it %s", test.key, test.text, test.spec, got, test.want)
 		}
 		for _, c := range copies {
-			if test.want == "fails" && strings.Contains(c.String(), strings.TrimSpace(test.text)) {
-				t.Errorf("the message shows the data: %s", c)
+			if test.want == "fails" && strings.Contains(c.Place, strings.TrimSpace(test.text)) {
+				t.Errorf("the message shows the data: %s", c.Place)
 			}
 		}
 	}
@@ -159,9 +160,9 @@ func TestAReplacementsCopyIsCertain(t *testing.T) {
 		"name: db, fieldPath: metadata.name}, targets: [{fieldPaths: ['spec.containers.0.args.0']}]":                               "",
 	} {
 		replacements := ReplacementsIn([]byte("replacements: [{source: {kind: Secret, " + replacement + "}]"))
-		likely, _ := Sort(finderOf(t, "username", "admin").InObject(pod, replacements))
-		if len(replacements) != 1 || want == "" && len(likely) > 0 || want != "" && (len(likely) != 1 || !strings.Contains(likely[0], want)) {
-			t.Errorf("%s: got %q, want %q", replacement, likely, want)
+		copies := finderOf(t, "username", "admin").InObject(pod, replacements)
+		if len(replacements) != 1 || want == "" && len(copies) > 0 || want != "" && (len(copies) != 1 || !strings.Contains(copies[0].Place, want)) {
+			t.Errorf("%s: got %v, want %q", replacement, copies, want)
 		}
 	}
 }

@@ -1,157 +1,113 @@
 package secretcopy
 
 import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 )
 
-// grade is how well a text identifies the data that it comes from.
-type grade int
+// reach says where a text counts as a copy. The less likely it is to be there by chance, the further that is.
+type reach int
 
 const (
-	// ordinary text is a trivial password, a file's path, or a word that the chart uses as a name.
-	ordinary grade = iota
-	// plausible text might be in the chart by chance, as a short password might.
-	plausible
-	// unmistakable text cannot be.
-	unmistakable
+	nowhere reach = iota
+	// asCredential is where a password stands.
+	asCredential
+	// asWord is as a whole word, in what the maintainer wrote.
+	asWord
+	// anywhere is also within a word, a CRD's prose or another project's chart.
+	anywhere
 )
 
-// needle is a text to search for: a key's data, or a credential within it.
+// needle is a text to search for: a key's data, a credential within it, or a hash of it.
 type needle struct {
 	of    Data
 	text  string
-	grade grade
-	// spellings has unmistakable text without white space, and in base64.
+	reach reach
+	// spellings has text that counts anywhere without white space, and in base64.
 	spellings []string
-	// keptBy names a Secret that ships the text by its mode keep.
-	keptBy string
 }
-
-const (
-	shortestPlausible    = 4
-	shortestUnmistakable = 8
-	// From this length, letters or digits alone are not a word or a setting.
-	longerThanWords = 16
-)
 
 var (
 	// A placeholder that is filled in later is not data.
 	variable = regexp.MustCompile(`^(\$\{[^}]*\}|\$\([A-Za-z_]\w*\)|\{\{.*\}\}|<[\w -]+>)$`)
-	trivial  = regexp.MustCompile(`(?i)^((admin|root|user|guest|test|demo|dev|local|default|example|dummy|sample|placeholder|none|null|true|false|todo|` +
-		`my|your|top|super|secret|password|pass|token|(change|replace)[-_ ]?(me|it|this)|postgres(ql)?|mysql|redis|minio|x|\*)[-_ ]?)+(123)?$`)
-	oneWord    = regexp.MustCompile(`^([A-Z]?[a-z]+|[A-Z]+|[0-9.]+)$`)
-	filePath   = regexp.MustCompile(`^(/[a-z_.][a-z0-9_.-]*){2,}$`)
-	token      = regexp.MustCompile(`[A-Za-z0-9]{16,}`)
-	urlLogin   = regexp.MustCompile(`(?:://|^)([^\s:/@"']*)(?::([^\s/"']+))?@`)
-	assignment = regexp.MustCompile(`([A-Za-z][\w.-]*)["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|((?:Bearer |Basic )?[^\s"';,&{}\[\]]+))`)
-	login      = regexp.MustCompile(`^(?:Bearer |Basic |[^\s:/]+:)([^\s/]\S*)$`)
-	pemBlock   = regexp.MustCompile(`(?s)-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END [A-Z0-9 ]+-----`)
+	login    = regexp.MustCompile(`^(?:Bearer |Basic |[^\s:/]+:)([^\s/]\S*)$`)
+	pemBlock = regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]+-----.*?-----END [A-Z0-9 ]+-----`)
+	// address matches the name of a user, a host or a database, and a URL.
+	address = regexp.MustCompile(`^[a-z0-9_.@:,/-]+$|^[a-z0-9+:]+://[^\s@]*$`)
 )
 
-// needlesOf grades the data and its parts. Vocabulary has the chart's names, in lower case.
+// needlesOf returns the data, its parts and its hashes. Vocabulary has the chart's names, in lower case.
 func needlesOf(d Data, vocabulary string) []needle {
 	var needles []needle
-	add := func(text string, r role) {
-		text = strings.TrimSpace(text)
-		g, matters := gradeOf(text, r, vocabulary)
-		if matters && !slices.ContainsFunc(needles, func(n needle) bool { return n.text == text && n.grade >= g }) {
-			needles = append(needles, needle{of: d, text: text, grade: g, spellings: spellingsOf(text, g)})
+	add := func(text string, r reach) {
+		if r != nowhere && !slices.ContainsFunc(needles, func(n needle) bool { return n.text == text && n.reach >= r }) {
+			needles = append(needles, needle{of: d, text: text, reach: r, spellings: spellingsOf(text)})
 		}
 	}
-	r := roleOf(d.Key)
+	addAs := func(text string, role credential.Role) {
+		text = strings.TrimSpace(text)
+		add(text, reachOf(text, role, vocabulary))
+	}
+	role := credential.RoleOf(d.Key)
 	// Certificates and public keys are meant to be handed out, as in a caBundle.
 	if rest := pemBlock.ReplaceAllString(d.Text, ""); strings.TrimSpace(rest) != "" && !strings.HasPrefix(rest, "ssh-") {
-		add(d.Text, r)
+		addAs(d.Text, role)
 	}
 	for _, v := range viewsOf(d.Text) {
-		for _, part := range credentialsIn(v.text) {
-			add(part, credential)
+		for _, part := range credential.InText("", v.text) {
+			for _, decoded := range viewsOf(part.Text) {
+				addAs(decoded.text, credential.Password)
+				if match := login.FindStringSubmatch(decoded.text); match != nil {
+					addAs(match[1], credential.Password)
+				}
+			}
 		}
-		if match := login.FindStringSubmatch(strings.TrimSpace(v.text)); match != nil && r == credential {
-			add(match[1], credential)
+		if match := login.FindStringSubmatch(strings.TrimSpace(v.text)); match != nil && role >= credential.Key {
+			addAs(match[1], credential.Password)
 		}
+	}
+	if len(needles) > 0 {
+		data := []byte(d.Text)
+		for _, digest := range strings.Fields(fmt.Sprintf("%x %x %x", md5.Sum(data), sha1.Sum(data), sha256.Sum256(data))) {
+			add(digest, anywhere)
+		}
+	}
+	if d.NameHash != "" {
+		add(d.NameHash, anywhere)
 	}
 	return needles
 }
 
-// credentialsIn returns the parts of text that its syntax shows to be credentials.
-func credentialsIn(text string) []string {
-	var parts []string
-	for _, match := range pemBlock.FindAllStringSubmatch(text, -1) {
-		if strings.Contains(match[1], "PRIVATE") {
-			parts = append(parts, match[2])
-		}
-	}
-	for _, match := range urlLogin.FindAllStringSubmatch(text, -1) {
-		if parts = append(parts, match[2]); looksGenerated(match[1]) {
-			parts = append(parts, match[1])
-		}
-	}
-	// Matches may overlap, as in url=https://host?token=abc.
-	for at := assignment.FindStringSubmatchIndex(text); at != nil; at = assignment.FindStringSubmatchIndex(text) {
-		name, value := text[at[2]:at[3]], ""
-		for group := 4; group < len(at); group += 2 {
-			if at[group] >= 0 {
-				value = text[at[group]:at[group+1]]
-			}
-		}
-		text = text[at[3]:]
-		isReference := (mayRefer(name) || strings.HasPrefix(value, "/")) && !looksGenerated(value)
-		if roleOf(name) != credential || isReference {
-			continue
-		}
-		for _, v := range viewsOf(value) {
-			if parts = append(parts, v.text); login.MatchString(v.text) {
-				parts = append(parts, login.FindStringSubmatch(v.text)[1])
-			}
-		}
-	}
-	return parts
-}
-
-func gradeOf(text string, r role, vocabulary string) (g grade, matters bool) {
-	long := len(text) >= shortestUnmistakable && (!oneWord.MatchString(text) || len(text) >= longerThanWords)
+// reachOf judges the data of a key with that role.
+func reachOf(text string, role credential.Role, vocabulary string) reach {
+	const shortestWord, shortestPart = 6, 8
+	isCredential := role >= credential.Key
 	switch {
-	case text == "" || variable.MatchString(text):
-		return 0, false
-	case r == public:
-		// The address of a webhook is its credential. An ID or a host name may be random, and still is none.
-		_, address, _ := strings.Cut(text, "://")
-		_, path, _ := strings.Cut(address, "/")
-		return unmistakable, looksGenerated(path)
-	case looksGenerated(text):
-		return unmistakable, true
-	case len(text) < shortestPlausible || trivial.MatchString(text) || filePath.MatchString(text) ||
-		len(wholeWords(vocabulary, strings.ToLower(text))) > 0:
-		return ordinary, r == credential
-	case long && (r == credential || strings.Contains(text, "\n") || !isText(text)):
-		return unmistakable, true
+	case variable.MatchString(text), credential.IsTrivial(text):
+		return nowhere
+	case credential.LooksGenerated(text):
+		return anywhere
+	case role == credential.Public && address.MatchString(text):
+		return nowhere
+	case len(text) < shortestWord, !isCredential && credential.IsWord(text),
+		len(credential.WholeWords(vocabulary, strings.ToLower(text))) > 0:
+		return asCredential
+	case len(text) >= shortestPart && !credential.IsWord(text) &&
+		(isCredential || strings.Contains(text, "\n") || !credential.IsText(text)):
+		return anywhere
 	}
-	return plausible, r != unknown || long
+	return asWord
 }
 
-// looksGenerated reports whether text has a long run that changes between digits, capitals and small letters more often than names do.
-func looksGenerated(text string) bool {
-	return slices.ContainsFunc(token.FindAllString(text, -1), func(run string) bool {
-		changes := 0
-		for i := 1; i < len(run); i++ {
-			before, r := rune(run[i-1]), rune(run[i])
-			if unicode.IsDigit(before) != unicode.IsDigit(r) || unicode.IsLower(before) && unicode.IsUpper(r) {
-				changes++
-			}
-		}
-		return 4*changes >= len(run)
-	})
-}
-
-func spellingsOf(text string, g grade) []string {
-	if g != unmistakable {
-		return nil
-	}
+func spellingsOf(text string) []string {
 	spellings := []string{withoutSpace(text)}
 	// Base64 spells three bytes at a time, so text has three spellings. Their ends depend on what is around it.
 	for lead := range 3 {
@@ -161,4 +117,16 @@ func spellingsOf(text string, g grade) []string {
 		}
 	}
 	return slices.Compact(spellings)
+}
+
+// isIn reports whether the needle is in a view of something called name.
+func (n needle) isIn(v view, name string) bool {
+	switch {
+	case n.reach == anywhere:
+		return slices.ContainsFunc(n.spellings, func(spelling string) bool { return strings.Contains(v.dense, spelling) })
+	case len(credential.WholeWords(v.text, n.text)) == 0:
+		return false
+	}
+	return n.reach == asWord ||
+		slices.ContainsFunc(credential.InText(name, v.text), func(m credential.Match) bool { return m.Text == n.text })
 }

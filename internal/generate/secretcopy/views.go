@@ -3,8 +3,6 @@ package secretcopy
 import (
 	"archive/tar"
 	"bytes"
-	"compress/gzip"
-	"encoding/base64"
 	"html"
 	"io"
 	"net/url"
@@ -12,19 +10,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
-	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 )
 
 // view is a text as it is, or with some escapes or encodings undone.
 type view struct {
 	// dense is text without white space, which YAML changes when it indents or folds.
 	text, dense string
-	wasBase64   bool
 }
 
 // viewsOf returns text and its decodings. They nest, as a login in base64 does in the JSON of a Secret's data.
@@ -33,17 +28,10 @@ func viewsOf(text string) []view {
 	views, seen := []view{{text: text}}, map[string]bool{text: true}
 	for depth, next := 0, 0; depth < deepest; depth++ {
 		for end := len(views); next < end; next++ {
-			add := func(decoded string, wasBase64 bool) {
+			for _, decoded := range append(unescapings(views[next].text), base64In(views[next].text)...) {
 				if !seen[decoded] {
-					seen[decoded], views = true, append(views, view{text: decoded, wasBase64: wasBase64})
+					seen[decoded], views = true, append(views, view{text: decoded})
 				}
-			}
-			encoded := views[next].text
-			for _, unescaped := range unescapings(encoded) {
-				add(unescaped, false)
-			}
-			for _, decoded := range base64In(encoded) {
-				add(decoded, true)
 			}
 		}
 	}
@@ -94,8 +82,6 @@ func unescapeBackslash(escape string) string {
 	return escape[1:]
 }
 
-var standardAlphabet = strings.NewReplacer("-", "+", "_", "/", "=", "")
-
 // base64In returns the texts that are in base64 within text, or that it is as a whole, over several lines.
 func base64In(text string) []string {
 	const shortest = 6
@@ -108,31 +94,11 @@ func base64In(text string) []string {
 		if len(run) < shortest {
 			continue
 		}
-		decoded, err := base64.RawStdEncoding.DecodeString(standardAlphabet.Replace(run))
-		if unzipped := gunzip(decoded); unzipped != nil {
-			texts = append(texts, string(unzipped))
-		} else if err == nil && isText(string(decoded)) {
-			texts = append(texts, string(decoded))
+		if decoded := credential.Decode(run); decoded != "" {
+			texts = append(texts, decoded)
 		}
 	}
 	return texts
-}
-
-func isText(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
-}
-
-// gunzip returns nil unless data is compressed. Of damaged data it returns what can be read.
-func gunzip(data []byte) []byte {
-	if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		return nil
-	}
-	reader, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil
-	}
-	content, _ := io.ReadAll(io.LimitReader(reader, int64(chartmeta.MaxChartSize)))
-	return content
 }
 
 type packedFile struct {
@@ -142,7 +108,7 @@ type packedFile struct {
 
 // unpack returns the files of a .tgz, the content of a .gz, or else nothing.
 func unpack(data []byte) []packedFile {
-	content := gunzip(data)
+	content := credential.Gunzip(data)
 	if content == nil || bytes.HasPrefix(content, []byte("\x1f\x8b")) {
 		return nil
 	}

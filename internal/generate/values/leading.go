@@ -106,7 +106,7 @@ func (r *Registry) leadingTables() (aliases, removed string) {
 			if !value.Default.Is(tree.Null) {
 				typeName = value.Default.Kind.String()
 			}
-			t.explain(value.Key.String(), cmp.Or(r.starter.typeName(value.Key), typeName), (&entry{Value: value.Value}).shownDefault(), value.Description)
+			t.explain(value.Key.String(), cmp.Or(r.starter.typeName(value.Key), typeName), (&entry{Value: value.Value}).shownDefault(r.known), value.Description)
 		}
 	}
 	for _, text := range texts {

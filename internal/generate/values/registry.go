@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -89,6 +90,7 @@ type Registry struct {
 	leading     []Leading
 	// starter is set if there are leading values.
 	starter *Starter
+	known   *credential.Known
 	err     error
 }
 

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 // Table returns two Markdown tables: what each value does, once for all objects that have it, and the objects' defaults.
 func (r *Registry) Table() string {
-	t := tables{explained: map[string]bool{}, brief: r.count > verboseUpTo}
+	t := tables{explained: map[string]bool{}, brief: r.count > verboseUpTo, known: r.known}
 	t.group(nil, "", &r.root)
 	const head = "| Key | Type | Default | Description |\n|---|---|---|---|\n"
 	text := head + t.meanings.String()
@@ -35,6 +36,7 @@ type tables struct {
 	explained          map[string]bool
 	// brief leaves out the objects' defaults.
 	brief bool
+	known *credential.Known
 }
 
 func (t *tables) group(key Key, above string, group *entry) {
@@ -44,11 +46,11 @@ func (t *tables) group(key Key, above string, group *entry) {
 		case e.isGroup():
 			t.group(key.Child(e.name), pattern, e)
 		case pattern == key.Child(e.name).String() || key[0] == "features" || key[0] == "profiles":
-			t.explain(key.Child(e.name).String(), e.Schema.typeName(), e.shownDefault(), e.Description)
+			t.explain(key.Child(e.name).String(), e.Schema.typeName(), e.shownDefault(t.known), e.Description)
 		default:
 			t.explain(pattern, e.Schema.typeName(), "", e.Description)
 			if isSet := !e.Hidden && (len(e.SourceContent) == 1 || !isEmpty(e.Default)); isSet && !t.brief {
-				fmt.Fprintf(&t.defaults, "| %s | %s |\n", code(key.Child(e.name).String()), e.shownDefault())
+				fmt.Fprintf(&t.defaults, "| %s | %s |\n", code(key.Child(e.name).String()), e.shownDefault(t.known))
 			}
 		}
 	}
@@ -65,11 +67,11 @@ func (t *tables) explain(key, typeName, shownDefault, description string) {
 }
 
 // shownDefault is the content that a render has while the value is not set.
-func (e *entry) shownDefault() string {
+func (e *entry) shownDefault(known *credential.Known) string {
 	if len(e.SourceContent) == 1 && isEmpty(e.Default) {
 		return code(shorten(e.SourceContent[0], 80))
 	}
-	return code(shorten(e.Default.JSON(), 80))
+	return code(shorten(known.Tree(e.Default).JSON(), 80))
 }
 
 func isEmpty(n *tree.Node) bool {
