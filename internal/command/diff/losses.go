@@ -7,16 +7,9 @@ import (
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
-	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
 const persistentVolume = "PersistentVolume"
-
-// storageFields are the fields by which a custom resource asks its operator for volumes.
-var storageFields = []string{
-	"storage", "persistence", "storageClass", "storageClassName", "persistentVolumeClaim", "persistentVolumeClaimName",
-	"volumeClaimTemplate", "volumeClaimTemplates", "dataVolumeClaimSpec", "volumeClaimSpec",
-}
 
 // markDataHolders marks the objects of one render that, once live, have content that no chart can bring back.
 func markDataHolders(items []*item) {
@@ -33,7 +26,7 @@ func markDataHolders(items []*item) {
 		case kinds.ConfigMap:
 			i.holdsData = writable && slices.Contains(written, i.Name)
 		default:
-			i.holdsData = i.IsCRD() || len(claimTemplates(i.Object)) > 0 || kinds.IsCustom(i.Object) && asksForStorage(i.Object)
+			i.holdsData = i.IsCRD() || len(claimTemplates(i.Object)) > 0 || kinds.IsCustom(i.Object) && kinds.AsksForStorage(i.Object)
 		}
 	}
 }
@@ -57,12 +50,6 @@ func writtenConfigMaps(items []*item) []string {
 	return names
 }
 
-func asksForStorage(o *object.Object) bool {
-	return o.Tree.Get("spec") != nil && o.Tree.Get("spec").Any(func(n *tree.Node) bool {
-		return slices.ContainsFunc(n.Entries(), func(field tree.Field) bool { return slices.Contains(storageFields, field.Key) })
-	})
-}
-
 func claimTemplates(o *object.Object) []string {
 	var names []string
 	for _, claim := range o.Tree.List("spec", "volumeClaimTemplates") {
@@ -82,9 +69,8 @@ func recreatingLosesData(old, current *item) bool {
 	if old.GroupKind() != kinds.StatefulSet {
 		return old.holdsData
 	}
-	deletesClaims := old.Tree.Str("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
 	return slices.ContainsFunc(claimTemplates(old.Object), func(name string) bool {
-		return deletesClaims || !slices.Contains(claimTemplates(current.Object), name)
+		return kinds.DeletesClaims(old.Object) || !slices.Contains(claimTemplates(current.Object), name)
 	})
 }
 

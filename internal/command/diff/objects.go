@@ -123,6 +123,8 @@ func (c *Comparison) judgeChange(m match, schemas map[string]*tree.Node) {
 	subject := m.old.label()
 	switch wasHook, isHook := m.old.Role == helm.Hook, m.new.Role == helm.Hook; {
 	case wasHook && isHook: // Helm makes it anew each time, so nothing of it is immutable.
+	case m.renamed && m.old.isJob() && m.new.isJob(): // A Job has no state, and a new name is the way to run it again.
+		c.note(jobRunsAgain.about(m.new.label(), ""))
 	case m.renamed && m.old.Kept():
 		c.Breaking = append(c.Breaking, keptRenamed.about(subject, m.new.label()).losing(m.old.holdsData))
 	case m.renamed:

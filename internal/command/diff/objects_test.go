@@ -52,6 +52,7 @@ func TestWhatBecomesOfObjects(t *testing.T) {
 			new: "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}}", text: "apiVersion: policy/v1beta1 → policy/v1",
 		},
 		"a hook's template": {old: job(hook, "a:1"), new: job(hook, "a:2"), text: "a:1 → a:2"},
+		"a Job's new name":  {old: job("", "a:1"), new: strings.Replace(job("", "a:2"), "migrate", "migrate2", 1), text: "runs again"},
 		"a hook dropped":    {old: job(hook, "a:1"), text: "- Job/migrate"},
 		"now a hook":        {old: job("", "a:1"), new: job(hook, "a:1"), breaking: []string{"Job/migrate: now a hook"}},
 		"no longer a hook":  {old: job(hook, "a:1"), new: job("", "a:1"), breaking: []string{"Job/migrate: no longer a hook"}},
