@@ -3,6 +3,7 @@ package testenv
 import (
 	"cmp"
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -55,7 +56,10 @@ func dropPlaceholderCA(o, parent Object) {
 	}
 }
 
-// dropEmptyKeys keeps those that the Secret's type demands, or that a reader names.
+// optionalReference matches the JSON of a reference that a pod can do without, with its list of items.
+var optionalReference = regexp.MustCompile(`\{("items":\[[^\]]*\],)?[^{}]*"optional":true[^{}]*\}`)
+
+// dropEmptyKeys keeps those that the Secret's type demands, or that a reader needs.
 func dropEmptyKeys(secret Object, source Objects) {
 	if secret["immutable"] == true {
 		return
@@ -66,7 +70,7 @@ func dropEmptyKeys(secret Object, source Objects) {
 	}[secret.Text("type")]
 	isNamed := func(key string) bool {
 		return slices.ContainsFunc(source, func(reader Object) bool {
-			text := JSON(reader)
+			text := optionalReference.ReplaceAllString(JSON(reader), "")
 			return strings.Contains(text, `ame":`+JSON(secret.Name())) &&
 				(strings.Contains(text, `"key":`+JSON(key)) || strings.Contains(text, `"subPath":`+JSON(key)))
 		})

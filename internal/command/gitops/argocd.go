@@ -99,8 +99,13 @@ func (o ArgoOptions) application(r *Release, repo Repository, namespace chartmet
 		annotations = fields{syncWaveKey: text("-1"), syncOptionsKey: text("Prune=false,Delete=false")}
 	}
 	policy["managedNamespaceMetadata"] = when(!r.OnlyCRDs && !namespace.IsZero(), metadataFields(namespace).node())
+	filled := r.filledKeys()
+	if len(filled) > 0 {
+		options = append(options, text("RespectIgnoreDifferences=true"))
+	}
 	policy["syncOptions"] = tree.NewList(options...)
-	return o.manifest(r.Name, annotations, source, o.Server, r.Namespace, policy.node())
+	application := o.manifest(r.Name, annotations, source, o.Server, r.Namespace, policy.node())
+	return application.With(when(len(filled) > 0, tree.NewList(filled...)), "spec", "ignoreDifferences")
 }
 
 func (o ArgoOptions) parent() *tree.Node {

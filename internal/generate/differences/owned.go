@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -18,7 +19,7 @@ type Owned struct {
 	Path tree.Path
 	// Owner says what writes it, for a message.
 	Owner string
-	// Required means that the API server or a pod needs the key, so the chart renders it, with the live content if there is any.
+	// Required means that the API server or a pod needs the key, so the chart must create it.
 	Required bool
 }
 
@@ -35,23 +36,24 @@ func (f Owned) IsReplicas() bool { return f.Path.HasPrefix(Replicas) }
 type Owners struct {
 	home    string
 	scalers map[object.ID]*object.Object
-	// namedKeys has the keys that pods name, by the Secret that they read.
-	namedKeys map[object.ID][]string
+	// reads has the keys that pods need, by the Secret or ConfigMap that has them.
+	reads  func() map[object.ID][]string
+	grants func() []grant
 }
+
+// everyKey stands among the keys that are read for a ConfigMap that is mounted whole. It is no valid key.
+const everyKey = "*"
 
 // NewOwners looks at the objects of one build. Home is the namespace of those that name none.
 func NewOwners(home string, objects []*object.Object) *Owners {
-	w := &Owners{home: home, scalers: map[object.ID]*object.Object{}, namedKeys: map[object.ID][]string{}}
+	w := &Owners{home: home, scalers: map[object.ID]*object.Object{}}
 	for _, o := range objects {
 		if target, ok := kinds.ScaleTarget(o); ok {
 			w.scalers[w.installed(target)] = o
 		}
 	}
-	if slices.ContainsFunc(objects, func(o *object.Object) bool { return len(emptyKeys(o)) > 0 }) {
-		for _, o := range objects {
-			w.findNamedKeys(o)
-		}
-	}
+	w.reads = sync.OnceValue(func() map[object.ID][]string { return w.findReads(objects) })
+	w.grants = sync.OnceValue(func() []grant { return findGrants(home, objects) })
 	return w
 }
 
@@ -60,34 +62,50 @@ func (w *Owners) installed(id object.ID) object.ID {
 	return id
 }
 
-func (w *Owners) findNamedKeys(o *object.Object) {
-	for _, reference := range kinds.References(o) {
-		if reference.Kind != kinds.Secret {
-			continue
-		}
-		parent := o.Tree.At(reference.Path[:len(reference.Path)-1])
-		keys := []string{parent.Str("key")}
-		for _, item := range parent.List("items") {
-			keys = append(keys, item.Str("key"))
-		}
-		o.Tree.Any(func(n *tree.Node) bool {
-			if subPath := n.Str("subPath"); subPath != "" {
-				keys = append(keys, subPath)
+func (w *Owners) findReads(objects []*object.Object) map[object.ID][]string {
+	reads := map[object.ID][]string{}
+	for _, o := range objects {
+		for _, reference := range kinds.References(o) {
+			parent := o.Tree.At(reference.Path[:len(reference.Path)-1])
+			var keys []string
+			if parent.Get("optional").Value() != true {
+				keys = append(keys, parent.Str("key"))
+				for _, item := range parent.List("items") {
+					keys = append(keys, item.Str("key"))
+				}
 			}
-			return false
-		})
-		id := w.installed(object.ID{Kind: kinds.Secret, Namespace: reference.Namespace, Name: reference.Name})
-		w.namedKeys[id] = append(w.namedKeys[id], keys...)
+			if reference.Path.KeyAt(1) == "configMap" && parent.Get("items") == nil {
+				keys = append(keys, everyKey)
+			}
+			o.Tree.Any(func(n *tree.Node) bool {
+				if subPath := n.Str("subPath"); subPath != "" {
+					keys = append(keys, subPath)
+				}
+				return false
+			})
+			id := w.installed(object.ID{Kind: reference.Kind, Namespace: reference.Namespace, Name: reference.Name})
+			reads[id] = append(reads[id], keys...)
+		}
 	}
+	return reads
 }
 
 // IsNamedKey reports whether a pod names the key at path of the Secret o, which is rendered for that namespace.
 func (w *Owners) IsNamedKey(o *object.Object, path tree.Path, namespace string) bool {
+	if o.GroupKind() != kinds.Secret {
+		return false
+	}
 	id := o.ID
 	if id.Namespace == namespace {
 		id.Namespace = ""
 	}
-	return slices.Contains(w.namedKeys[w.installed(id)], path.KeyAt(0))
+	return slices.Contains(w.reads()[w.installed(id)], path.KeyAt(0))
+}
+
+// isDemanded reports whether the API server or a pod needs that key of a Secret or ConfigMap to exist.
+func (w *Owners) isDemanded(o *object.Object, key string) bool {
+	read := w.reads()[w.installed(o.ID)]
+	return slices.Contains(read, key) || slices.Contains(read, everyKey) || slices.Contains(requiredKeys[o.Tree.Str("type")], key)
 }
 
 // Of returns the owned fields that o has.
@@ -105,9 +123,7 @@ func (w *Owners) Of(o *object.Object) []Owned {
 		}
 	}
 	for _, path := range emptyKeys(o) {
-		key := path.KeyAt(0)
-		required := slices.Contains(requiredKeys[o.Tree.Str("type")], key) || w.IsNamedKey(o, path, w.home)
-		owned = append(owned, Owned{Path: path, Owner: "whatever fills the Secret", Required: required})
+		owned = append(owned, Owned{Path: path, Owner: "whatever fills the Secret", Required: w.isDemanded(o, path.KeyAt(0))})
 	}
 	return owned
 }
@@ -137,11 +153,10 @@ var requiredKeys = map[string][]string{
 
 // emptyKeys leads to a Secret's keys that have no content. Nothing can fill those of an immutable one.
 func emptyKeys(o *object.Object) []tree.Path {
-	if o.GroupKind() != kinds.Secret || o.Tree.Get("immutable").Value() == true {
+	if o.GroupKind() != kinds.Secret || isImmutable(o) {
 		return nil
 	}
 	var paths []tree.Path
-	isEmpty := func(n *tree.Node) bool { return n == nil || n.Is(tree.Null) || n.Is(tree.String) && n.Text == "" }
 	for _, field := range []string{"data", "stringData"} {
 		for _, entry := range o.Tree.Entries(field) {
 			if isEmpty(o.Tree.Get("data", entry.Key)) && isEmpty(o.Tree.Get("stringData", entry.Key)) {

@@ -40,7 +40,7 @@ var (
 	objectChecks = []func(*object.Object) []Finding{checkHook, checkSelector, checkRepeats, checkNulls}
 	buildChecks  = []func(*release) []Finding{
 		checkCRDs, checkNamespaces, checkDefaultAccounts, checkJobs, checkHookNeeds, checkWebhooks, checkManagedBy, checkOwnedFields,
-		checkConversions, checkPolicies, checkKept, checkClaimRetention, checkAggregation,
+		checkConversions, checkPolicies, checkKept, checkClaimRetention, checkAggregation, checkWritten,
 	}
 )
 

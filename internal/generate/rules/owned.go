@@ -2,11 +2,12 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/differences"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -44,18 +45,76 @@ func (b *binder) keepOwnedFields() {
 		if len(scalers[d]) > 0 && d.Tree.Get("spec").Is(tree.Map) {
 			b.step(d, "autoscaled", bind.Or(scalers[d]...))
 		}
-		var fields []bind.Argument
+		onCluster := b.helpers.Include("onCluster", bind.Root)
+		if isConfig(d.Object) {
+			b.keepOwnedKeys(d, onCluster)
+			continue
+		}
+		b.keepOwnedPolicies(d, onCluster)
+		var paths []string
 		for _, field := range d.owned {
-			path := field.Path.String()
-			if field.Path[0].Key == "stringData" {
-				path = tree.Keys("data", field.Path.KeyAt(0)).String() // The API server stores it there.
-			}
-			if !slices.ContainsFunc(fields, func(a bind.Argument) bool { return a.Name == path }) {
-				fields = append(fields, bind.Argument{Name: path, Value: bind.Expr(strconv.FormatBool(field.Required))})
+			if !slices.Contains(paths, field.Path.String()) {
+				paths = append(paths, field.Path.String())
 			}
 		}
-		if len(fields) > 0 {
-			b.finalStep(d, "ownedFields", bind.And(b.helpers.Include("onCluster", bind.Root), bind.Dict(fields...)))
+		if len(paths) > 0 {
+			b.finalStep(d, "ownedFields", bind.And(onCluster, bind.List(paths...)))
 		}
 	}
+}
+
+func (b *binder) keepOwnedPolicies(d *Draft, onCluster bind.Expr) {
+	for _, o := range d.Variants {
+		if role := b.Owners.PolicyRole(o); role != "" {
+			isUnset := bind.Not(bind.Value(d.key.Child("failurePolicy")))
+			b.finalStep(d, "ownedPolicies", bind.And(onCluster, isUnset, bind.Quote(string(role))))
+			return
+		}
+	}
+}
+
+// keepOwnedKeys is for every Secret, as values can add keys to one and withdraw them.
+func (b *binder) keepOwnedKeys(d *Draft, onCluster bind.Expr) {
+	roles := map[string]differences.Key{}
+	for _, o := range d.Variants {
+		for _, key := range b.Owners.Keys(o) {
+			if b.isValue(d, o, key.Name) {
+				if !key.IsEmpty {
+					continue
+				}
+				if key.Role == differences.Initial {
+					key.Role = differences.Demanded // The helper takes content in such a key for the user's.
+				}
+			}
+			// Where variants differ, the one that gives the program more decides.
+			if known, ok := roles[key.Name]; !ok || known.Role == differences.Shared {
+				roles[key.Name] = key
+			}
+		}
+	}
+	if len(roles) == 0 && d.GroupKind() != kinds.Secret && !d.inAnyVariant(b.Owners.MayWrite) {
+		return
+	}
+	var keys []bind.Argument
+	seeds := false
+	for _, name := range slices.Sorted(maps.Keys(roles)) {
+		keys, seeds = append(keys, bind.Argument{Name: name, Value: bind.Quote(string(roles[name].Role))}), seeds || roles[name].Seeds()
+	}
+	options := []bind.Argument{{Name: "keys", Value: bind.Dict(keys...)}}
+	if seeds && slices.ContainsFunc(b.Drafts, func(n *Draft) bool { return n.GroupKind() == kinds.Namespace && n.Name == d.Namespace }) {
+		options = append(options, bind.Argument{Name: "newNamespace", Value: "true"})
+	}
+	b.finalStep(d, "ownedKeys", bind.And(onCluster, bind.Dict(options...)))
+}
+
+// isValue reports whether the template takes a key's content from a value, which must then act.
+func (b *binder) isValue(d *Draft, o *object.Object, key string) bool {
+	for _, name := range []string{"data", "stringData"} {
+		path := tree.Keys(name, key)
+		isExposed := slices.ContainsFunc(d.exposed, func(f field) bool { return path.HasPrefix(f.path) })
+		if isExposed || len(b.variableSpans(o.Tree.At(path).Str())) > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -73,8 +74,12 @@ func Equal(want []*object.Object, rendered []helm.Manifest, namespace string) er
 		}
 		delete(unmatched, id)
 		if changes := tree.Diff(got.Tree, differences.FillNamespace(o, got.Object, namespace)); len(changes) > 0 {
+			// A credential is hidden before its text is cut short, after which nothing would know it.
+			var known credential.Known
+			known.Learn(o.Tree)
+			known.Learn(got.Tree)
 			return fmt.Errorf("%s differs at %s: the source has %s, but %s renders %s",
-				o, changes[0].Path, show(o, changes[0].New), got.Source, show(o, changes[0].Old))
+				o, changes[0].Path, show(o, known.Tree(changes[0].New)), got.Source, show(o, known.Tree(changes[0].Old)))
 		}
 	}
 	for _, manifest := range rendered {

@@ -25,4 +25,6 @@ data:
   "texts" (dict
     "data" .Values.configMaps.managerConfig.data)
   "steps" (list
-    (list "web-operator.chartpack.files" (and .Values.configMaps.managerConfig.files (list "configMaps.managerConfig.files" .Values.configMaps.managerConfig.files))))) }}
+    (list "web-operator.chartpack.files" (and .Values.configMaps.managerConfig.files (list "configMaps.managerConfig.files" .Values.configMaps.managerConfig.files))))
+  "finalSteps" (list
+    (list "web-operator.chartpack.ownedKeys" (and (include "web-operator.chartpack.onCluster" $) (dict "keys" (dict "config.yaml" "shared")))))) }}

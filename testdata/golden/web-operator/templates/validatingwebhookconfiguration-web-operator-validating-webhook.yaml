@@ -41,5 +41,7 @@ webhooks:
   "template" "web-operator.validatingwebhookconfiguration-web-operator-validating-webhook"
   "id" "/ValidatingWebhookConfiguration.admissionregistration.k8s.io/web-operator-validating-webhook"
   "steps" (list
-    (list "web-operator.chartpack.webhooks" (and (or .Values.webhooks.validatingWebhook.failurePolicy .Values.webhooks.validatingWebhook.timeoutSeconds .Values.webhooks.validatingWebhook.namespaceSelector .Values.webhooks.validatingWebhook.objectSelector) .Values.webhooks.validatingWebhook)))) }}
+    (list "web-operator.chartpack.webhooks" (and (or .Values.webhooks.validatingWebhook.failurePolicy .Values.webhooks.validatingWebhook.timeoutSeconds .Values.webhooks.validatingWebhook.namespaceSelector .Values.webhooks.validatingWebhook.objectSelector) .Values.webhooks.validatingWebhook)))
+  "finalSteps" (list
+    (list "web-operator.chartpack.ownedPolicies" (and (include "web-operator.chartpack.onCluster" $) (not .Values.webhooks.validatingWebhook.failurePolicy) "initial")))) }}
 {{- end }}

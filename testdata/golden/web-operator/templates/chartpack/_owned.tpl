@@ -1,42 +1,36 @@
 {{/*
-Prints something when Helm renders for a real cluster, whose capabilities list kinds too.
+Prints something when Helm renders for a real cluster, whose capabilities list kinds too. So does Argo CD.
 */}}
 {{- define "web-operator.chartpack.onCluster" }}
   {{- if and (not .Measuring) (.Capabilities.APIVersions.Has "v1/Secret") }}true{{ end }}
 {{- end }}
 
 {{/*
-A step for fields that a controller owns: (list CALL FIELDS), where FIELDS maps each path to
-whether the object requires the key. A required key takes the live content; the others are left out.
+A step for fields that a controller owns, and the template leaves out: (list CALL PATHS).
 
 Helm deletes a field that the previous revision had and this one lacks. So a live object lists in an
-annotation what its revision left out, and any other field takes the live content too. That is so
-under server-side apply as well, since a template cannot tell how Helm will apply it.
+annotation what its revision left out, and any other field takes the live content. That is so under
+server-side apply as well, since a template cannot tell how Helm will apply it.
 */}}
 {{- define "web-operator.chartpack.ownedFields" }}
-  {{- $root := (first .).root }}
-  {{- $object := (first .).object }}
-  {{- $live := lookup $object.apiVersion $object.kind ($object.metadata.namespace | default $root.Release.Namespace) $object.metadata.name }}
-  {{- $leftOutBefore := index (($live.metadata).annotations | default dict) "chartpack/left-out" | default "" | splitList " " }}
+  {{- $call := first . }}
+  {{- $object := $call.object }}
+  {{- $live := lookup $object.apiVersion $object.kind ($object.metadata.namespace | default $call.root.Release.Namespace) $object.metadata.name }}
+  {{- $leftOutBefore := dig "metadata" "annotations" "chartpack/left-out" "" $live | splitList " " }}
 
-  {{- $leftOut := list }}
-  {{- range $path, $required := last . }}
+  {{- range $path := last . }}
     {{- $own := dict "object" $object "path" $path "how" "read" }}
     {{- $current := dict "object" $live "path" $path "how" "read" }}
     {{- include "web-operator.chartpack.setPath" $own }}
     {{- include "web-operator.chartpack.setPath" $current }}
-    {{- $plain := and (eq $object.kind "Secret") $object.stringData | default dict }}
-    {{- $deletes := not (has $path $leftOutBefore) }}
     {{- $isFilled := not (has (toJson $current.content) (list "null" `""` "[]" `"Cg=="`)) }}
-    {{- if and $isFilled (or $required $deletes) (not $own.content) (not (index $plain (toString $own.key))) }}
+    {{- if $own.content }}
+    {{- else if and $isFilled (not (has $path $leftOutBefore)) }}
       {{- include "web-operator.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
-      {{- $_ := unset $plain $own.key }}
-    {{- else if not $required }}
-      {{- $leftOut = append $leftOut $path }}
+      {{- include "web-operator.chartpack.allowDrift" $call }}
+    {{- else }}
+      {{- include "web-operator.chartpack.listLeftOut" (list $object (list $path)) }}
     {{- end }}
-  {{- end }}
-  {{- with $leftOut }}
-    {{- include "web-operator.chartpack.setTexts" (list $object.metadata "annotations" (dict "chartpack/left-out" (join " " .))) }}
   {{- end }}
 {{- end }}
 
@@ -47,6 +41,40 @@ A step that leaves replicas to an autoscaler: (list CALL ANYTHING).
   {{- $call := first . }}
   {{- $_ := unset $call.object.spec "replicas" }}
   {{- if include "web-operator.chartpack.onCluster" $call.root }}
-    {{- include "web-operator.chartpack.ownedFields" (list $call (dict "spec.replicas" false)) }}
+    {{- include "web-operator.chartpack.ownedFields" (list $call (list "spec.replicas")) }}
+  {{- end }}
+{{- end }}
+
+{{/*
+Tells the next revision that this one leaves those fields out: (list OBJECT PATHS).
+*/}}
+{{- define "web-operator.chartpack.listLeftOut" }}
+  {{- $metadata := (first .).metadata }}
+  {{- with last . }}
+    {{- $paths := print (get ($metadata.annotations | default dict) "chartpack/left-out") " " (join " " .) | trim }}
+    {{- include "web-operator.chartpack.setTexts" (list $metadata "annotations" (dict "chartpack/left-out" $paths)) }}
+  {{- end }}
+{{- end }}
+
+{{/*
+Keeps Flux from enforcing an object whose manifest has a field that a controller writes. The argument has root and object.
+*/}}
+{{- define "web-operator.chartpack.allowDrift" }}
+  {{- if .root.Capabilities.APIVersions.Has "helm.toolkit.fluxcd.io/v2" }}
+    {{- include "web-operator.chartpack.setTexts" (list .object.metadata "annotations" (dict "helm.toolkit.fluxcd.io/driftDetection" "disabled")) }}
+  {{- end }}
+{{- end }}
+
+{{/*
+Prints who is behind an entry of managedFields: helm, a person or a program. Another tool that deploys manifests is none of them.
+*/}}
+{{- define "web-operator.chartpack.writer" }}
+  {{- $name := toString .manager }}
+  {{- $annotations := dig "fieldsV1" "f:metadata" "f:annotations" dict . }}
+  {{- if has $name (list "helm" "helm-controller") }}helm
+  {{- else if or (hasKey $annotations "f:helm.sh/chart") (hasKey $annotations "f:kubectl.kubernetes.io/last-applied-configuration") }}
+  {{- else if has $name (list "kubectl" "kustomize-controller" "argocd-controller" "before-first-apply") }}
+  {{- else if hasPrefix "kubectl" $name }}person
+  {{- else }}program
   {{- end }}
 {{- end }}

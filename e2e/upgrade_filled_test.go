@@ -1,0 +1,289 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chartpack/chartpack/internal/testenv"
+)
+
+// filledCharts are built from testdata/released/filled. The next one withdraws two keys and changes three.
+type filledCharts struct{ released, first, next string }
+
+func buildFilled(t *testing.T) filledCharts {
+	t.Helper()
+	env := testenv.New(t).In(testenv.Copy(t, releasedFile("filled")))
+	source := testenv.ReadFile(t, env.Path("objects.yaml"))
+	first := env.Build("filled")
+	testenv.Faithful(t, testenv.Parse(t, source), env.Render(first, "filled"), "filled")
+	testenv.WriteFile(t, env.Path("objects.yaml"), strings.NewReplacer(
+		", OLD_KEY: two", "", "user: web, retired: one", "user: app",
+		`leader: none, shards: "1"`, `leader: nobody, shards: "2"`, "level: info, theme: light", "level: warn, theme: dark",
+	).Replace(source))
+	return filledCharts{releasedFile("filled", "filled-1.0.0.tgz"), first.Package(), env.Build("filled", "--version=2.0.0").Dir}
+}
+
+// entries are the content of Secrets and ConfigMaps, by kind/name/key.
+type entries map[string]string
+
+// gone is the content of an entry that must not exist.
+const gone = "(no such key)"
+
+var (
+	sourceEntries = entries{
+		"secret/keys/encryption-key": "", "secret/tls/tls.crt": "", "secret/tls/tls.key": "", "secret/loose/fixed": "one",
+		"secret/mixed/user": "web", "secret/mixed/retired": "one", "secret/mixed/password": "",
+		"secret/logins/API_KEY": "one", "secret/logins/OLD_KEY": "two", "configmap/routes/routes.yaml": "",
+		"configmap/state/leader": "none", "configmap/state/shards": "1", "configmap/settings/level": "info", "configmap/settings/theme": "light",
+	}
+	nextEntries = entries{
+		"secret/logins/OLD_KEY": gone, "secret/mixed/retired": gone, "secret/mixed/user": "app",
+		"configmap/state/shards": "2", "configmap/settings/level": "warn", "configmap/settings/theme": "dark",
+	}
+	// programsKeys are those of the source that the program writes, and addedKeys those that it adds.
+	programsKeys = []string{
+		"secret/keys/encryption-key", "secret/tls/tls.crt", "secret/tls/tls.key", "secret/mixed/password",
+		"configmap/routes/routes.yaml", "configmap/state/leader",
+	}
+	addedKeys = []string{"secret/loose/token", "secret/bare/key", "secret/logins/SESSION", "configmap/notes/note"}
+)
+
+// filledRelease follows what the cluster must contain.
+type filledRelease struct {
+	liveRelease
+	want entries
+}
+
+func newFilledRelease(t *testing.T, env *testenv.Env, namespace string) *filledRelease {
+	return &filledRelease{liveRelease{env.For(t), t, namespace + "-" + env.Helm}, maps.Clone(sourceEntries)}
+}
+
+// write plays the program.
+func (r *filledRelease) write(content string, names ...string) {
+	r.t.Helper()
+	objects := map[string]testenv.Object{}
+	for _, name := range names {
+		parts := strings.Split(name, "/")
+		id, text := parts[0]+"/"+parts[1], content
+		if parts[0] == "secret" {
+			text = base64.StdEncoding.EncodeToString([]byte(content))
+		}
+		if objects[id] == nil {
+			kind := map[string]string{"secret": "Secret", "configmap": "ConfigMap"}[parts[0]]
+			objects[id] = testenv.Object{"apiVersion": "v1", "kind": kind, "metadata": map[string]any{"name": parts[1]}}
+		}
+		objects[id].Ensure("data")[parts[2]], r.want[name] = text, content
+	}
+	r.WithStdin(asList(slices.Collect(maps.Values(objects)))).Run("kubectl", "apply", "--server-side", "--force-conflicts",
+		"--validate=false", "--field-manager=program", "--namespace="+r.namespace, "--filename=-")
+}
+
+// expect wants exactly the entries so far, after the changes.
+func (r *filledRelease) expect(after string, changes ...entries) {
+	r.t.Helper()
+	for _, change := range changes {
+		maps.Copy(r.want, change)
+	}
+	maps.DeleteFunc(r.want, func(_, content string) bool { return content == gone })
+	got := entries{}
+	for _, o := range r.get("secrets,configmaps", "--selector=app.kubernetes.io/managed-by=Helm") {
+		for key := range o.Map("data") {
+			content := o.Text("data", key)
+			if o.Kind() == "Secret" {
+				decoded, err := base64.StdEncoding.DecodeString(content)
+				testenv.Must(r.t, err)
+				content = string(decoded)
+			}
+			got[strings.ToLower(o.Kind())+"/"+o.Name()+"/"+key] = content
+		}
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(r.want)))))) {
+		content, found := got[name]
+		if want, wanted := r.want[name]; found != wanted || content != want {
+			r.t.Errorf("after %s, %s is %q (there: %v), want %q (there: %v)", after, name, content, found, want, wanted)
+		}
+	}
+	if r.t.Failed() {
+		r.t.FailNow()
+	}
+}
+
+// brokenValues make an upgrade fail once Helm has applied the Secrets and ConfigMaps.
+const brokenValues = "patches: [{target: Deployment/web, replace: {spec.minReadySeconds: -1}}]"
+
+func (r *filledRelease) failAndRollBack(chart string) {
+	r.t.Helper()
+	flag := "--rollback-on-failure"
+	if r.Helm == "helm3" {
+		flag = "--atomic"
+	}
+	// No pod starts, so the rollback applies everything and then gives up waiting.
+	r.Fail("minReadySeconds", "helm", r.args("upgrade", chart, flag, "--timeout=1s", r.Values(brokenValues))...)
+}
+
+func TestWhatProgramsWriteIsKept(t *testing.T) {
+	t.Parallel()
+	charts := buildFilled(t)
+	webhook := testenv.New(t).Build("pilot", testenv.Root("testdata", "faults", "safety", "webhook-policy-set-at-runtime"), "--name=pilot")
+	cluster := testenv.StartCluster(t, testenv.WithControllers)
+	for name, test := range map[string]func(*testing.T, *testenv.Env, filledCharts){
+		"rollbacks": testFilledRollbacks, "changes": testFilledChanges, "released": testFilledFromReleased, "syncs": testFilledSyncs,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { test(t, env.WithCluster(cluster), charts) })
+		})
+	}
+	t.Run("webhook policy", func(t *testing.T) {
+		t.Parallel()
+		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
+			testWrittenPolicy(t, env.WithCluster(cluster), webhook.Package())
+		})
+	})
+}
+
+func testFilledRollbacks(t *testing.T, env *testenv.Env, charts filledCharts) {
+	r, all := newFilledRelease(t, env, "rollbacks"), slices.Concat(programsKeys, addedKeys)
+	r.helm("install", charts.first, "--create-namespace")
+	r.expect("the install")
+	identity := r.get("secret/keys")[0].Text("metadata", "uid")
+	r.write("filled", all...)
+	r.helm("upgrade", charts.first)
+	r.write("rotated", all...)
+	r.failAndRollBack(charts.first)
+	r.expect("an upgrade, and a failed one")
+	for _, revision := range []string{"1", "2"} {
+		r.helm("rollback", revision)
+		r.expect("a rollback to revision " + revision)
+	}
+
+	r.helm("uninstall")
+	r.expect("the uninstall", entries{
+		"secret/logins/API_KEY": gone, "secret/logins/OLD_KEY": gone, "secret/logins/SESSION": gone,
+		"configmap/settings/level": gone, "configmap/settings/theme": gone, "configmap/notes/note": gone,
+	})
+	r.helm("install", charts.next)
+	r.expect("a second install", nextEntries, entries{"secret/logins/API_KEY": "one"})
+	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
+		t.Error("a Secret in which the chart changed nothing was replaced")
+	}
+}
+
+func testFilledChanges(t *testing.T, env *testenv.Env, charts filledCharts) {
+	r := newFilledRelease(t, env, "changes")
+	r.helm("install", charts.first, "--create-namespace", r.Values(`
+secrets: {bare: {stringData: {extra: mine}}, loose: {stringData: {token: mine}}, mixed: {stringData: {extra: mine}}}
+configMaps: {notes: {data: {extra: mine}}}
+patches: [{target: Secret/logins, merge: {stringData: {extra: mine}}}]`))
+	extras := func(content string) entries {
+		return entries{
+			"secret/bare/extra": content, "secret/loose/token": content, "secret/mixed/extra": content,
+			"secret/logins/extra": content, "configmap/notes/extra": content,
+		}
+	}
+	r.expect("the install", extras("mine"))
+	r.write("filled", slices.Concat(programsKeys, addedKeys[1:], []string{"configmap/settings/theme"})...)
+
+	// The copy that goes first is refused, and so the Secret is not deleted.
+	r.Fail("mixed-chartpack-copy", "helm", r.args("upgrade", charts.first, "--reuse-values", r.Values(`secrets: {mixed: {stringData: {"no key": x}}}`))...)
+	r.expect("a refused change")
+
+	r.helm("upgrade", charts.next, "--reset-values")
+	r.expect("an upgrade that withdraws keys", nextEntries, extras(gone), entries{"configmap/settings/theme": "filled"})
+	mine := r.Values(`
+secrets: {keys: {stringData: {encryption-key: mine}}, logins: {stringData: {SESSION: mine}}}
+configMaps: {state: {data: {leader: nobody}}}`)
+	r.helm("upgrade", charts.next, mine, "--set=commonLabels.team=a")
+	r.expect("values for the program's keys", entries{
+		"secret/keys/encryption-key": "mine", "secret/logins/SESSION": "mine", "configmap/state/leader": "nobody",
+	})
+
+	// Helm stops after it has deleted a Secret to replace it.
+	left := r.get("secret/mixed")[0]
+	left["metadata"] = map[string]any{"name": "mixed-chartpack-copy", "labels": left.Get("metadata", "labels"), "annotations": left.Get("metadata", "annotations")}
+	r.WithStdin(testenv.JSON(left)).Run("kubectl", "create", "--field-manager=helm", "--namespace="+r.namespace, "--filename=-")
+	r.Run("kubectl", "delete", "secret/mixed", "--namespace="+r.namespace)
+	r.helm("upgrade", charts.next, mine)
+	r.expect("an upgrade from the copy")
+	if labelled := r.get("secrets,configmaps", "--selector=team"); len(labelled) > 0 {
+		t.Errorf("%v keep a label that was withdrawn", labelled.IDs())
+	}
+}
+
+func testFilledFromReleased(t *testing.T, env *testenv.Env, charts filledCharts) {
+	r, all := newFilledRelease(t, env, "released"), slices.Concat(programsKeys, addedKeys)
+	r.helm("install", charts.released, "--create-namespace", "--set=secrets.loose.stringData.extra=mine")
+	r.want["secret/loose/extra"] = "mine"
+	r.write("filled", all...)
+	// Helm compares the next upgrade with the released chart's revision again.
+	r.Fail("minReadySeconds", "helm", r.args("upgrade", charts.next, r.Values(brokenValues))...)
+	r.helm("upgrade", charts.next, "--reset-values")
+	r.expect("the first upgrade", nextEntries, entries{"secret/loose/extra": gone})
+	r.helm("upgrade", charts.next)
+	r.expect("the second upgrade")
+
+	r.write("rotated", slices.DeleteFunc(all, func(name string) bool { return strings.HasPrefix(name, "configmap/") })...)
+	r.helm("upgrade", charts.next)
+	r.helm("rollback", "4")
+	r.expect("a rollback to the second upgrade")
+
+	// The released chart's revision has the source's keys, but must not take away those that it never had.
+	r.Try("helm", r.args("rollback", "1")...)
+	for _, name := range addedKeys {
+		parts := strings.Split(name, "/")
+		if r.get(parts[0] + "/" + parts[1])[0].Text("data", parts[2]) == "" {
+			t.Errorf("a rollback to the released chart deleted %s", name)
+		}
+	}
+}
+
+// Argo CD renders with the cluster's API versions but without lookup, and recreates every hook.
+func testFilledSyncs(t *testing.T, env *testenv.Env, charts filledCharts) {
+	r := newFilledRelease(t, env, "syncs")
+	r.Run("kubectl", "create", "namespace", r.namespace)
+	sync := func(chart string) {
+		objects := r.Template(chart, r.namespace, "--api-versions=v1/Secret", "--api-versions=v1/ConfigMap")
+		if hooks := objects.Where(func(o testenv.Object) bool { return o.Get("metadata", "annotations", "helm.sh/hook") != nil }); len(hooks) > 0 {
+			r.WithStdin(asList(hooks)).Run("kubectl", "delete", "--ignore-not-found", "--filename=-")
+		}
+		r.WithStdin(asList(objects)).Run("kubectl", "apply", "--filename=-")
+	}
+	sync(charts.first)
+	r.expect("the first sync", entries{"configmap/routes/routes.yaml": gone})
+	// The keys that must exist need ignoreDifferences. These are the others, also in the same objects.
+	r.write("filled", append([]string{"configmap/routes/routes.yaml", "secret/keys/next-key", "secret/tls/ca.crt"}, addedKeys...)...)
+	sync(charts.next)
+	r.expect("the second sync", nextEntries, entries{"configmap/state/leader": "nobody"})
+}
+
+func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
+	const configuration = "validatingwebhookconfiguration/route-checks"
+	r := installRelease(t, env, "policy", chart)
+	defer r.helm("uninstall")
+	expect := func(after, want string) {
+		t.Helper()
+		if got := r.get(configuration)[0].Text("webhooks", 0, "failurePolicy"); got != want {
+			t.Errorf("after %s, the policy is %s, want %s", after, got, want)
+		}
+	}
+	expect("the install", "Ignore")
+	r.Run("kubectl", "patch", configuration, "--field-manager=program", "--type=json",
+		`--patch=[{"op":"replace","path":"/webhooks/0/failurePolicy","value":"Fail"}]`)
+	for range 2 {
+		r.helm("upgrade", chart)
+		expect("an upgrade", "Fail")
+	}
+	r.helm("rollback", "2")
+	expect("a rollback", "Fail")
+	flags := []string{chart, "--set=webhooks.routeChecks.failurePolicy=Ignore"}
+	if r.Helm != "helm3" {
+		flags = append(flags, "--force-conflicts")
+	}
+	r.helm("upgrade", flags...)
+	expect("a value", "Ignore")
+}

@@ -1,0 +1,219 @@
+{{/*
+A final step, on a cluster, that keeps what programs write into a Secret or ConfigMap: (list CALL OPTIONS).
+OPTIONS has newNamespace, if the chart creates the object's Namespace, and keys, which gives each a role:
+
+  absent    it is empty, and the template leaves it out
+  demanded  it is empty, but the Secret's type or a pod needs it
+  initial   a program is meant to replace its content
+  shared    it is the chart's, until the API server shows that a program has changed it
+
+A rollback applies a stored manifest, so only what no manifest has is safe from it. An object with a demanded
+or initial key is therefore seeded: hooks create and change it. That needs lookup, since a hook that always
+ran, as under Argo CD, would recreate it.
+
+The helpers below, and those for seeds, take a STATE that has root, object, live, and what "sortKeys" adds.
+*/}}
+{{- define "web-operator.chartpack.ownedKeys" }}
+  {{- $call := first . }}
+  {{- $object := $call.object }}
+  {{- if and (not $call.deleted) (kindIs "map" ($object.data | default dict)) (kindIs "map" ($object.stringData | default dict)) }}
+    {{- $namespace := $object.metadata.namespace | default $call.root.Release.Namespace }}
+    {{- $state := dict "root" $call.root "object" $object "namespace" $namespace "release" $call.root.OwnRelease }}
+    {{- $_ := set $state "isSecret" (eq $object.kind "Secret") }}
+    {{- $_ := set $state "isHook" (hasKey ($object.metadata.annotations | default dict) "helm.sh/hook") }}
+    {{- $_ := set $state "copyName" (print ($object.metadata.name | trunc 238 | trimAll "-.") "-chartpack-copy") }}
+    {{- $live := lookup "v1" $object.kind $namespace $object.metadata.name }}
+    {{- if and (not $live) $state.release.IsUpgrade }}
+      {{- $live = lookup "v1" $object.kind $namespace $state.copyName }}
+      {{- $_ := set $state "isCopy" (not (empty $live)) }}
+    {{- end }}
+    {{- $_ := set (set $state "live" $live) "marks" (($live.metadata).annotations | default dict) }}
+    {{- include "web-operator.chartpack.findWriters" $state }}
+    {{- include "web-operator.chartpack.sortKeys" (list $state $call (last .).keys) }}
+
+    {{- $isSeeded := hasKey $state.marks "chartpack/seeded" }}
+    {{- /* The token controller deletes a token whose account is not there yet. */}}
+    {{- if and (not $live) (without (values $state.roles) "absent" "shared") (ne (toString $object.type) "kubernetes.io/service-account-token") }}
+      {{- /* Where lookup works, it finds a list, even an empty one. */}}
+      {{- $_ := set $state "isBlind" (not (lookup "v1" $object.kind $namespace "")) }}
+      {{- $lacksNamespace := and (last .).newNamespace (ne $namespace $state.release.Namespace) (not (lookup "v1" "Namespace" "" $namespace)) }}
+      {{- $isSeeded = not (or $state.isBlind $lacksNamespace) }}
+    {{- end }}
+    {{- if and $isSeeded (not $state.isHook) }}
+      {{- $_ := set $call "deleted" true }}
+      {{- include "web-operator.chartpack.seed" $state }}
+    {{- else }}
+      {{- include "web-operator.chartpack.leaveKeysOut" $state }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/*
+Gives STATE its writers: who wrote each live entry last, by names such as data.KEY and labels.KEY.
+It is "helm" for the chart's own entries, and "earlier" for others' that Helm had to write again.
+*/}}
+{{- define "web-operator.chartpack.findWriters" }}
+  {{- $writers := dict }}
+  {{- $applied := dict }}
+  {{- $ranks := dict "" 0 "helm" 1 "earlier" 2 "person" 3 "program" 4 }}
+  {{- range $entry := (.live.metadata).managedFields }}
+    {{- $writer := include "web-operator.chartpack.writer" $entry }}
+    {{- $fields := $entry.fieldsV1 | default dict }}
+    {{- range $field, $keys := merge dict (omit $fields "f:metadata") (dig "f:metadata" dict $fields) }}
+      {{- range without (keys $keys) "." }}
+        {{- $name := print (trimPrefix "f:" $field | replace "stringData" "data") "." (trimPrefix "f:" .) }}
+        {{- if gt (get $ranks $writer) (get $ranks (get $writers $name)) }}{{ $_ := set $writers $name $writer }}{{ end }}
+        {{- if and (eq $field "f:data") (eq $entry.operation "Apply") }}{{ $_ := set $applied $name true }}{{ end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- range print (get .marks "chartpack/written") " " (get .marks "chartpack/left-out") | splitList " " }}
+    {{- $name := replace `["` "." . | trimSuffix `"]` }}
+    {{- if has (get $writers $name) (list "" "helm") }}{{ $_ := set $writers $name "earlier" }}{{ end }}
+  {{- end }}
+  {{- $_ := set (set . "writers" $writers) "applied" $applied }}
+{{- end }}
+
+{{/*
+Prints an object's data as the API server stores it, in JSON.
+*/}}
+{{- define "web-operator.chartpack.storedData" }}
+  {{- $data := dict }}
+  {{- range $key, $content := .data }}{{ $_ := set $data $key (ternary "" $content (kindIs "invalid" $content)) }}{{ end }}
+  {{- range $key, $content := .stringData }}
+    {{- $_ := set $data $key (ternary "" $content (kindIs "invalid" $content) | include "web-operator.chartpack.text" | b64enc) }}
+  {{- end }}
+  {{- toJson $data }}
+{{- end }}
+
+{{/*
+(list STATE CALL KEYS) adds to STATE: own and stored, the chart's data and the live data; roles, which is KEYS
+without those that the user has set; and written, which has the live content of those that someone else has.
+*/}}
+{{- define "web-operator.chartpack.sortKeys" }}
+  {{- $state := first . }}
+  {{- $call := index . 1 }}
+  {{- $own := include "web-operator.chartpack.storedData" $state.object | fromJson }}
+  {{- $source := fromJson $call.untouched | include "web-operator.chartpack.storedData" | fromJson }}
+  {{- $values := or ($call.texts).stringData ($call.texts).data dict }}
+  {{- $stored := $state.live.data | default dict }}
+  {{- $isMarked := or (hasKey $state.marks "chartpack/seeded") (has "data.*" (get $state.marks "chartpack/left-out" | splitList " ")) }}
+  {{- $_ := set (set (set (set (set $state "own" $own) "stored" $stored) "isMarked" $isMarked) "roles" dict) "written" dict }}
+
+  {{- range $key, $role := last . }}
+    {{- $content := get $own $key | toString }}
+    {{- $isSet := or (ne $content (get $source $key | toString)) (and $content (hasKey $values $key)) }}
+    {{- $isSet = or $isSet (and $content (has $role (list "absent" "demanded"))) }}
+    {{- if and (not $isSet) (or (hasKey $own $key) (eq $role "absent")) }}
+      {{- $_ := set $state.roles $key $role }}
+      {{- $writer := get $state.writers (print "data." $key) }}
+      {{- $isTheirs := has $writer (list "program" "earlier") }}
+      {{- if ne $role "shared" }}
+        {{- /* An earlier chart or an adoption may have written the content of an empty key again, as Helm. */}}
+        {{- $isFilled := and (not $content) (or (ne $writer "helm") (and $state.isSecret (not $isMarked))) }}
+        {{- $isTheirs = or $isTheirs (eq $writer "person") $isFilled }}
+      {{- end }}
+      {{- if and $isTheirs (hasKey $stored $key) (ne (get $stored $key) $content) }}{{ $_ := set $state.written $key (get $stored $key) }}{{ end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/*
+Prints something if stringData can hold that base64 content.
+*/}}
+{{- define "web-operator.chartpack.isText" }}
+  {{- if eq (b64dec . | list | toJson | fromJsonArray | first | b64enc) . }}true{{ end }}
+{{- end }}
+
+{{/*
+Takes the keys that others write out of an ordinary object.
+
+Helm deletes a key that the previous revision had in data, so such a key keeps its live content. A Secret's
+moves to stringData, from where nothing is deleted, and is left out once that revision is deployed.
+*/}}
+{{- define "web-operator.chartpack.leaveKeysOut" }}
+  {{- $state := . }}
+  {{- $before := get .marks "chartpack/left-out" | replace `["` "." | replace `"]` "" | splitList " " }}
+  {{- with get .marks "chartpack/carried" }}
+    {{- $record := lookup "v1" "Secret" $state.release.Namespace (printf "sh.helm.release.v1.%s.v%s" $state.release.Name .) }}
+    {{- if and $state.release.IsUpgrade (ne (dig "metadata" "labels" "status" "" $record) "deployed") }}{{ $before = list }}{{ end }}
+  {{- end }}
+
+  {{- $leftOut := list }}
+  {{- $held := list }}
+  {{- $carried := dict }}
+  {{- $hadData := false }}
+  {{- range $key, $role := .roles }}
+    {{- $name := print "data." $key }}
+    {{- $isOut := or (has $name $before) (and $state.release.IsInstall (has (get $state.writers $name) (list "program" "person"))) }}
+    {{- $hadData = or $hadData (and (not $isOut) (has $role (list "absent" "demanded"))) }}
+    {{- $content := get $state.written $key }}
+    {{- if or (hasKey $state.written $key) (and $state.isSecret (eq $role "demanded") (hasKey $state.stored $key)) }}
+      {{- $_ := unset $state.own $key }}
+      {{- if and $isOut (not $state.isHook) }}
+        {{- $leftOut = append $leftOut $name }}
+      {{- else if and $state.isSecret (include "web-operator.chartpack.isText" $content) }}
+        {{- $_ := set $carried $key (b64dec $content) }}
+        {{- $leftOut = append $leftOut $name }}
+      {{- else }}
+        {{- $_ := set $state.own $key $content }}
+        {{- $held = append $held $name }}
+      {{- end }}
+    {{- else if or (eq $role "absent") (and $state.isBlind (eq $role "initial") (not (get $state.own $key))) }}
+      {{- $_ := unset $state.own $key }}
+      {{- $leftOut = append $leftOut $name }}
+    {{- else if ne $role "shared" }}
+      {{- include "web-operator.chartpack.allowDrift" $state }}
+    {{- end }}
+  {{- end }}
+  {{- if or $held $carried }}{{ include "web-operator.chartpack.allowDrift" . }}{{ end }}
+
+  {{- $_ := set . "carried" $carried }}
+  {{- $_ := set . "hadData" (or $hadData $held) }}
+  {{- include "web-operator.chartpack.placeKeys" . }}
+  {{- include "web-operator.chartpack.listLeftOut" (list .object (concat $leftOut (ternary (list "data.*") list (hasKey .object "data")))) }}
+  {{- with $held }}{{ include "web-operator.chartpack.setTexts" (list $state.object.metadata "annotations" (dict "chartpack/written" (join " " .))) }}{{ end }}
+  {{- if $carried }}{{ include "web-operator.chartpack.setTexts" (list .object.metadata "annotations" (dict "chartpack/carried" .release.Revision)) }}{{ end }}
+{{- end }}
+
+{{/*
+Writes the chart's keys into the object, and prints the hooks that remove those which an earlier revision left.
+
+Keys go into data, since one that leaves stringData stays in the cluster. And data is there even if it is empty:
+when it leaves the manifest, Helm 3 deletes all of it, with others' keys. For the same reason it is not added
+to an earlier chart's object that others may write to, as a rollback would take it away again.
+*/}}
+{{- define "web-operator.chartpack.placeKeys" }}
+  {{- $state := . }}
+  {{- $object := .object }}
+  {{- $withdrawn := list }}
+  {{- $stale := list }}
+  {{- $isShared := or .roles (not .own) }}
+  {{- range $key := keys .stored | sortAlpha }}
+    {{- if or (hasKey $state.own $key) (hasKey $state.roles $key) }}
+    {{- else if eq (get $state.writers (print "data." $key)) "helm" }}
+      {{- $withdrawn = append $withdrawn $key }}
+      {{- if not (hasKey $state.applied (print "data." $key)) }}{{ $stale = append $stale $key }}{{ end }}
+    {{- else }}
+      {{- $isShared = true }}
+    {{- end }}
+  {{- end }}
+  {{- if and .isSecret (not .isHook) (or .isCopy (and $stale (not .isMarked))) }}
+    {{- include "web-operator.chartpack.withdrawKeys" (list . $stale) }}
+  {{- end }}
+
+  {{- $hasData := or (not .live) .isMarked .hadData (hasKey $object "data") (not $isShared) (and $withdrawn (not $object.stringData)) }}
+  {{- $data := dict }}
+  {{- $plain := .carried | deepCopy }}
+  {{- range $key, $content := .own }}
+    {{- /* Server-side apply lets stringData replace what another wrote, but not data. */}}
+    {{- $isContested := and (has (get $state.writers (print "data." $key)) (list "program" "person")) (ne (get $state.stored $key) (toString $content)) }}
+    {{- if and $state.isSecret (or (not $hasData) (and $isContested (hasKey ($object.stringData | default dict) $key))) }}
+      {{- $_ := set $plain $key (b64dec $content) }}
+    {{- else }}
+      {{- $_ := set $data $key $content }}
+    {{- end }}
+  {{- end }}
+  {{- if $hasData }}{{ $_ := set $object "data" $data }}{{ end }}
+  {{- if $plain }}{{ $_ := set $object "stringData" $plain }}{{ else }}{{ $_ := unset $object "stringData" }}{{ end }}
+{{- end }}

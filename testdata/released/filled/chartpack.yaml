@@ -1,0 +1,3 @@
+apiVersion: chartpack/v1
+charts:
+  - {name: filled, source: objects.yaml, secrets: {Secret/*: keep}}
