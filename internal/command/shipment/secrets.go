@@ -21,7 +21,7 @@ func (g *gate) unruledSecrets(c candidate) []findings.Finding {
 		for entry := range strings.SplitSeq(entries, ",") {
 			label, _ := chartmeta.SplitProfileSecret(entry)
 			sentence := chart.Name + " " + chart.Version + " contains Secret data that nobody chose to publish: %s"
-			found = append(found, findings.Code{Name: "secret-without-mode"}.About(secretNamed(label), entry, sentence).
+			found = append(found, findings.SecretWithoutMode.About(secretNamed(label), entry, sentence).
 				Fix("build it again with a mode for each: keep (publish the data), value (ask for it at install) or omit"))
 		}
 	}
