@@ -15,14 +15,20 @@ func TestCorpusChartsAcceptTheirOwnCRDs(t *testing.T) {
 	cluster := testenv.StartCluster(t)
 	for _, tree := range testenv.Corpus(t) {
 		t.Run(tree.Name, func(t *testing.T) {
-			env := testenv.New(t).WithCluster(cluster)
+			// Helm 4 would also want the CRDs of other projects.
+			env := testenv.New(t).WithCluster(cluster).WithHelm("helm3")
 			chart := env.Build(tree.Name, append([]string{tree.Entry, "--name", tree.Name, "--accept=*", "--crds=dir"}, tree.Flags...)...)
 			folder := chart.File("charts/crds/crds")
-			if files, _ := filepath.Glob(filepath.Join(folder, "*")); len(files) == 0 {
+			files, _ := filepath.Glob(filepath.Join(folder, "*"))
+			if len(files) == 0 {
 				return
 			}
 			env.Run("kubectl", "apply", "--server-side", "--force-conflicts", "--validate=false", "--filename="+folder)
-			env.Run("helm", "template", chart.Dir, "--dry-run=server", "--api-versions=v1/Secret", "--namespace=default")
+			render := []string{"template", chart.Dir, "--dry-run=server", "--api-versions=v1/Secret", "--namespace=default"}
+			env.Run("helm", render...)
+			env.Run("kubectl", "patch", "--filename="+files[0], "--type=json",
+				`--patch=[{"op": "add", "path": "/spec/versions/0/schema/openAPIV3Schema/title", "value": "changed"}]`)
+			env.Fail("differ from those of", "helm", render...)
 		})
 	}
 }

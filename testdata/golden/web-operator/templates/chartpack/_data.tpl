@@ -31,13 +31,16 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
   {{- $left := list }}
   {{- range keys $places | sortAlpha }}
     {{- $place := split " " . }}
-    {{- range $live := (and ($root.Capabilities.APIVersions.Has (print $place._0 "/" $place._1)) (lookup $place._0 $place._1 $place._2 "") | default dict).items }}
+    {{- $isServed := $root.Capabilities.APIVersions.Has (print $place._0 "/" $place._1) }}
+    {{- range $live := (and $isServed (lookup $place._0 $place._1 $place._2 "") | default dict).items }}
       {{- with index $upgrade.rendered (include "web-operator.chartpack.id" $live) }}{{ $holders = without $holders . }}{{ end }}
+      {{- $letGo := " meta.helm.sh/release-name-" }}
       {{- if or (ne $live.kind "StatefulSet") (eq (($live.spec.persistentVolumeClaimRetentionPolicy).whenDeleted | toString) "Delete") }}
         {{- include "web-operator.chartpack.refuseToDelete" (list $upgrade $live "and its data") }}
+        {{- if not (include "web-operator.chartpack.isKept" $live) }}{{ $letGo = print $letGo " helm.sh/resource-policy=keep" }}{{ end }}
       {{- end }}
       {{- if and (include "web-operator.chartpack.isDropped" (list $upgrade $live)) (regexMatch (last $) (toJson $live.spec)) }}
-        {{- $left = append $left (include "web-operator.chartpack.forKubectl" $live) }}
+        {{- $left = append $left (print (include "web-operator.chartpack.forKubectl" $live) $letGo) }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -45,7 +48,7 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
     {{- $problem := printf "The %s %v would start empty, while the release leaves data behind under another name." (first $holders).kind (first $holders).metadata.name }}
     {{- $problem = print $problem " To go on using that data, set fullnameOverride, or whatever changed the name, so that the name stays." }}
     {{- $problem = print $problem " To start empty, let go of what is left behind:" }}
-    {{- range uniq $left }}{{ $problem = printf "%s\n  kubectl annotate %s meta.helm.sh/release-name-" $problem . }}{{ end }}
+    {{- range uniq $left }}{{ $problem = printf "%s\n  kubectl annotate --overwrite %s" $problem . }}{{ end }}
     {{- $_ := set $upgrade "problems" (append $upgrade.problems $problem) }}
   {{- end }}
 
