@@ -18,7 +18,7 @@ func TestTheAction(t *testing.T) {
 	t.Parallel()
 	// The example's own config names paths and objects that this test changes.
 	dir := testenv.Copy(t, testenv.Example())
-	testenv.WriteFile(t, dir+"/chartpack.yaml", "apiVersion: chartpack/v1\ncharts: [{name: web-operator}]\n")
+	testenv.WriteFile(t, dir+"/chartpack.yaml", "apiVersion: chartpack/v1\ncharts: [{name: web-operator, accept: [{code: floating-image}]}]\n")
 	runner, repo := actionRunner{temp: t.TempDir()}, host(t, dir, "v1.0.0")
 	hub := repo.hub
 	kustomization := repo.Path("config", "default", "kustomization.yaml")

@@ -12,7 +12,8 @@ func TestAWXInstallsFromWhereItWasPublished(t *testing.T) {
 	t.Parallel()
 	tree := testenv.CorpusTree(t, "awx-operator")
 	repo, registry := host(t, tree.Dir, "v2.19.1"), testenv.StartRegistry(t)
-	publishJSON(t, repo.WithStdin(registry.Password), append(withPassword(registry), "--to", "pages", "--url", repo.hub.PagesURL)...)
+	publishJSON(t, repo.WithStdin(registry.Password), append(withPassword(registry), "--to", "pages", "--url", repo.hub.PagesURL,
+		"--accept", "floating-image")...)
 
 	oneHelmOnCluster(t, "helm3", func(t *testing.T, env *testenv.Env) {
 		env.Run("helm", "repo", "add", "acme", repo.hub.PagesURL)

@@ -145,7 +145,7 @@ func TestEachChartIsPublishedByItsOwnTag(t *testing.T) {
 	testenv.WriteFile(t, dir+"/chartpack.yaml", `apiVersion: chartpack/v1
 charts:
   - {name: platform, tagPrefix: platform/, dependencies: [{chart: operator}, {chart: store}]}
-  - {name: operator, tagPrefix: operator/, source: config/default, crds: chart}
+  - {name: operator, tagPrefix: operator/, source: config/default, crds: chart, accept: [{code: floating-image}]}
   - {name: store, tagPrefix: store-, source: store.yaml}
 publish: {to: [github]}
 `)

@@ -148,11 +148,11 @@ func (u *upgrade) compare(ctx context.Context, values *tree.Node) (*Comparison, 
 		return nil, err
 	}
 	scenarios := slices.Concat(u.switches(oldValues.defaults, newValues.defaults, values), u.profiles(c))
-	for _, v := range scenarios {
+	for i, v := range scenarios {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		u.compareScenario(c, v)
+		scenarios[i] = u.compareScenario(c, v)
 	}
 	for _, v := range u.formerScenarios(oldValues.defaults, values, scenarios) {
 		if err := ctx.Err(); err != nil {

@@ -36,7 +36,8 @@ func (u *upgrade) installable(v scenario) (scenario, []*item, error) {
 	return v, nil, refusal
 }
 
-func (u *upgrade) compareScenario(c *Comparison, v scenario) {
+// compareScenario returns the scenario as it was compared.
+func (u *upgrade) compareScenario(c *Comparison, v scenario) scenario {
 	other, err := u.compareUnder(v)
 	if err != nil && v.variants != nil {
 		if v, _, err = u.installable(v); err == nil {
@@ -45,9 +46,10 @@ func (u *upgrade) compareScenario(c *Comparison, v scenario) {
 	}
 	if err != nil {
 		c.add(notCompared.about(v.setting, u.mask.Text(err.Error())))
-		return
+	} else {
+		c.addUnder(v.setting, other)
 	}
-	c.addUnder(v.setting, other)
+	return v
 }
 
 // switches turns on, one at a time, each feature and subchart that both sides have and that is off on either.
