@@ -66,8 +66,9 @@ func (r *rendered) unkeptObjects() (found []findings.Finding) {
 	keeper := r.newKeeper(r.others)
 	for _, manifest := range r.others {
 		o, annotations := manifest.Object, manifest.Tree.Get("metadata", "annotations")
+		// A template's Secret may be empty only for want of a value.
 		if isCRDFile(manifest.Source) || annotations.Get(chartmeta.Hook) != nil || annotations.Str(chartmeta.ResourcePolicy) == chartmeta.Keep ||
-			!kinds.IsKept(o.ID) && !keeper.Keeps(o) {
+			!kinds.IsKept(o.ID) && !keeper.Keeps(o) || o.GroupKind() == kinds.Secret {
 			continue
 		}
 		sentence := "an uninstall would delete %s, and the data that depends on it"

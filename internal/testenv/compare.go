@@ -176,7 +176,7 @@ func Unfaithful(source, rendered Objects, home string) []Change {
 
 func copyStamps(to, from Object) {
 	stamps := [][2]string{{"labels", "helm.sh/chart"}, {"annotations", "helm.sh/chart"}, {"labels", "app.kubernetes.io/managed-by"}}
-	kept := slices.Contains([]string{"CustomResourceDefinition", "PersistentVolumeClaim", "PersistentVolume", "Namespace"}, to.Kind()) ||
+	kept := slices.Contains([]string{"CustomResourceDefinition", "PersistentVolumeClaim", "PersistentVolume", "Namespace", "Secret"}, to.Kind()) ||
 		isCustomResource(to)
 	if kept && from.Text("metadata", "annotations", "helm.sh/resource-policy") == "keep" {
 		stamps = append(stamps, [2]string{"annotations", "helm.sh/resource-policy"})

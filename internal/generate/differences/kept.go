@@ -13,11 +13,13 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Keeper finds the volumes and custom resources that gain the keep policy, which depends on what is installed with them.
+// Keeper finds the volumes, Secrets and custom resources that gain the keep policy, which depends on what is installed with them.
 type Keeper struct {
 	// operated has the kinds, as Kind.group, and the resources, as plural.group, whose operator is in the release.
 	operated map[string]bool
 	claims   []claim
+	// keepsData means that an uninstall leaves data, to which a Secret that a program fills may be the key.
+	keepsData bool
 }
 
 // claim is a PersistentVolumeClaim, or a StatefulSet's template for some.
@@ -30,11 +32,12 @@ type claim struct {
 
 // NewKeeper looks at all that a release may contain. Defined are further kinds whose CRDs it has, as Kind.group.
 func NewKeeper(objects []*object.Object, defined ...string) *Keeper {
-	k := &Keeper{operated: map[string]bool{}}
+	k := &Keeper{operated: map[string]bool{}, keepsData: len(defined) > 0}
 	for _, kind := range defined {
 		k.operated[kind] = true
 	}
 	for _, o := range objects {
+		k.keepsData = k.keepsData || o.IsCRD() || kinds.AsksForStorage(o) && !kinds.DeletesClaims(o)
 		switch kind := o.GroupKind(); {
 		case o.IsCRD():
 			k.operated[kinds.Defined(o)] = true
@@ -81,6 +84,9 @@ func MayNeedOperator(o *object.Object) bool {
 
 // Keeps reports whether o gains the keep policy, beyond the kinds that always do.
 func (k *Keeper) Keeps(o *object.Object) bool {
+	if o.GroupKind() == kinds.Secret {
+		return k.keepsData && IsFilledSecret(o)
+	}
 	if o.GroupKind() != kinds.PersistentVolume {
 		return MayNeedOperator(o) && (k.Operates(o.GroupKind()) || kinds.AsksForStorage(o))
 	}

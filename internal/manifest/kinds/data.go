@@ -18,6 +18,10 @@ func StoragePattern() string { return `"(` + strings.Join(storageFields, "|") + 
 
 // AsksForStorage reports whether the spec of o asks for a volume.
 func AsksForStorage(o *object.Object) bool {
+	kind := o.GroupKind()
+	if kind != PersistentVolume && kind != PersistentVolumeClaim && kind != StatefulSet && !IsCustom(o) {
+		return false
+	}
 	return o.Tree.Get("spec").Any(func(n *tree.Node) bool {
 		return slices.ContainsFunc(n.Entries(), func(f tree.Field) bool { return slices.Contains(storageFields, f.Key) })
 	})
