@@ -13,6 +13,14 @@ import (
 
 // Build runs all stages. A nil source gives a bundle. The caller must heed the result's Refusal.
 func Build(ctx context.Context, set *source.Set, opts Options) (*Result, error) {
+	result, err := build(ctx, set, opts)
+	if err != nil {
+		return nil, hiding(err, set, opts)
+	}
+	return result, nil
+}
+
+func build(ctx context.Context, set *source.Set, opts Options) (*Result, error) {
 	in, err := load(set, opts)
 	if err != nil {
 		return nil, err

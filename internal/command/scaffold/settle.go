@@ -8,6 +8,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/pkg/chart"
 )
 
 // settle gives the trial build the Secret modes, Job modes and variables that its errors ask for.
@@ -25,6 +26,8 @@ func (r *Result) settle(ctx context.Context, built *project.Built) (*project.Bui
 		// A flag asked for what cannot work.
 		return nil, built.Refusal
 	}
+	// To ship a credential is the maintainer's choice.
+	more.Secrets = slices.DeleteFunc(more.Secrets, func(e config.Entry[string]) bool { return e.Value == string(chart.SecretKeep) })
 	if len(more.Secrets)+len(more.Jobs)+len(more.Variables) == 0 {
 		return built, nil
 	}
