@@ -47,6 +47,7 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 			fmt.Sprintf("set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)).Settle("crds", string(chosen.layout)))
 	}
 	r.reportHome()
+	r.reportRepeatedKeys()
 	r.reportVariables()
 	r.reportChoices()
 	r.reportRefusals()

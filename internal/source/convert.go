@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 
 const (
 	strTag       = "!!str"
+	boolTag      = "!!bool"
+	floatTag     = "!!float"
 	mergeTag     = "!!merge"
 	timestampTag = "!!timestamp"
 
@@ -40,8 +43,8 @@ type converter struct {
 	printed bool
 	// lossy is set on meeting text that this trip may alter.
 	lossy bool
-	// switches collects the unquoted words that YAML 1.1 takes for booleans.
-	switches []*yaml.Node
+	// words, unless it is nil, asks for the data as kubectl reads it, and collects the booleans that were written as words.
+	words map[*tree.Node]*yaml.Node
 }
 
 // convert needs flow, whether n is within brackets or braces, as scalars print differently there.
@@ -62,19 +65,8 @@ func (c *converter) convert(n *yaml.Node, depth int, flow bool) (*tree.Node, err
 		}
 		return tree.NewList(items...), nil
 	default:
-		if !c.printed && n.Style == 0 && isSwitchWord(n.Value) {
-			c.switches = append(c.switches, n)
-		}
 		return c.scalar(n, flow)
 	}
-}
-
-func isSwitchWord(text string) bool {
-	switch text {
-	case "yes", "Yes", "YES", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF":
-		return true
-	}
-	return false
 }
 
 func (c *converter) mapping(n *yaml.Node, depth int, flow bool) (*tree.Node, error) {
@@ -115,6 +107,9 @@ func (c *converter) key(n *yaml.Node) (string, error) {
 	if n = unalias(n); n.Kind != yaml.ScalarNode {
 		return "", nodeErrorf(n, "a key must be text, not a map or list; quote any value that starts with {{")
 	}
+	if value, isWord := c.booleanWord(n); isWord {
+		return strconv.FormatBool(value), nil
+	}
 	if n.Tag == strTag && !strings.Contains(n.Value, nextLine) || n.Tag == timestampTag {
 		return n.Value, nil
 	}
@@ -124,6 +119,9 @@ func (c *converter) key(n *yaml.Node) (string, error) {
 	}
 	if key.Is(tree.Null) {
 		return "", nodeErrorf(n, "a key must be text, not null; quote it")
+	}
+	if number, err := strconv.ParseFloat(key.Text, 64); c.words != nil && n.Tag == floatTag && err == nil {
+		return strconv.FormatFloat(number, 'g', -1, 32), nil // So kubectl spells it.
 	}
 	return key.Text, nil
 }
@@ -138,6 +136,10 @@ func (c *converter) duplicateKey(n *yaml.Node, key string) error {
 	}
 	if key == "apiVersion" || key == "kind" {
 		return nodeErrorf(at, "the key %q %s; put a line with --- between objects", key, appearsTwice)
+	}
+	if c.words != nil && (key == "true" || key == "false") {
+		return nodeErrorf(at, "the key %q %s, as kubectl reads an unquoted y, n, yes, no, on or off as a boolean; quote such keys",
+			key, appearsTwice)
 	}
 	return nodeErrorf(at, "the key %q %s; remove one", key, appearsTwice)
 }
@@ -172,7 +174,12 @@ func (c *converter) scalar(n *yaml.Node, flow bool) (*tree.Node, error) {
 	if c.printed && !c.lossy {
 		c.lossy = printsLossily(n)
 	}
-	if n.Tag == strTag {
+	if value, isWord := c.booleanWord(n); isWord {
+		boolean := tree.NewBool(value)
+		c.words[boolean] = n
+		return boolean, nil
+	}
+	if n.Tag == strTag || c.words != nil && n.Tag == "!!int" && signedOctal.MatchString(n.Value) {
 		return tree.NewString(n.Value), nil
 	}
 	// Kustomize's edits leave nodes whose tag and style disagree. The printer drops a tag that the text implies.

@@ -58,7 +58,7 @@ func buildBothWays(t *testing.T, crd, kustomization string) (withMarkers bool) {
 		for _, o := range result.all {
 			text += o.Tree.JSON()
 		}
-		return fmt.Sprint(text, result.warnings, err)
+		return fmt.Sprint(text, result.repeated, err)
 	}
 	quick, plain := newProject(".", Options{}), newProject(".", Options{})
 	plain.marked.Store(nil)

@@ -5,12 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
@@ -42,7 +38,6 @@ type buildDisk struct {
 	inclusions    []inclusion
 	affixes       []Affix
 	kustomization Kustomization
-	deprecated    map[string]bool
 	customSchema  bool
 	homes         chartHomes
 	roles         roles
@@ -56,7 +51,7 @@ type buildDisk struct {
 func newBuildDisk(ctx context.Context, p *kustomizeProject, change componentChange, alone bool) *buildDisk {
 	return &buildDisk{
 		FileSystem: filesys.MakeFsOnDisk(), cancelled: ctx.Err,
-		project: p, change: change, alone: alone, deprecated: map[string]bool{},
+		project: p, change: change, alone: alone,
 		folders: map[string]filesys.ConfirmedDir{}, homes: chartHomes{downloads: &p.downloads},
 		roles: roles{pending: map[string][]reference{}},
 	}
@@ -192,10 +187,6 @@ func (d *buildDisk) summary() built {
 	result := built{kustomization: d.kustomization, folders: d.visited, inclusions: d.inclusions, affixes: d.affixes}
 	for _, r := range d.readings {
 		result.inputs = append(result.inputs, r.path)
-	}
-	if len(d.deprecated) > 0 {
-		result.notes = []string{fmt.Sprintf("kustomize has deprecated %s; \"kustomize edit fix\" updates a kustomization",
-			strings.Join(slices.Sorted(maps.Keys(d.deprecated)), ", "))}
 	}
 	return result
 }

@@ -91,7 +91,7 @@ func TestBadKustomizationsNameThePlaceAndRemedy(t *testing.T) {
 func TestBadPaths(t *testing.T) {
 	enter(t, files{"mixed/a.yaml": configMap("a"), "mixed/base/kustomization.yaml": oneResource, "notes.yaml": configMap("a") + "  annotations: {on: true}\n"})
 	for path, want := range map[string]string{
-		"gone": "gone does not exist", "mixed": "such as mixed/base", "notes.yaml": "notes.yaml:5: the annotation on", Stdin: "no standard input",
+		"gone": "gone does not exist", "mixed": "such as mixed/base", "notes.yaml": "notes.yaml:5: the annotation true", Stdin: "no standard input",
 	} {
 		_, err := Load(t.Context(), path, Options{})
 		wantError(t, err, want)

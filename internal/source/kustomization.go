@@ -27,7 +27,7 @@ func (d *buildDisk) readKustomization(in *input, dir string, text []byte) ([]byt
 	if err := checkInlineYAML(in, k); err != nil {
 		return nil, err
 	}
-	d.noteDeprecations(k)
+	d.muteDeprecations(k)
 	for _, entry := range slices.Concat(k.Images, k.ImageTags) { //nolint:staticcheck // Sources still use imageTags.
 		d.kustomization.Images = append(d.kustomization.Images, image.Edit{
 			Name: entry.Name, NewName: entry.NewName, NewTag: entry.NewTag, Digest: entry.Digest,
@@ -100,15 +100,11 @@ func (d *buildDisk) noteImageTransformers(docs []document) {
 	}
 }
 
-// noteDeprecations mutes stderr, where kustomize is about to print them, until it reads another kind of file.
-func (d *buildDisk) noteDeprecations(k *types.Kustomization) {
-	for _, message := range *k.CheckDeprecatedFields() {
-		if quoted := strings.Split(message, "'"); len(quoted) > 1 {
-			d.deprecated[quoted[1]] = true
-		}
-		if d.releaseMute == nil {
-			d.releaseMute = muteStderr()
-		}
+// muteDeprecations mutes stderr, where kustomize is about to print them, until it reads another kind of file.
+// They do not matter to a chart.
+func (d *buildDisk) muteDeprecations(k *types.Kustomization) {
+	if len(*k.CheckDeprecatedFields()) > 0 && d.releaseMute == nil {
+		d.releaseMute = muteStderr()
 	}
 }
 

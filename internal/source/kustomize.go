@@ -87,18 +87,18 @@ func (p *kustomizeProject) firstBuild(ctx context.Context) (built, error) {
 	if err != nil {
 		return built{}, err
 	}
-	var warnings []string
+	var repeated []RepeatedKey
 	checked := make(chan error, 1)
 	go func() {
 		checked <- work.ReportingBugs(func() error {
 			p.parseSchemasAhead(ctx)
-			warnings = repeatedKeys(docs)
+			repeated = repeatedKeys(docs)
 			return nil
 		})
 	}()
 	result, err := p.build(ctx, componentChange{})
 	err = cmp.Or(err, <-checked)
-	result.warnings = warnings
+	result.repeated = repeated
 	return result, err
 }
 

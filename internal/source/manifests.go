@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
-	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
@@ -25,8 +25,8 @@ type manifest struct {
 	*object.Object
 	file string
 	line int
-	// switches lists the places of unquoted words such as yes and off.
-	switches []string
+	// words are its booleans that were written as yes, off and the like.
+	words map[*tree.Node]word
 }
 
 func (m manifest) place() string { return fmt.Sprintf("%s:%d", m.file, m.line) }
@@ -85,7 +85,7 @@ func buildManifests(ctx context.Context, docs []document, limits *budget) (built
 	}
 	parsed := make([][]manifest, len(docs))
 	err := work.InParallel(ctx, len(docs), func(i int) (err error) {
-		parsed[i], err = docs[i].manifests(limits)
+		parsed[i], err = docs[i].read(limits, true)
 		return err
 	})
 	if err != nil {
@@ -96,17 +96,10 @@ func buildManifests(ctx context.Context, docs []document, limits *budget) (built
 		return built{}, tooMany(manifests[maxObjects].file)
 	}
 	var result built
-	var switches []string
 	for _, m := range manifests {
 		result.all = append(result.all, m.Object)
-		switches = append(switches, m.switches...)
 	}
-	if len(switches) > 0 {
-		result.warnings = []string{fmt.Sprintf(
-			"unquoted yes, no, on and off stay text, as under kustomize, though kubectl reads booleans: %s; write true or false, or quote them",
-			textfmt.Brief(switches, 3))}
-	}
-	return result, findTwins(manifests)
+	return result, cmp.Or(findTwins(manifests), findWordsAsText(manifests))
 }
 
 func findTwins(manifests []manifest) error {
@@ -155,7 +148,10 @@ func unpackLists(nodes []*yaml.Node) []*yaml.Node {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
-func (d document) manifests(limits *budget) ([]manifest, error) {
+// manifests reads a document of a kustomization.
+func (d document) manifests(limits *budget) ([]manifest, error) { return d.read(limits, false) }
+
+func (d document) read(limits *budget, asKubectl bool) ([]manifest, error) {
 	nodes, err := d.objectNodes(limits)
 	if err != nil {
 		return nil, err
@@ -163,6 +159,9 @@ func (d document) manifests(limits *budget) ([]manifest, error) {
 	manifests := make([]manifest, len(nodes))
 	for i, node := range nodes {
 		var c converter
+		if asKubectl {
+			c.words = map[*tree.Node]*yaml.Node{}
+		}
 		root, err := d.convert(&c, node)
 		if err != nil {
 			return nil, err
@@ -170,9 +169,9 @@ func (d document) manifests(limits *budget) ([]manifest, error) {
 		if found := findFlaw(root); found != nil {
 			return nil, d.errorAt(nearest(node, found.keys...), "%s", found.problem)
 		}
-		manifests[i] = manifest{Object: object.New(root), file: d.file, line: d.lineOf(node)}
-		for _, word := range c.switches {
-			manifests[i].switches = append(manifests[i].switches, fmt.Sprintf("%s:%d", d.file, d.lineOf(word)))
+		manifests[i] = manifest{Object: object.New(root), file: d.file, line: d.lineOf(node), words: map[*tree.Node]word{}}
+		for boolean, written := range c.words {
+			manifests[i].words[boolean] = word{written.Value, d.lineOf(written)}
 		}
 	}
 	return manifests, nil

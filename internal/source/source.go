@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/manifest/image"
@@ -67,10 +68,10 @@ type Set struct {
 
 // built is what reading a source yields, before filters.
 type built struct {
-	all             []*object.Object
-	kustomization   Kustomization
-	notes, warnings []string
-	inputs          []string
+	all           []*object.Object
+	kustomization Kustomization
+	repeated      []RepeatedKey
+	inputs        []string
 	// folders are those of the kustomizations that were read, and inclusions their components.
 	folders    []string
 	inclusions []inclusion
@@ -86,11 +87,19 @@ func (s *Set) Kustomization() Kustomization { return s.kustomization }
 // Affixes returns those of every kustomization that was read, outermost first.
 func (s *Set) Affixes() []Affix { return slices.Clone(s.affixes) }
 
-// Warnings returns what is worth acting on.
-func (s *Set) Warnings() []string { return slices.Clone(s.warnings) }
+// RepeatedKeys returns the keys of which kustomize has dropped a value in silence.
+func (s *Set) RepeatedKeys() []RepeatedKey { return slices.Clone(s.repeated) }
 
-// Notes returns what is worth knowing, such as deprecated kustomize fields.
-func (s *Set) Notes() []string { return slices.Clone(s.notes) }
+// Warnings returns RepeatedKeys as messages.
+func (s *Set) Warnings() (warnings []string) {
+	for _, key := range s.repeated {
+		warnings = append(warnings, textfile.Errorf(key.File, key.Line, "the key %q %s; remove one", key.Key, appearsTwice).Error())
+	}
+	return warnings
+}
+
+// Notes is empty.
+func (s *Set) Notes() []string { return nil }
 
 // Inputs returns the absolute paths of the files that were read.
 func (s *Set) Inputs() []string { return slices.Clone(s.inputs) }
@@ -125,9 +134,6 @@ func loading(ctx context.Context, load func() (*Set, error)) (*Set, error) {
 	set, err := work.Interruptibly(ctx, load)
 	if err != nil {
 		return nil, textfmt.RedactError(err)
-	}
-	for i, warning := range set.warnings {
-		set.warnings[i] = textfmt.Redact(warning)
 	}
 	return set, nil
 }

@@ -2,11 +2,11 @@ package source
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 )
@@ -85,21 +85,37 @@ func (p *kustomizeProject) gatherFile(path string, docs *[]document) error {
 	return err
 }
 
-// repeatedKeys warns of the duplicate keys that kustomize settles in silence, as it does among annotations.
-func repeatedKeys(docs []document) (warnings []string) {
+// RepeatedKey is the second place of a key that one map has twice, with different content.
+type RepeatedKey struct {
+	File string
+	Line int
+	Key  string
+}
+
+// repeatedKeys finds those that kustomize settles in silence, as it does among annotations.
+func repeatedKeys(docs []document) (found []RepeatedKey) {
 	// Larger documents are generated CRDs, and parsing them twice would slow the build.
 	const largest = 32 << 10
 	for _, doc := range docs {
-		if len(doc.text) > largest {
-			continue
-		}
-		roots, _ := doc.parse(&budget{})
-		for _, root := range roots {
-			_, err := new(converter).convert(root, 0, false)
-			if invalid, ok := errors.AsType[*nodeError](err); ok && strings.Contains(invalid.problem, appearsTwice) {
-				warnings = append(warnings, doc.errorAt(invalid.node, "%s", invalid.problem).Error())
-			}
+		if len(doc.text) <= largest {
+			roots, _ := doc.parse(&budget{})
+			found = doc.appendRepeatedKeys(found, roots)
 		}
 	}
-	return warnings
+	return found
+}
+
+func (d document) appendRepeatedKeys(found []RepeatedKey, nodes []*yaml.Node) []RepeatedKey {
+	for _, n := range nodes {
+		earlier := map[string]*yaml.Node{}
+		for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+			key, value := n.Content[i], unalias(n.Content[i+1])
+			if first := earlier[key.Value]; first != nil && (value.Kind != yaml.ScalarNode || value.Value != first.Value) {
+				found = append(found, RepeatedKey{d.file, d.lineOf(key), key.Value})
+			}
+			earlier[key.Value] = value
+		}
+		found = d.appendRepeatedKeys(found, n.Content)
+	}
+	return found
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"fmt"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"sigs.k8s.io/kustomize/api/resource"
@@ -25,7 +24,11 @@ func TestScalarTyping(t *testing.T) {
 		"9007199254740993":                  {"9007199254740993"},
 		"18446744073709551615":              {"18446744073709551615"},
 		"123456789012345678901234":          {"1.2345678901234569e+23"},
-		"on":                                {`"on"`},
+		"on":                                {"true", `"on"`},
+		"N":                                 {"false", `"N"`},
+		"'no'":                              {`"no"`},
+		"!!str no":                          {`"no"`},
+		"{y: 1, 'n': 2}":                    {`{"n":2,"true":1}`, `{"n":2,"y":1}`},
 		"True":                              {"true"},
 		"=":                                 {`"="`},
 		"12:30":                             {`"12:30"`},
@@ -49,13 +52,6 @@ func TestScalarTyping(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestUnquotedYesInAManifestWarns(t *testing.T) {
-	set := load(t, Stdin, Options{Stdin: strings.NewReader(configMap("a") + "quoted: 'no'\nimmutable: yes\n")})
-	if got := set.Warnings(); len(got) != 1 || !strings.Contains(got[0], ": standard input:6;") {
-		t.Errorf("warnings are %q", got)
 	}
 }
 

@@ -95,7 +95,7 @@ func TestTheReadmeSaysWhereTheReleaseMayGo(t *testing.T) {
 func TestABundleTakesOverItsSubchartsSetup(t *testing.T) {
 	part := func(name, labels, container string) chart.Dependency {
 		source := "{apiVersion: v1, kind: Namespace, metadata: {name: home, labels: {" + labels + "}}}\n---\n" +
-			"{apiVersion: v1, kind: Pod, metadata: {name: " + name + ", namespace: home}, spec: {containers: [{name: a, " + container + "}]}}"
+			"{apiVersion: v1, kind: Pod, metadata: {name: '" + name + "', namespace: home}, spec: {containers: [{name: a, " + container + "}]}}"
 		return chart.Dependency{Built: build(t, source, chart.Options{Name: name}).Result, Condition: name + ".enabled", Disabled: name == "off"}
 	}
 	const level = "pod-security.kubernetes.io/enforce"

@@ -354,7 +354,7 @@ func TestKeys(t *testing.T) {
 
 func TestExpose(t *testing.T) {
 	const source = widgetCRD + `---
-{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {size: 3, checks: [{on: a, wait: 5}, {on: b, wait: 5}]}}
+{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {size: 3, checks: [{'on': a, wait: 5}, {'on': b, wait: 5}]}}
 ---` + deployment
 	b := build(t, source, chart.Options{Expose: []chart.Expose{
 		{Value: "widget.size", Target: "Widget/w", Path: "spec.size"},

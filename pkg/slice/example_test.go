@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"path/filepath"
 	"strings"
 
 	"github.com/chartpack/chartpack/pkg/slice"
@@ -43,14 +44,13 @@ func ExampleLoad() {
 }
 
 func ExampleSet_Warnings() {
-	manifest := "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {debug: on}}"
-	set, err := slice.Load(context.Background(), "-", slice.Options{Stdin: strings.NewReader(manifest)})
+	set, err := slice.Load(context.Background(), "testdata/repeated", slice.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, warning := range set.Warnings() {
-		fmt.Println(warning)
+		fmt.Println(filepath.ToSlash(warning))
 	}
 	// Output:
-	// unquoted yes, no, on and off stay text, as under kustomize, though kubectl reads booleans: standard input:1; write true or false, or quote them
+	// testdata/repeated/settings.yaml:7: the key "owner" appears twice in one map; remove one
 }
