@@ -29,6 +29,7 @@ func YAMLError(file string, text []byte, firstLine int, err error) error {
 		problem, remedy = "nesting is too deep", "flatten the data"
 	case strings.HasPrefix(problem, "unknown anchor '"):
 		find("*"+strings.Split(problem, "'")[1], "define the anchor earlier in the same document, or quote the text")
+		problem = "unknown anchor" // Its name may be a password that starts with a star.
 	case strings.Contains(problem, "tab character"), strings.Contains(problem, "cannot start any token") && startsWithTab(text, line):
 		if !startsWithTab(text, line) {
 			find("\n\t", remedy)
