@@ -35,7 +35,7 @@ func (a *assembled) foresee(setup chartmeta.Setup) []findings.Finding {
 			NamespaceLabels: setup.WithProfile(placed.Name).Metadata().Labels,
 		})
 	}
-	found, modes := slices.Concat(findings.Inspect(source), a.foreseeNames()), a.withoutCertManager()
+	found, modes := slices.Concat(findings.Inspect(source), a.foreseeNames(), a.foreseeHelm4()), a.withoutCertManager()
 	for i, f := range found {
 		if len(modes) > 0 && f.Code == findings.MissingCRD && f.Object.Group == "cert-manager.io" {
 			found[i] = f.Fix("to do without cert-manager, set " + textfmt.Brief(modes, listed) + " to generate or existing")

@@ -59,10 +59,7 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 		result.inOtherRelease, err = s.proveNames()
 		return err
 	}
-	if s.chart.HasNullDefaults() {
-		tasks = append(tasks, s.proveWithNulls)
-	}
-	tasks = append(tasks, names, pack, lint, s.checkDefaults)
+	tasks = append(tasks, s.proveWithNulls, names, pack, lint, s.checkDefaults)
 	return result, work.InParallel(ctx, len(tasks), func(i int) error { return tasks[i]() })
 }
 
@@ -93,6 +90,9 @@ func (s *solved) proveBuild(build combination.Build) error {
 func (s *solved) proveWithNulls() error {
 	as := s.ownRelease(s.home.Name)
 	opts := s.renderOptions(tree.NewMap(), as)
+	if !s.chart.HasNullDefaults(opts.Values) {
+		return nil
+	}
 	opts.KeepNulls, opts.SkipSchema = true, false
 	output, err := s.chart.Render(opts)
 	for _, build := range s.sampled {

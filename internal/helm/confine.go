@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -46,7 +47,7 @@ type limits struct {
 }
 
 // docs/compatibility.md states these.
-var standardLimits = limits{Time: 10 * time.Second, Memory: 1 << 30}
+var standardLimits = limits{Time: 10 * time.Second, Memory: 512 << 20}
 
 const (
 	// A job has its time once more for this many bytes of the chart.
@@ -138,6 +139,7 @@ func (p *pool) take() (*worker, error) {
 // worker is a process that runs Serve. It ends when its input does, so it never outlives the program.
 type worker struct {
 	process *exec.Cmd
+	input   io.Closer
 	orders  *cbor.Encoder
 	replies *cbor.Decoder
 	stderr  head
@@ -157,7 +159,7 @@ func startWorker(ctx context.Context) (*worker, error) {
 	if err := cmp.Or(inErr, outErr); err != nil {
 		return nil, err
 	}
-	w.orders, w.replies = newEncoder(in), newDecoder(bufio.NewReader(out))
+	w.input, w.orders, w.replies = in, newEncoder(in), newDecoder(bufio.NewReader(out))
 	return w, w.process.Start()
 }
 
@@ -188,9 +190,7 @@ func (w *worker) do(j *job, allowed limits) (*reply, error) {
 
 // end stops a worker that failed, and says why it did.
 func (w *worker) end(j *job, allowed limits, failure error) error {
-	// One that has closed its pipes is exiting, and its code tells why.
-	kill := time.AfterFunc(time.Second, func() { _ = w.process.Process.Kill() })
-	defer kill.Stop()
+	_ = w.input.Close() // One that is exiting may have closed it.
 	ended := w.process.Wait()
 	subject, remedy := "a template of the chart, under helm lint,", "end its loop or recursion, or make it do less"
 	if w.file != "" {

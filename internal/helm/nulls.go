@@ -1,16 +1,11 @@
 package helm
 
-import (
-	"slices"
+import chart "helm.sh/helm/v4/pkg/chart/v2"
 
-	chart "helm.sh/helm/v4/pkg/chart/v2"
-)
-
-// HasNullDefaults reports whether templates may get other values under Helm 3, which keeps a null default, than under Helm 4.
-func (c *Chart) HasNullDefaults() bool { return hasNullDefaults(c.chart) }
-
-func hasNullDefaults(c *chart.Chart) bool {
-	return hasNull(c.Values) || slices.ContainsFunc(c.Dependencies(), hasNullDefaults)
+// HasNullDefaults reports whether values leave a default that is null, which Helm 3 keeps and Helm 4 drops.
+func (c *Chart) HasNullDefaults(values map[string]any) bool {
+	resolved, err := withoutDisabled(c.chart, values)
+	return err == nil && hasNull(liftNulls(resolved, values, values))
 }
 
 func hasNull(values map[string]any) bool {
@@ -22,28 +17,34 @@ func hasNull(values map[string]any) bool {
 	return false
 }
 
-// restoreNulls puts the null defaults that Helm 4 has dropped back into values, but for those that the user has removed.
-func restoreNulls(values map[string]any, c *chart.Chart, user map[string]any) {
-	restoreOwnNulls(values, c.Values, user)
+// liftNulls moves the null defaults of a disposable chart to the user's values, which it returns. There Helm 4 treats
+// them as Helm 3 does among the defaults. Above is all that is set for the chart, by the user or by a parent.
+func liftNulls(c *chart.Chart, user, above map[string]any) map[string]any {
+	nulls, rest := splitNulls(c.Values, above)
+	above, user, c.Values = MergeValues(c.Values, above), MergeValues(nulls, user), rest
 	for _, subchart := range c.Dependencies() {
-		if below, isMap := values[subchart.Name()].(map[string]any); isMap {
-			given, _ := MergeValues(c.Values, user)[subchart.Name()].(map[string]any)
-			restoreNulls(below, subchart, given)
+		own, isMap := user[subchart.Name()].(map[string]any)
+		if set, _ := above[subchart.Name()].(map[string]any); isMap || user[subchart.Name()] == nil {
+			user[subchart.Name()] = liftNulls(subchart, own, set)
 		}
 	}
+	return user
 }
 
-func restoreOwnNulls(values, defaults, user map[string]any) {
+// splitNulls parts the nulls that nothing above overrides from the rest of the defaults.
+func splitNulls(defaults, above map[string]any) (nulls, rest map[string]any) {
+	nulls, rest = map[string]any{}, map[string]any{}
 	for key, content := range defaults {
-		_, kept := values[key]
-		given, isGiven := user[key]
-		if content == nil && !kept && !isGiven {
-			values[key] = nil
-		}
-		if below, isMap := values[key].(map[string]any); isMap {
-			nested, _ := content.(map[string]any)
-			givenBelow, _ := given.(map[string]any)
-			restoreOwnNulls(below, nested, givenBelow)
+		over, isSet := above[key]
+		overMap, _ := over.(map[string]any)
+		switch nested, isMap := content.(map[string]any); {
+		case content == nil && !isSet:
+			nulls[key] = nil
+		case isMap && (!isSet || overMap != nil) && hasNull(nested):
+			nulls[key], rest[key] = splitNulls(nested, overMap)
+		default:
+			rest[key] = content
 		}
 	}
+	return nulls, rest
 }

@@ -33,7 +33,7 @@ func Parse(documents []Document) ([]Manifest, error) {
 
 	manifests := make([]Manifest, len(documents))
 	if err := work.InParallel(context.Background(), len(order), func(i int) (err error) {
-		manifests[order[i]], err = parse(documents[order[i]])
+		manifests[order[i]], err = parseDocument(documents[order[i]])
 		return err
 	}); err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func Parse(documents []Document) ([]Manifest, error) {
 	return slices.DeleteFunc(manifests, func(m Manifest) bool { return m.Object == nil }), nil
 }
 
-func parse(document Document) (Manifest, error) {
+func parseDocument(document Document) (Manifest, error) {
 	root, err := ParseYAML([]byte(document.Text + "\n"))
 	switch {
 	case err != nil:

@@ -2,7 +2,6 @@ package helm
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -130,20 +129,11 @@ func resolve(c *chart.Chart, opts RenderOptions) (*chart.Chart, common.Values, e
 		Name: cmp.Or(opts.Release, "release-name"), Namespace: cmp.Or(opts.Namespace, "default"),
 		Revision: 1, IsInstall: !opts.IsUpgrade, IsUpgrade: opts.IsUpgrade,
 	}
-	top, err := util.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, true)
-	if err != nil {
-		return nil, nil, err
-	}
-	values, _ := top["Values"].(common.Values)
 	if opts.KeepNulls {
-		restoreNulls(values, resolved, opts.Values)
+		opts.Values = liftNulls(resolved, opts.Values, opts.Values)
 	}
-	if !opts.SkipSchema {
-		if err := util.ValidateAgainstSchema(resolved, values); err != nil {
-			return nil, nil, fmt.Errorf("values don't meet the specifications of the schema(s) in the following chart(s):\n%w", err)
-		}
-	}
-	return resolved, top, nil
+	values, err := util.ToRenderValuesWithSchemaValidation(resolved, opts.Values, release, capabilities, opts.SkipSchema)
+	return resolved, values, err
 }
 
 // appendDocuments cuts where Helm does, at each line that starts with ---, but many times faster than its regexp.

@@ -104,8 +104,7 @@ func (s server) send(r *reply) { _ = s.replies.Encode(r) }
 
 // watch runs a job, and reports whether the worker must exit.
 func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
-	// Garbage is collected before it counts against the job.
-	debug.SetMemoryLimit(int64(allowed.Memory / 4 * 3))
+	debug.SetMemoryLimit(int64(allowed.Memory / 2 * 3))
 	deadline, ticker := processorTime()+allowed.Time, time.NewTicker(10*time.Millisecond)
 	defer ticker.Stop()
 	go func() { s.done <- s.run(j) }()
@@ -117,7 +116,7 @@ func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
 		case <-s.orders:
 			return exitDone, true
 		case <-ticker.C:
-			if memoryInUse() > allowed.Memory {
+			if usesMoreThan(allowed.Memory) {
 				return exitMemory, true
 			}
 			if processorTime() > deadline {
@@ -145,8 +144,9 @@ func (s server) run(j *job) *reply {
 	return &reply{Outcome: result}
 }
 
-func memoryInUse() uint64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+// usesMoreThan goes by what the last collection kept. Until the next, the heap with its garbage may be twice that.
+func usesMoreThan(bytes uint64) bool {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(samples)
-	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
+	return samples[0].Value.Uint64() > bytes || samples[1].Value.Uint64() > 2*bytes
 }

@@ -30,7 +30,9 @@ type Folder struct {
 	used    []values.Key
 	// usesAll means that it hands all values to a function, so any key may matter.
 	usesAll bool
-	err     error
+
+	helm4Calls []helm.Helm4Call
+	err        error
 }
 
 // New starts the folder of the chart called name with the starter's files.
