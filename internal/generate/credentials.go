@@ -150,15 +150,7 @@ func (e *explored) searchAliases() {
 				return
 			}
 			content, _ := tree.FromValue(data.Value)
-			name := path.KeyAt(0)
-			if item := path.LastItem(); name == "value" && len(item) > 0 && item[len(item)-1].Where != nil {
-				name = item[len(item)-1].Where[0].Value
-			}
-			root := tree.NewMap().With(content, name)
-			if path.KeyAt(1) == "stringData" {
-				root = tree.NewList(tree.NewMap().With(root, "stringData").With(tree.NewString(kinds.Secret), "kind"))
-			}
-			for _, found := range credential.In(root) {
+			for _, found := range credential.At(path, content) {
 				e.secrets.addInFile("values.yaml", "the alias "+a.Key, found.Match)
 			}
 		}

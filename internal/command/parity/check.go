@@ -11,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/change"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -63,13 +64,13 @@ func (j *Judge) Verdicts(ctx context.Context, keys []*Key) ([]Verdict, error) {
 	}
 	verdicts := make([]Verdict, len(keys))
 	return verdicts, work.InParallel(ctx, len(keys), func(i int) error {
-		verdicts[i] = j.verdict(keys[i], passed)
+		verdicts[i] = j.verdict(keys[i], passed, mask)
 		verdicts[i].Detail = mask.Text(verdicts[i].Detail)
 		return nil
 	})
 }
 
-// MaskFor returns a mask that knows the data of the snapshots' Secrets.
+// MaskFor returns a mask that knows the snapshots' credentials.
 func MaskFor(snapshots ...Snapshot) *change.Mask {
 	mask := &change.Mask{}
 	for _, o := range slices.Concat(snapshots...) {
@@ -78,7 +79,7 @@ func MaskFor(snapshots ...Snapshot) *change.Mask {
 	return mask
 }
 
-func (j *Judge) verdict(k *Key, passed map[*Trial]bool) Verdict {
+func (j *Judge) verdict(k *Key, passed map[*Trial]bool, mask *change.Mask) Verdict {
 	v := Verdict{Key: k.Path.String(), Status: Idle}
 	if len(k.Trials) == 0 {
 		// No trial shows what it does, but the new chart may know better than to ignore it.
@@ -109,7 +110,7 @@ func (j *Judge) verdict(k *Key, passed map[*Trial]bool) Verdict {
 			}
 		case err != nil, len(mismatches) > 0:
 			if v.Failed = append(v.Failed, trial); len(v.Failed) == 1 {
-				v.Trial, v.Detail = trial.String(), describe(mismatches, err)
+				v.Trial, v.Detail = trial.String(), describe(mismatches, err, mask)
 			}
 		case trial == k.Trials[0]:
 			v.Status = Partly
@@ -168,12 +169,13 @@ func helmMessage(err error) string {
 
 const mostMismatchesShown = 2
 
-func describe(mismatches []Mismatch, err error) string {
+func describe(mismatches []Mismatch, err error, mask *change.Mask) string {
 	if err != nil {
 		return "the new chart fails: " + helmMessage(err)
 	}
 	texts := make([]string, len(mismatches))
 	for i, m := range mismatches {
+		m.Old, m.New = mask.Tree(m.Old), mask.Tree(m.New)
 		texts[i] = m.String()
 	}
 	text := strings.Join(texts[:min(len(texts), mostMismatchesShown)], "; ")
@@ -192,7 +194,8 @@ func (m Mismatch) String() string {
 	case len(m.Path) > 0 && isSecretData(o, m.Path):
 		return fmt.Sprintf("%s: %s differs", o.Label(), m.Path)
 	case len(m.Path) > 0:
-		return fmt.Sprintf("%s: %s is %s, not %s", o.Label(), m.Path, brief(m.New), brief(m.Old))
+		return fmt.Sprintf("%s: %s is %s, not %s", o.Label(), m.Path,
+			brief(credential.Hide(m.Path, m.New)), brief(credential.Hide(m.Path, m.Old)))
 	case m.Old == nil:
 		return o.Label() + " is rendered only by the new chart"
 	}

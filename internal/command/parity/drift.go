@@ -9,7 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
-// Drift lists the fields on which an object of the old chart and its partner disagree, with Secret data hidden.
+// Drift lists the fields on which an object of the old chart and its partner disagree, with credentials hidden.
 func Drift(old, current *Object, all [2]Snapshot) []change.Field {
 	mask := MaskFor(all[0], all[1])
 	before, after := withRulesByResource(old), hashDropper(all[0], all[1])(withRulesByResource(current))
@@ -65,12 +65,7 @@ func hidden(content *tree.Node, mask *change.Mask, whole bool) *tree.Node {
 	case whole:
 		return tree.NewString(change.Hidden)
 	}
-	return content.Rewrite(func(_ tree.Path, n *tree.Node) (*tree.Node, bool) {
-		if n.Is(tree.String) {
-			n = tree.NewString(mask.Text(n.Text))
-		}
-		return n, true
-	})
+	return mask.Tree(content)
 }
 
 // withRulesByResource lists a role's verbs for each resource, as two authors seldom group the same rules alike.

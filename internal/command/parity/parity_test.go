@@ -178,3 +178,12 @@ func TestReportsHideSecretsAndKeepTextAsText(t *testing.T) {
 		t.Errorf("the chart's text is not code:\n%s", text)
 	}
 }
+
+func TestAReportShowsNoCredential(t *testing.T) {
+	t.Parallel()
+	report := compareWith(t, "", "- --strict", "- --admin-password=plum-harbor-71")
+	text, err := json.Marshal(report)
+	if err != nil || strings.Contains(string(text), "plum") || !strings.Contains(string(text), "admin-password") {
+		t.Errorf("got %v and %s", err, text)
+	}
+}

@@ -79,7 +79,7 @@ func TestCredentialsAreFoundAndHidden(t *testing.T) {
 		root := treetest.Parse(t, manifest)
 		if len(In(root)) == 0 {
 			t.Errorf("nothing is found in %s", manifest)
-		} else if shown := Hide(root).JSON(); strings.Contains(shown, secret) {
+		} else if shown := Hide(nil, root).JSON(); strings.Contains(shown, secret) {
 			t.Errorf("%s shows as %s", manifest, shown)
 		}
 	}
@@ -104,6 +104,7 @@ func TestWhatOnlyRefersToACredentialPasses(t *testing.T) {
 		"{spec: {encryptedData: {password: Ag" + random + "}, password: 'ENC[AES256_GCM,data:" + random + "]'}}",
 		"{openAPIV3Schema: {properties: {password: {description: 'password: " + random + "', example: hunter2}}}}",
 		"{_example: 'password: hunter2'}",
+		file("# token: " + random + " # example\npassword: yourpassword\n"),
 		file(cert), file("-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----"),
 		file("# password: hunter2\npassword: the one that you chose\n"),
 		file("PASSWORD=$(cat /pw)\nmysql -p\"$PASSWORD\" -h db\necho \"password: $PASSWORD\"\n: ${TOKEN:?missing}\n"),

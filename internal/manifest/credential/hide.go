@@ -13,16 +13,16 @@ import (
 // Hidden is shown in place of a credential.
 const Hidden = "(hidden)"
 
-// Hide returns root with its credentials hidden. A Secret's own data stays.
-func Hide(root *tree.Node) *tree.Node {
+// Hide returns content, which is at path, with its credentials hidden. A Secret's manifest keeps its data.
+func Hide(path tree.Path, content *tree.Node) *tree.Node {
 	matches := map[*tree.Node][]Match{}
-	for _, found := range In(root) {
+	for _, found := range At(path, content) {
 		matches[found.Node] = append(matches[found.Node], found.Match)
 	}
 	if len(matches) == 0 {
-		return root
+		return content
 	}
-	return root.Rewrite(func(_ tree.Path, n *tree.Node) (*tree.Node, bool) {
+	return content.Rewrite(func(_ tree.Path, n *tree.Node) (*tree.Node, bool) {
 		if matches[n] != nil {
 			return tree.NewString(without(n.Text, matches[n])), false
 		}

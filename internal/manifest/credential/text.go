@@ -61,7 +61,9 @@ func inText(name, text string, depth int) []Match {
 			matches[i].Text = withDefault().ReplaceAllString(matches[i].Text, "$1")
 		}
 	}
-	matches = slices.DeleteFunc(matches, func(m Match) bool { return m.mayBeExample() && isInComment(text, m.Start) })
+	matches = slices.DeleteFunc(matches, func(m Match) bool {
+		return isInComment(text, m.Start) && (m.mayBeExample() || isCalledExample(text, m))
+	})
 	if depth > 0 {
 		for _, at := range encodedIn(text) {
 			for _, m := range inText("", Decode(text[at[0]:at[1]]), depth-1) {
@@ -97,16 +99,24 @@ func hasStem(name string) bool {
 	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) })
 }
 
-// lineBefore returns the start of the line up to offset, or as much of a very long one as matters.
+// longestLine is as much of a line as matters on either side of a credential.
+const longestLine = 300
+
+// lineBefore returns the start of the line up to offset.
 func lineBefore(text string, offset int) string {
-	const longest = 300
-	before := text[max(0, offset-longest):offset]
+	before := text[max(0, offset-longestLine):offset]
 	return strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " \t")
 }
 
 func isInComment(text string, offset int) bool {
 	line := lineBefore(text, offset)
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, ";")
+}
+
+// isCalledExample reports whether the rest of the line says so.
+func isCalledExample(text string, m Match) bool {
+	after, _, _ := strings.Cut(text[m.End:min(len(text), m.End+longestLine)], "\n")
+	return strings.Contains(lowerASCII(lineBefore(text, m.Start)+after), " example")
 }
 
 // What leads from a name to its value.

@@ -29,6 +29,22 @@ func In(root *tree.Node) []Found {
 	return w.found
 }
 
+// At returns the credentials in content that is, or would be, at path in a manifest or in values.
+func At(path tree.Path, content *tree.Node) []Found {
+	if content == nil || len(path) == 0 {
+		return In(content)
+	}
+	name := path.KeyAt(0)
+	if item := path.LastItem(); name == "value" && len(item) > 0 && item[len(item)-1].Where != nil {
+		name = item[len(item)-1].Where[0].Value
+	}
+	root := tree.NewMap().With(content, name)
+	if path.KeyAt(1) == "stringData" {
+		root = tree.NewList(tree.NewMap().With(root, "stringData").With(tree.NewString("Secret"), "kind"))
+	}
+	return In(root)
+}
+
 // IsSecret reports whether n is the manifest of a Secret.
 func IsSecret(n *tree.Node) bool {
 	return n.Str("kind") == "Secret" && cmp.Or(n.Str("apiVersion"), "v1") == "v1"
