@@ -115,6 +115,10 @@ func (s *starterSearch) findSecrets(files []string) {
 		}
 		for _, root := range sketched {
 			name := strings.NewReplacer(sketch.Release, release, sketch.Unknown, "*").Replace(root.Str("metadata", "name"))
+			// A manifest among values may be a template too.
+			for _, action := range helm.Actions([]byte(name)) {
+				name = strings.Replace(name, action, "*", 1)
+			}
 			secret := object.New(root.With(tree.NewMap().With(tree.NewString(cmp.Or(name, "*")), "name"), "metadata"))
 			if len(sketched) == 1 && len(rendered[file]) == 1 {
 				secret = rendered[file][0]

@@ -234,9 +234,10 @@ func TestWhichOfAStartersSecretsHaveDataOfTheirOwn(t *testing.T) {
 		"required": {text: off("stringData:\n  a: {{ required \"set it\" .Values.extra.blank | quote }}\n  b: pg://u:{{ .Values.pw }}@db")},
 		"looked up": {text: `{{- $old := (lookup "v1" "Secret" .Release.Namespace "db").data | default dict }}` + "\n" +
 			head + `data: {password: {{ get $old "password" | default (randAlphaNum 16 | b64enc) | quote }}}`},
-		"generated": {text: `{{- $ca := genCA "ca" 1 }}` + "\n" + off("data:\n  tls.key: {{ $ca.Key | b64enc }}")},
-		"empty":     {text: head + "data:\n  tls.key: \"\""},
-		"endless":   {text: `{{- define "a" }}{{ include "a" . }}{{ include "a" . }}{{ end }}` + "\n" + off("data:\n  a: {{ include \"a\" . }}")},
+		"generated":  {text: `{{- $ca := genCA "ca" 1 }}` + "\n" + off("data:\n  tls.key: {{ $ca.Key | b64enc }}")},
+		"a checksum": {text: `{{- define "a" }}` + "\nkind: Secret\nmetadata: {name: a}\ndata: {a: YQ==}\n{{ end }}" + off("# {{ include \"a\" . | sha256sum }}")},
+		"empty":      {text: head + "data:\n  tls.key: \"\""},
+		"endless":    {text: `{{- define "a" }}{{ include "a" . }}{{ include "a" . }}{{ end }}` + "\n" + off("data:\n  a: {{ include \"a\" . }}")},
 	} {
 		if test.file == "" {
 			test.file = "templates/secret.yaml"

@@ -84,14 +84,18 @@ func written(name string, arguments []*tree.Node) *tree.Node {
 		if text := printed(last); name == "b64enc" || !strings.HasPrefix(text, `"`) {
 			return tree.NewString(tree.NewString(text).JSON())
 		}
+	case "sha256sum", "sha1sum", "sha512sum", "adler32sum":
+		// The checksum of a whole template is no data, and must not print that template.
+		if strings.Contains(printed(last), "\n") {
+			return nil
+		}
 	case "toYaml":
 		if isSmall(last) && len(last.Entries())+len(last.List()) > 0 {
 			return tree.NewString(strings.TrimSuffix(tree.YAML(last), "\n"))
 		}
 	}
-	if i := slices.IndexFunc(arguments, func(n *tree.Node) bool {
-		return literalness(n) < literal && !n.Is(tree.String) || !IsLiteral(printed(n))
-	}); i >= 0 {
+	isUnknown := func(n *tree.Node) bool { return n == nil || literalness(n) != empty && !IsLiteral(printed(n)) }
+	if i := slices.IndexFunc(arguments, isUnknown); i >= 0 {
 		return arguments[i]
 	}
 	return last
