@@ -32,13 +32,13 @@ func TestSecretModes(t *testing.T) {
 	build := func(mode string) testenv.Chart {
 		return env.Build("shop", ".", "--name=shop", "--strict", "--secret=Secret/db-password="+mode)
 	}
-	withoutMode, kept, asValue, omitted := env.Build("shop", ".", "--name=shop"), build("keep"), build("value"), build("omit")
+	kept, asValue, omitted := build("keep"), build("value"), build("omit")
+	withoutMode := env.Build("shop", ".", "--name=shop", "--accept=secret-without-mode")
 
-	expectText(t, withoutMode.Build.Stderr, "db-password", "--secret")
-	if strings.Contains(withoutMode.Build.Stderr, "Secret/placeholder") {
-		t.Errorf("an empty Secret needs no word: %s", withoutMode.Build)
+	refused := env.Fail("Secret/db-password: value", "chartpack", "build", ".", "--name=shop", "--version=1.0.0")
+	if _, err := os.Stat(env.Path("dist")); err == nil || strings.Contains(refused.Stderr, "Secret/placeholder") {
+		t.Errorf("something is written, or an empty Secret is named: %s", refused)
 	}
-	env.Fail("db-password", "chartpack", "build", ".", "--name=shop", "--version=1.0.0", "--strict")
 
 	encoded := base64.StdEncoding.EncodeToString([]byte(sampleSecretText))
 	for chart, want := range map[testenv.Chart]bool{kept: true, asValue: false, omitted: false} {
@@ -95,8 +95,8 @@ func TestKeepDoesNotCoverAnOverlaysData(t *testing.T) {
 	publish := []string{"publish", "--to", "oci://" + registry.Host + "/charts", "--ca-file", registry.CAFile}
 
 	const setting = "profileSecrets: {prod: {Secret/db: value}}"
-	expectText(t, env.Run("chartpack", "build").Stderr, "Secret/db in the profile prod", setting)
-	env.Fail("profileSecrets: {prod: {Secret/db: MODE}}", "chartpack", publish...)
+	env.Fail("Secret/db in the profile prod", "chartpack", "build")
+	env.Fail("profileSecrets:", "chartpack", publish...)
 
 	config := testenv.ReadFile(t, env.Path("chartpack.yaml"))
 	testenv.WriteFile(t, env.Path("chartpack.yaml"), strings.Replace(config, "secrets:", setting+", secrets:", 1))
