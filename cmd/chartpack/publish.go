@@ -110,13 +110,12 @@ func (f *publishFlags) publish(ctx context.Context, goods *shipment.Shipment) er
 	if err := goods.AddNotes(f.settings.ReleaseNotesFile, f.notesDir); err != nil {
 		return err
 	}
-	packages := goods.Packages(ctx, f.tag, f.settings)
 	values, _, err := f.compareValues.Read()
 	if err != nil {
 		return err
 	}
 	gate := shipment.GateOptions{Values: values, Fetch: f.build.options.Fetch, Progress: f.ui.step}
-	result, err := f.send(ctx, goods, packages, gate)
+	result, err := f.send(ctx, goods, gate)
 	for _, note := range result.Notes {
 		f.ui.note(note)
 	}
@@ -131,7 +130,8 @@ func (f *publishFlags) publish(ctx context.Context, goods *shipment.Shipment) er
 }
 
 // send publishes what passes the gate. Under --strict, a dry run first finds the warnings while nothing is published.
-func (f *publishFlags) send(ctx context.Context, goods *shipment.Shipment, packages []release.Package, gate shipment.GateOptions) (release.Result, error) {
+func (f *publishFlags) send(ctx context.Context, goods *shipment.Shipment, gate shipment.GateOptions) (release.Result, error) {
+	packages := goods.Packages(ctx, f.tag, f.settings)
 	var notes []string
 	checked := false
 	run := func(dryRun bool) (release.Result, error) {

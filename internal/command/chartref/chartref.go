@@ -53,7 +53,9 @@ func FromBuild(ctx context.Context, result *chart.Result, all []*chart.Result, o
 }
 
 // FromPackage loads a package, and has beside fetch the packages of its CRD charts.
-func FromPackage(ctx context.Context, data []byte, beside func(name, version string) ([]byte, error), opts fetch.Options) (pair Pair, err error) {
+func FromPackage(ctx context.Context, data []byte, beside func(name, version string) ([]byte, error),
+	opts fetch.Options,
+) (pair Pair, err error) {
 	if pair.Chart, err = helm.FromPackage(data); err != nil {
 		return Pair{}, err
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 // RenderAdvice ends the error for a chart that does not render.
-const RenderAdvice = "\nIf it needs values, give them with -f or --set; if it checks the cluster, pass --api-versions or --kube-version"
+const RenderAdvice = "\nIf it needs values, give them with -f or --set; " +
+	"if it checks the cluster, pass --api-versions or --kube-version"
 
 // item is one rendered object. Its ID has no namespace if it is in the release's.
 type item struct {

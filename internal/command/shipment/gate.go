@@ -138,7 +138,8 @@ func (s *Shipment) refusal(found map[*project.Chart][]findings.Finding) error {
 		switch {
 		case refusal == nil:
 		case owner == s.stranger && len(s.project.Config.Charts) > 0:
-			refusals = append(refusals, errors.New(refusal.Text("pass these flags, as "+config.FileName+" has no such chart", flagsFor(found[owner]))))
+			instruction := "pass these flags, as " + config.FileName + " has no such chart"
+			refusals = append(refusals, errors.New(refusal.Text(instruction, flagsFor(found[owner]))))
 		default:
 			refusals = append(refusals, s.project.Refuse(owner, refusal))
 		}

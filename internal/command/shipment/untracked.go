@@ -130,7 +130,8 @@ func (g *gate) askGit(ctx context.Context, root string, files []string, inStarte
 	case errors.Is(err, git.ErrNoRepository) && !errors.Is(err, exec.ErrNotFound):
 		return nil
 	case err != nil:
-		return []findings.Finding{about(filepath.Join(root, ".git"), "git cannot read %s to say which files it ignores: "+oneLine(err.Error()), "")}
+		sentence := "git cannot read %s to say which files it ignores: " + oneLine(err.Error())
+		return []findings.Finding{about(filepath.Join(root, ".git"), sentence, "")}
 	}
 	var found []findings.Finding
 	for i, file := range files {
