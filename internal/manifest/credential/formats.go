@@ -33,6 +33,8 @@ var formats = []format{
 	// The tokens of well-known services, a JSON Web Token, and the address of a chat's webhook.
 	{KindToken, []string{"ghp_", "gho_", "ghs_", "ghu_", "_pat_", "glpat-", "glrt-", "xox", "sk-", "k_live_", "aiza", "hvs.", "npm_", "hf_", "glsa_"},
 		pattern(`\b((?:gh[posu]_|github_pat_|dckr_pat_|gl(?:pat|rt)-|xox[abps]-|sk-|[sr]k_live_|AIza|hvs\.|npm_|hf_|glsa_)[\w-]{20,})`), Key},
+	{KindToken, []string{"akia"}, pattern(`\b(AKIA[A-Z2-7]{16})\b`), Token},
+	{KindToken, []string{"sig="}, pattern(`[?&]sig=([\w%+/=]+)`), Key},
 	{KindToken, []string{"eyj"}, pattern(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})`), Unknown},
 	{KindToken, []string{"hooks.slack.com", "/api/webhooks/"}, pattern(`(?:hooks\.slack\.com/\w+/\w+|/api/webhooks)/\w+/([\w-]+)`), Key},
 	{KindToken, []string{"bearer "}, pattern(`\b[Bb]earer ([\w.~+/=-]+)`), Secret},
@@ -40,7 +42,8 @@ var formats = []format{
 	// A password's hash can be cracked.
 	{KindPassword, []string{"$2a$", "$2b$", "$2y$", "$apr1$", "$6$"}, pattern(`(\$(?:2[aby]|apr1|6)\$[\w./]+\$[\w./]{20,})`), Unknown},
 
-	{KindLogin, []string{"@"}, pattern(`://[^\s:/@"']*:([^\s/"']+)@`), Password},
+	{KindLogin, []string{"@"}, pattern(`://[^\s:/"']*:([^\s/"']+)@`), Password},
+	{KindLogin, []string{"@"}, pattern(`(?:^|[\s="'])[\w.-]+:([^\s:/@"']+)@(?:[a-z][\w-]*\.[\w.-]+|[a-z-]+):\d{2,5}\b`), Secret},
 	{KindLogin, []string{"@"}, pattern(`://[^\s:/@"']*:([A-Za-z][\w+=-]*(?:/[\w+=-]*)+)@[\w.-]+(?::\d+)?(?:[/?\s"']|$)`), Secret},
 	{KindLogin, []string{"@"}, pattern(`://([^\s:/@"']+)(?::[^\s/"']*)?@`), Key},
 	{KindLogin, []string{"@tcp("}, pattern(`\w:([^\s:"']+)@tcp\(`), Password},

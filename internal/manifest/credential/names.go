@@ -31,7 +31,7 @@ var (
 	passwordEndings = []string{"password", "passwd", "passphrase", "pwd", "requirepass", "dbpass", "storepass", "bindpw", "rootpw"}
 	tokenEndings    = []string{"token", "apikey", "accesskey", "authkey", "masterauth"}
 	secretEndings   = []string{"secret", "secrets", "credential", "credentials", "creds", "passwords", "tokens", "secretkey"}
-	secretWords     = []string{"auth", "authorization", "salt", "pepper", "cookie", "psk", "keystore", "keytab", "pfx"}
+	secretWords     = []string{"auth", "authorization", "salt", "pepper", "cookie", "psk", "pat", "keystore", "keytab", "pfx"}
 
 	// These words make a token of a key or a secret.
 	beforeKey    = []string{"api", "access", "private", "encryption", "signing", "master", "license", "licence", "auth", "shared"}
@@ -53,7 +53,7 @@ var (
 )
 
 // stems has a part of each word that gives a name a role from Key on.
-var stems = []string{"pass", "pw", "token", "secret", "key", "auth", "cred", "salt", "pepper", "cookie", "psk", "pfx"}
+var stems = []string{"pass", "pw", "token", "secret", "key", "auth", "cred", "salt", "pepper", "cookie", "psk", "pfx", "_pat"}
 
 // wordsOf splits a name at its capitals and at all that is no letter, into words in lower case.
 func wordsOf(name string) []string {

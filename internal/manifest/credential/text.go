@@ -173,7 +173,7 @@ func valueAfter(text string, start, end int, role Role) (Match, bool) {
 	case separator != "":
 	case strings.HasSuffix(lead, "<") && strings.HasPrefix(rest, ">"):
 		separator = ">"
-	case isFlag:
+	case isFlag, strings.Contains(lead, "define("):
 		separator = toArgument().FindString(rest)
 	case strings.HasPrefix(rest, " "):
 		separator, isDirective = rest[:len(rest)-len(strings.TrimLeft(rest, " "))], true

@@ -75,7 +75,7 @@ func LooksGenerated(text string) bool {
 
 // fits reports whether text, under a name with that role, is a credential.
 func fits(role Role, text string) bool {
-	const shortestToken, shortestWord = 8, 12
+	const shortestToken, shortestSecret, shortestWord = 6, 8, 12
 	if match := withDefault().FindStringSubmatch(text); match != nil {
 		text = match[1]
 	}
@@ -94,8 +94,11 @@ func fits(role Role, text string) bool {
 	case role == Token:
 		return !describesCredential(text) && (!IsWord(text) || len(text) >= shortestWord)
 	case role == Secret:
+		if user, password, isLogin := strings.Cut(text, ":"); isLogin && trivial().MatchString(user) {
+			return fits(Password, password)
+		}
 		return uuid().MatchString(text) ||
-			strings.ContainsAny(text, "0123456789!") && !plainName().MatchString(text) && !describesCredential(text)
+			len(text) >= shortestSecret && strings.ContainsAny(text, "0123456789!") && !plainName().MatchString(text) && !describesCredential(text)
 	}
 	return false
 }
