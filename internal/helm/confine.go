@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -78,6 +79,7 @@ type pool struct {
 	// running has a token for each worker that exists.
 	running chan struct{}
 	idle    chan *worker
+	first   sync.Once
 }
 
 func newPool(ctx context.Context, l limits) *pool {
@@ -114,11 +116,16 @@ func (p *pool) perform(j *job) (*outcome, error) {
 	return answer.Outcome, nil
 }
 
+// startTime is about what a worker needs before it can take a job. Most jobs take less.
+const startTime = 20 * time.Millisecond
+
 func (p *pool) take() (*worker, error) {
-	select {
-	case w := <-p.idle:
-		return w, nil
-	default:
+	if len(p.running) > 0 {
+		select {
+		case w := <-p.idle:
+			return w, nil
+		case <-time.After(startTime):
+		}
 	}
 	select {
 	case w := <-p.idle:
@@ -134,6 +141,17 @@ func (p *pool) take() (*worker, error) {
 		p.abort(&WorkerError{err})
 	}
 	return w, err
+}
+
+// expectJobs starts the first worker now, so that it is ready by the first job.
+func expectJobs() {
+	if p := workers.Load(); p != nil {
+		p.first.Do(func() {
+			if w, err := p.take(); err == nil {
+				p.idle <- w
+			}
+		})
+	}
 }
 
 // worker is a process that runs Serve. It ends when its input does, so it never outlives the program.

@@ -144,6 +144,7 @@ type fileCheck struct {
 }
 
 func newFileCheck(place func(file string) string) *fileCheck {
+	expectJobs() // Whoever opens a chart is about to render it.
 	return &fileCheck{place: place, unpacked: archive.NewBudgetedReader(chartmeta.MaxChartSize, maxFiles)}
 }
 
