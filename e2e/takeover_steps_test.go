@@ -4,34 +4,38 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
-	"maps"
-	"regexp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// takeover is a hand-written chart, and the chart that init --from-chart made to replace it.
+// takeover is a hand-written chart, and the chart that init --from-chart and build made to replace it.
 type takeover struct {
-	old   string
-	chart testenv.Chart
-	// blockers are what init said of releases that cannot upgrade, and took is how long it ran.
-	blockers []string
-	took     time.Duration
-	parity   parityReport
+	// project is where init ran.
+	project *testenv.Env
+	old     string
+	chart   testenv.Chart
+	version string
+	// required are the flags without which Helm does not render the old chart. Init is not given them.
+	required []string
+	report   takeoverReport
+	// processorTime is what init used, with its worker.
+	processorTime time.Duration
 }
 
-type parityReport struct {
-	Counted, Kept int
-	Breaking      bool
-	Values        []struct{ Key, Status, Detail string }
-	Workloads     []struct{ Kept bool }
+type takeoverReport struct {
+	Pairs                               []takeoverPair
+	OnlyInChart, OnlyInSource, Blockers []string
+}
+
+type takeoverPair struct {
+	Object, Was   string
+	FollowsSource bool
 }
 
 func decodeJSON(t *testing.T, text string, into any) {
@@ -39,159 +43,99 @@ func decodeJSON(t *testing.T, text string, into any) {
 	testenv.Must(t, json.Unmarshal([]byte(text), into))
 }
 
-// takeOver runs init in a new folder, builds the chart, and checks it with diff. Both commands get the required values.
-func takeOver(t *testing.T, name, old string, initArgs []string, required ...string) takeover {
+// takeOver runs init in a new folder, and builds the chart under the old one's version.
+func takeOver(t *testing.T, old string, initArgs ...string) takeover {
 	t.Helper()
-	env := testenv.New(t).In(t.TempDir())
-	var result struct{ FromChart struct{ Blockers []string } }
-	start := time.Now()
-	decodeJSON(t, env.Run("chartpack", slices.Concat([]string{"init", "--json", "--from-chart", old}, initArgs, required)...).Stdout, &result)
-	o := takeover{old: old, blockers: result.FromChart.Blockers, took: time.Since(start), chart: env.Build(name)}
-	decodeJSON(t, env.Run("chartpack", append([]string{"diff", old, o.chart.Dir, "--values-parity", "--json"}, required...)...).Stdout, &o.parity)
-	if o.parity.Breaking {
-		t.Errorf("a value acts otherwise with no message, or a workload is not kept: %+v", o.parity)
+	metadata := testenv.ParseMap(t, testenv.ReadFile(t, filepath.Join(old, "Chart.yaml")))
+	o := takeover{project: testenv.New(t), old: old, version: metadata.Text("version")}
+	var stderr strings.Builder
+	command := o.project.Command("chartpack", append([]string{"init", "--json", "--from-chart", old}, initArgs...)...)
+	command.Stderr = &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		t.Fatalf("init: %v\n%s%s", err, stdout, &stderr)
 	}
+	o.processorTime = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	var result struct{ FromChart takeoverReport }
+	decodeJSON(t, string(stdout), &result)
+	if o.report = result.FromChart; len(o.report.Blockers) > 0 {
+		t.Errorf("init names blockers: %q", o.report.Blockers)
+	}
+	o.chart = o.project.Build(metadata.Text("name"), "--version", o.version)
 	return o
 }
 
-// renderLeniently takes a repeated key as Helm does, for helmify's charts have them.
-func renderLeniently(t *testing.T, env *testenv.Env, chart string, flags ...string) (objects testenv.Objects) {
-	t.Helper()
-	manifest := env.Run("helm", append([]string{"template", "blue", chart, "--namespace=apps", "--skip-tests"}, flags...)...).Stdout
-	for document := range strings.SplitSeq(manifest, "\n---") {
-		var o testenv.Object
-		if testenv.Must(t, yaml.Unmarshal([]byte(document), &o)); o != nil {
-			objects = append(objects, o)
+// followers lists the source's objects that the chart generates.
+func (o takeover) followers() (targets []string) {
+	for _, pair := range o.report.Pairs {
+		if pair.FollowsSource {
+			targets = append(targets, pair.Object)
 		}
 	}
-	return objects
+	return targets
 }
 
-// expectSameEffect renders both charts with a values file, with the Helm CLI, and so checks the judge of --values-parity too.
-// What the file adds to the old chart's output must be in ours, and what it takes away must not.
-func (o takeover) expectSameEffect(t *testing.T, env *testenv.Env, values string, required ...string) {
+// expectUpgrade installs the old chart, upgrades to the new one with the same values, and rolls back.
+// Each object must stay the one that it was. Then it removes them all.
+func (o takeover) expectUpgrade(t *testing.T, env *testenv.Env, values ...string) {
 	t.Helper()
-	render := func(chart string, flags ...string) map[string]bool {
-		return statementsOf(renderLeniently(t, env, chart, flags...))
-	}
-	before, after, ours := render(o.old, required...), render(o.old, "--values", values), render(o.chart.Dir, "--values", values)
-	changes := 0
-	for _, statement := range slices.Sorted(maps.Keys(after)) {
-		if !before[statement] {
-			if changes++; !ours[statement] {
-				t.Errorf("only the old chart gains %s", statement)
-			}
-		}
-	}
-	for _, statement := range slices.Sorted(maps.Keys(before)) {
-		if !after[statement] && ours[statement] {
-			t.Errorf("only the old chart loses %s", statement)
-		}
-	}
-	if changes == 0 {
-		t.Errorf("%s changes nothing", values)
-	}
-	env.Run("helm", append([]string{"template", "blue", o.chart.Dir, "--values", o.old + "/values.yaml"}, required...)...)
-}
-
-var (
-	// unstated are the fields that say which chart rendered an object, or that the API server would fill in.
-	unstated      = regexp.MustCompile(`^(helm\.sh/chart|app\.kubernetes\.io/(version|managed-by)|checksum.*|.*-hash|protocol)$`)
-	generatedHash = regexp.MustCompile(`-[a-z0-9]{10}$`)
-)
-
-// statementsOf lists what each object says, as "Kind/name field: content", wherever in the object that is.
-func statementsOf(objects testenv.Objects) map[string]bool {
-	found := map[string]bool{}
-	for _, o := range objects {
-		name := o.Name()
-		if o.Kind() == "ConfigMap" {
-			name = generatedHash.ReplaceAllString(name, "")
-		}
-		var walk func(field string, content any)
-		walk = func(field string, content any) {
-			switch content := content.(type) {
-			case testenv.Object:
-				walk(field, map[string]any(content))
-			case map[string]any:
-				for key, below := range content {
-					if field == "limits" || field == "requests" {
-						key = field + "." + key
-					}
-					walk(key, below)
-				}
-			case []any:
-				for i := 0; i < len(content); i++ {
-					if flag, isText := content[i].(string); isText && (field == "args" || field == "command") {
-						if strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && i+1 < len(content) && !strings.HasPrefix(fmt.Sprint(content[i+1]), "-") {
-							flag, i = fmt.Sprint(flag, "=", content[i+1]), i+1
-						}
-						walk("word", strings.TrimSuffix(strings.TrimLeft(flag, "-"), "=true"))
-					} else {
-						walk(field, content[i])
-					}
-				}
-			case nil:
-			default:
-				// A file's lines, without what YAML and JSON spell differently.
-				for line := range strings.Lines(fmt.Sprint(content)) {
-					if line = strings.Trim(strings.ReplaceAll(line, `"`, ""), " \n,[]{}-"); line != "" && line != "null" && !unstated.MatchString(field) {
-						found[o.Kind()+"/"+name+" "+field+": "+line] = true
-					}
-				}
-			}
-		}
-		walk("", o)
-	}
-	return found
-}
-
-// expectUpgrade installs the old chart, upgrades to ours with the same values file, and rolls back.
-// It returns false if the upgrade fails, which is right only if init said so.
-func (o takeover) expectUpgrade(t *testing.T, env *testenv.Env, values string) (upgrades bool) {
-	t.Helper()
-	release := "blue-" + env.Helm
+	release, values := "blue-"+env.Helm, slices.Concat(o.required, values)
 	namespace := "--namespace=" + o.chart.Name + "-" + env.Helm
 	// No pod runs here, so a hook would never end.
-	flags := []string{namespace, "--no-hooks", "--values", values}
+	flags := append([]string{namespace, "--no-hooks"}, values...)
+	objects, err := renderLeniently(env, o.old, oldUse{release, values})
+	testenv.Must(t, err)
+	crds := objects.OfKind("CustomResourceDefinition")
+	if foreign := objects.Where(func(o testenv.Object) bool { return needsOtherCRD(o, crds) }); len(foreign) > 0 {
+		env.DefineKinds(foreign)
+	}
 	env.Run("helm", append([]string{"install", release, o.old, "--create-namespace"}, flags...)...)
-	crds := renderLeniently(t, env, o.old, "--include-crds", "--values", values).OfKind("CustomResourceDefinition").IDs()
-	// The next release must own them.
 	defer func() {
-		for _, id := range crds {
-			env.Run("kubectl", "delete", "--ignore-not-found", id)
+		env.Run("helm", "uninstall", release, namespace, "--no-hooks")
+		if len(crds) > 0 {
+			env.Run("kubectl", append([]string{"delete", "--ignore-not-found"}, slices.Compact(slices.Sorted(slices.Values(crds.IDs())))...)...)
 		}
 	}()
-	defer env.Run("helm", "uninstall", release, namespace, "--no-hooks")
 	identities := func() map[string]string {
 		uids := map[string]string{}
-		for _, live := range env.Get("deployments,daemonsets,statefulsets,cronjobs,services,crds", namespace) {
-			if live.Kind() != "CustomResourceDefinition" || slices.Contains(crds, live.ID()) {
-				uids[live.ID()] = live.Text("metadata", "uid")
+		const kinds = "deployments,daemonsets,statefulsets,cronjobs,services,serviceaccounts,roles,rolebindings,configmaps,crds"
+		for _, live := range env.Get(kinds, namespace) {
+			if live.Kind() != "CustomResourceDefinition" || slices.Contains(crds.IDs(), live.ID()) {
+				uids[live.ID()] = live.Text("metadata", "uid") + testenv.JSON(live.Get("spec", "template"))
 			}
 		}
 		return uids
 	}
 	before := identities()
-	expectKept := func(after string) {
-		t.Helper()
+	for _, step := range [][]string{
+		append([]string{"upgrade", release, o.chart.Dir + "-" + o.version + ".tgz"}, flags...),
+		{"rollback", release, "1", namespace, "--no-hooks"},
+	} {
+		env.Run("helm", step...)
 		now := identities()
-		for id, uid := range before {
-			if now[id] != uid {
-				t.Errorf("%s, %s is gone or is another object", after, id)
+		for id, was := range before {
+			if now[id] != was {
+				t.Errorf("after the %s, %s is gone, is another object or has other pods", step[0], id)
 			}
 		}
 	}
-	upgrade := env.Try("helm", append([]string{"upgrade", release, o.chart.Package()}, flags...)...)
-	upgrades = upgrade.Code == 0
-	switch said := strings.Join(o.blockers, "\n"); {
-	case upgrades != (said == ""):
-		t.Errorf("init said %q, but:\n%s", said, upgrade)
-	case !upgrades && strings.Contains(said, "--take-ownership"):
-		env.Run("helm", append([]string{"upgrade", release, o.chart.Package(), "--take-ownership"}, flags...)...)
-	}
-	expectKept("after the upgrade")
-	env.Run("helm", "rollback", release, "1", namespace, "--no-hooks")
-	expectKept("after the rollback")
-	return upgrades
+}
+
+func needsOtherCRD(o testenv.Object, crds testenv.Objects) bool {
+	group, _, _ := strings.Cut(o.Text("apiVersion"), "/")
+	isBuiltIn := !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && group != "gateway.networking.k8s.io"
+	return !isBuiltIn && !slices.ContainsFunc(crds, func(crd testenv.Object) bool { return crd.Text("spec", "group") == group })
+}
+
+// textsIn joins the files in a folder, less its packages.
+func textsIn(t *testing.T, dir string) string {
+	t.Helper()
+	var all strings.Builder
+	testenv.Must(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && filepath.Ext(path) != ".tgz" {
+			all.WriteString(testenv.ReadFile(t, path))
+		}
+		return err
+	}))
+	return all.String()
 }

@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
-# Puts the hand-written chart of each tree in testdata/takeover/charts.tsv into CHARTS/TREE, as it was at the corpus's commit.
-# The charts belong to their authors, so they stay outside the repository. One that is there already is left alone.
+# Fills CHARTS/NAME for each row of testdata/takeover/charts.tsv. One that is there already is left alone.
+#
+#   NAME  CHART_FOLDER                                               a tree of the corpus; it gets the chart alone
+#   NAME  CHART_FOLDER  OWNER/REPOSITORY  COMMIT  KUSTOMIZATION  [FLAG]...   another project; it gets the repository's files
+#
+# The charts belong to their authors, so they stay outside this repository.
 set -euo pipefail
 
 corpus=${1:?usage: fetch-charts.sh CORPUS CHARTS}
@@ -9,13 +13,18 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$charts"
 
-while IFS=$'\t' read -r tree folder; do
-  [[ ! -d $charts/$tree ]] || continue
-  read -r repository commit < <(awk -F '\t' -v tree="$tree" '$1 == tree { print $7, $8 }' "$corpus/index.tsv")
+while IFS=$'\t' read -r name folder repository commit _; do
+  [[ ! -d $charts/$name ]] || continue
+  if [[ -n $repository ]]; then
+    wanted=$commit
+  else
+    read -r repository commit < <(awk -F '\t' -v tree="$name" '$1 == tree { print $7, $8 }' "$corpus/index.tsv")
+    wanted=$commit:$folder
+  fi
   echo "Fetching $folder from $repository" >&2
-  git init --quiet --bare "$scratch/$tree.git"
-  git -C "$scratch/$tree.git" fetch --quiet --depth=1 "https://github.com/$repository" "$commit"
-  mkdir "$scratch/$tree"
-  git -C "$scratch/$tree.git" archive "$commit:$folder" | tar -x -C "$scratch/$tree"
-  mv "$scratch/$tree" "$charts/$tree"
+  git init --quiet --bare "$scratch/$name.git"
+  git -C "$scratch/$name.git" fetch --quiet --depth=1 "https://github.com/$repository" "$commit"
+  mkdir "$scratch/$name"
+  git -C "$scratch/$name.git" archive "$wanted" | tar -x -C "$scratch/$name"
+  mv "$scratch/$name" "$charts/$name"
 done <"$(dirname "$0")/../testdata/takeover/charts.tsv"
