@@ -46,8 +46,13 @@ func decodeJSON(t *testing.T, text string, into any) {
 // takeOver runs init in a new folder, and builds the chart under the old one's version.
 func takeOver(t *testing.T, old string, initArgs ...string) takeover {
 	t.Helper()
+	return takeOverIn(t, testenv.New(t), old, initArgs...)
+}
+
+func takeOverIn(t *testing.T, project *testenv.Env, old string, initArgs ...string) takeover {
+	t.Helper()
 	metadata := testenv.ParseMap(t, testenv.ReadFile(t, filepath.Join(old, "Chart.yaml")))
-	o := takeover{project: testenv.New(t), old: old, version: metadata.Text("version")}
+	o := takeover{project: project, old: old, version: metadata.Text("version")}
 	var stderr strings.Builder
 	command := o.project.Command("chartpack", append([]string{"init", "--json", "--from-chart", old}, initArgs...)...)
 	command.Stderr = &stderr
