@@ -6,6 +6,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/templated"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/source"
@@ -35,6 +36,7 @@ type Options struct {
 	Dependencies              []Dependency
 	Naming                    *Naming
 	Aliases                   []Alias
+	Templates                 []templated.Entry
 	Time                      time.Time
 	Progress                  func(step string)
 }

@@ -29,6 +29,7 @@ func (o Options) convert() (generate.Options, error) {
 		ImageFields:    each(o.ImageFields, func(f ImageField) generate.ImageField { return generate.ImageField(f) }),
 		Naming:         o.Naming.convert(),
 		Aliases:        each(o.Aliases, Alias.convert),
+		Templates:      each(o.Templates, Template.convert),
 		ProfileSecrets: map[string][]generate.SecretRule{},
 		Variables:      map[string]variables.Declaration{},
 	}

@@ -56,6 +56,8 @@ type Options struct {
 	Naming *Naming
 	// Aliases are further values, which lead in values.yaml in this order.
 	Aliases []Alias
+	// Templates puts template text into generated objects. It needs a chart without built-in values.
+	Templates []Template
 	// License is the text of the chart's LICENSE file, unless the starter has one.
 	License []byte
 }

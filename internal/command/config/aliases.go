@@ -67,6 +67,9 @@ func (d *decoder) shortForms(n *yaml.Node, into reflect.Value, name string) (boo
 	switch target := into.Addr().Interface().(type) {
 	case *Alias:
 		err = d.alias(n, target, name)
+	case *Template:
+		target.Config = d.file
+		return false, nil
 	case *AliasChange:
 		if n.Kind != yaml.ScalarNode {
 			return false, nil

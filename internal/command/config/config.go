@@ -58,6 +58,7 @@ type Chart struct {
 	Dependencies   []Dependency             `yaml:"dependencies"`
 	Naming         Naming                   `yaml:"naming"`
 	Aliases        Ordered[Alias]           `yaml:"aliases"`
+	Templates      Ordered[Template]        `yaml:"templates" is:"by target"`
 
 	Line int `yaml:"-"`
 }

@@ -35,6 +35,8 @@ func Escape(s string) string {
 type emitter struct {
 	tree.Encoder
 	helpers Helpers
+	// fromRoot means that the dot may not be the chart's context.
+	fromRoot bool
 }
 
 func newEmitter(helpers Helpers) *emitter {
@@ -43,7 +45,12 @@ func newEmitter(helpers Helpers) *emitter {
 	return e
 }
 
-func action(expr Expr) string { return "{{ " + string(expr) + " }}" }
+func (e *emitter) action(expr Expr) string {
+	if e.fromRoot {
+		expr = expr.fromRoot()
+	}
+	return "{{ " + string(expr) + " }}"
+}
 
 func (e *emitter) control(indent int, format string, arguments ...any) {
 	e.Control(indent, "{{- "+fmt.Sprintf(format, arguments...)+" }}")
@@ -52,7 +59,7 @@ func (e *emitter) control(indent int, format string, arguments ...any) {
 func (e *emitter) bound(slot tree.Slot, binding tree.Binding) {
 	switch b := binding.(type) {
 	case Inline:
-		e.Inline(slot, action(Expr(b)))
+		e.Inline(slot, e.action(Expr(b)))
 	case Text:
 		e.text(slot, b)
 	case Keyed:
@@ -61,6 +68,8 @@ func (e *emitter) bound(slot tree.Slot, binding tree.Binding) {
 		e.Optional(func() { e.setting(slot, b) })
 	case Choice:
 		e.choice(slot, b)
+	case Verbatim:
+		e.verbatim(slot, b)
 	}
 }
 
@@ -72,7 +81,7 @@ func (e *emitter) text(slot tree.Slot, text Text) {
 		case part.Expr == "":
 			segments[i] = tree.Segment{Text: part.Literal}
 		case part.IsName && len(text) > 1:
-			segments[i] = tree.Segment{Text: action(part.Expr), Raw: true}
+			segments[i] = tree.Segment{Text: e.action(part.Expr), Raw: true}
 		default:
 			e.Inline(slot, e.oneLine(text))
 			return
@@ -83,9 +92,9 @@ func (e *emitter) text(slot tree.Slot, text Text) {
 
 func (e *emitter) oneLine(text Text) string {
 	if len(text) == 1 && text[0].IsName {
-		return action(text[0].Expr + " | quote")
+		return e.action(text[0].Expr + " | quote")
 	}
-	return action(e.helpers.Include("json", text.Expr()))
+	return e.action(e.helpers.Include("json", text.Expr()))
 }
 
 func (e *emitter) setting(slot tree.Slot, setting Setting) {
@@ -108,9 +117,9 @@ func (e *emitter) setting(slot tree.Slot, setting Setting) {
 		e.Inline(slot, "")
 		e.control(slot.Indent+2, "%s | nindent %d", e.helpers.Include(helper, value), slot.Indent+2)
 	case tree.Bool, tree.Int, tree.Float:
-		e.Inline(slot, action(Call("toJson", value)))
+		e.Inline(slot, e.action(Call("toJson", value)))
 	default:
-		e.Inline(slot, action(e.helpers.Include("json", value)))
+		e.Inline(slot, e.action(e.helpers.Include("json", value)))
 	}
 	e.control(slot.Indent, "end")
 }
