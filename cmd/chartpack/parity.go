@@ -2,11 +2,14 @@ package main
 
 import (
 	"cmp"
-	"fmt"
+	"io"
+	"log"
 
+	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/command/chartref"
 	"github.com/chartpack/chartpack/internal/command/diff"
 	"github.com/chartpack/chartpack/internal/command/parity"
-	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/internal/helm"
 )
 
 func (f *diffFlags) runParity(before, after diff.Side) error {
@@ -14,20 +17,33 @@ func (f *diffFlags) runParity(before, after diff.Side) error {
 	if err != nil {
 		return err
 	}
-	if err := old.CheckInstallable(); err != nil {
+	candidate := parity.Candidate{Chart: current}
+	for _, pair := range after.Charts {
+		if pair.Chart == current {
+			candidate.CRDChart = pair.CRDChart
+		}
+	}
+	opts := parity.Options{
+		Release: f.compare.Release, Namespace: cmp.Or(f.compare.Namespace, f.compare.DefaultNamespace),
+		KubeVersion: f.compare.KubeVersion, APIVersions: f.compare.APIVersions, Values: f.compare.Values, Progress: f.ui.step,
+	}
+	if chartref.IsChart(before.Label) && localfs.IsDir(before.Label) {
+		opts.Folder = before.Label
+	}
+	// One file alone is already among the values, and may be a pipe.
+	for i := 0; i < len(f.values.Files) && len(f.values.Files) > 1; i++ {
+		values, _, err := helm.UserValues{Files: f.values.Files[i : i+1]}.Read()
+		if err != nil {
+			return err
+		}
+		opts.Files = append(opts.Files, parity.ValuesFile{Name: f.values.Files[i], Values: values})
+	}
+	log.SetOutput(io.Discard) // Helm logs values of the wrong shape, which trials give it on purpose.
+	baseline, err := parity.Open(f.cmd.Context(), old, opts)
+	if err != nil {
 		return err
 	}
-	values, err := tree.FromValue(f.compare.Values)
-	if err != nil {
-		return fmt.Errorf("reading values: %w", err)
-	}
-	// Unlike the chart's own name, these show what follows the release.
-	release := parity.Release{
-		Name: cmp.Or(f.compare.Release, "trial"), Namespace: cmp.Or(f.compare.Namespace, f.compare.DefaultNamespace, "trials"),
-		Values: values, KubeVersion: f.compare.KubeVersion, APIVersions: f.compare.APIVersions,
-	}
-	muteHelmWarnings()
-	report, err := parity.Compare(f.cmd.Context(), old, current, release, f.ui.step)
+	report, err := baseline.Compare(f.cmd.Context(), candidate, parity.Scope{})
 	if err != nil {
 		return err
 	}
@@ -37,5 +53,6 @@ func (f *diffFlags) runParity(before, after diff.Side) error {
 	} else if err := f.ui.printJSON(report); err != nil {
 		return err
 	}
-	return f.fail(report.Breaking, "a value acts otherwise with no message, or a release cannot upgrade", report.Changed, "not every value is kept")
+	const why = "the new chart does not render what the old one did"
+	return f.fail(report.Breaking, why, report.Changed, why)
 }

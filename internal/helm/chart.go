@@ -29,10 +29,12 @@ type File struct {
 type Chart struct {
 	chart   *chart.Chart
 	trusted bool
+	// seed is set if random functions are to be repeatable.
+	seed *int
 }
 
 // Trusted returns the chart as one whose templates and schema chartpack wrote alone. Those end, so they need no worker.
-func (c *Chart) Trusted() *Chart { return &Chart{chart: c.chart, trusted: true} }
+func (c *Chart) Trusted() *Chart { return &Chart{chart: c.chart, trusted: true, seed: c.seed} }
 
 // FromFiles loads a chart that is in memory. Files that chartpack did not write must have passed CheckFiles.
 func FromFiles(files []File) (*Chart, error) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -163,6 +164,8 @@ type worker struct {
 	stderr  head
 	// file is the template that it last started.
 	file string
+	// repeaters are those whose charts it keeps, the oldest first.
+	repeaters []uint64
 }
 
 func startWorker(ctx context.Context) (*worker, error) {
@@ -181,12 +184,28 @@ func startWorker(ctx context.Context) (*worker, error) {
 	return w, w.process.Start()
 }
 
+// abridged leaves out a Repeater's chart if the worker has it.
+func (w *worker) abridged(j *job) *job {
+	const mostKept = 4
+	sent := *j
+	switch {
+	case j.Task != repeating:
+	case slices.Contains(w.repeaters, j.Repeater):
+		sent.Chart = nil
+	case len(w.repeaters) == mostKept:
+		sent.Forget, w.repeaters = w.repeaters[0], append(w.repeaters[1:], j.Repeater)
+	default:
+		w.repeaters = append(w.repeaters, j.Repeater)
+	}
+	return &sent
+}
+
 var errTooManyLookups = errors.New("too many lookups")
 
 // do returns the job's last reply. After an error the worker is of no more use.
 func (w *worker) do(j *job, allowed limits) (*reply, error) {
 	w.file = ""
-	err := w.orders.Encode(order{Job: j, Limits: allowed})
+	err := w.orders.Encode(order{Job: w.abridged(j), Limits: allowed})
 	for lookups := 0; err == nil; {
 		var r reply
 		switch err = w.replies.Decode(&r); {

@@ -29,7 +29,13 @@ type job struct {
 	Size int
 	// HasCluster says that lookup is to be asked.
 	HasCluster bool
+	// Seed, if it is set, makes random functions repeatable.
+	Seed *int
+	// Repeater identifies a chart that a worker keeps, so that only its first job has Chart. Forget is one to drop.
+	Repeater, Forget uint64
+	Repeat           RepeatOptions
 
+	loaded  *loadedChart
 	trusted bool
 	lookup  lookupFunc
 	// starting hears of each template file just before it runs.
@@ -42,6 +48,7 @@ const (
 	rendering task = iota
 	checkingValues
 	linting
+	repeating
 )
 
 type lookupFunc = func(apiVersion, kind, namespace, name string) (map[string]any, error)
@@ -51,6 +58,9 @@ type outcome struct {
 	// Files are the rendered templates, by path.
 	Files    map[string]string
 	Warnings []LintWarning
+	// A Repeater gets one of these.
+	Rendered *Rendered
+	Failure  *Failure
 }
 
 // chartTree is a chart with its subcharts in the open, where an encoder finds them.
@@ -105,6 +115,9 @@ var markerText = []byte("{{ chartpackStarting .Template.Name }}")
 
 // run does the job in this process.
 func (j *job) run() (*outcome, error) {
+	if j.Task == repeating {
+		return j.loaded.render(j)
+	}
 	if j.Task == linting {
 		warnings, err := lintFolder(j.LintDir, true, j.Options)
 		return &outcome{Warnings: warnings}, shorten(err)
@@ -114,6 +127,9 @@ func (j *job) run() (*outcome, error) {
 		return &outcome{}, shorten(err)
 	}
 	renderer := engine.Engine{CustomTemplateFuncs: template.FuncMap{}}
+	if j.Seed != nil {
+		renderer.CustomTemplateFuncs = repeatableFunctions(j.Seed)
+	}
 	if j.HasCluster {
 		renderer.CustomTemplateFuncs["lookup"] = j.lookup
 	}
@@ -136,6 +152,14 @@ func (j *job) run() (*outcome, error) {
 
 // checkOutput refuses output that would take too much memory to parse.
 func (j *job) checkOutput(resolved *chart.Chart, files map[string]string) error {
+	if err := j.checkSize(files); err != nil {
+		return err
+	}
+	rendered := collect(resolved, files)
+	return j.checkDocuments(slices.Concat(rendered.Documents, rendered.CRDFiles))
+}
+
+func (j *job) checkSize(files map[string]string) error {
 	size, most := 0, baseOutput+2*j.Size
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if size += len(files[name]); size > most {
@@ -143,9 +167,12 @@ func (j *job) checkOutput(resolved *chart.Chart, files map[string]string) error 
 				name, most>>20)}
 		}
 	}
+	return nil
+}
+
+func (j *job) checkDocuments(documents []Document) error {
 	var budget textfile.Budget
-	rendered := collect(resolved, files)
-	for _, document := range slices.Concat(rendered.Documents, rendered.CRDFiles) {
+	for _, document := range documents {
 		// Parsing so much may itself pass a limit.
 		if j.starting != nil && len(document.Text) > 1<<20 {
 			j.starting(document.Source)

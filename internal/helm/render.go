@@ -90,7 +90,7 @@ func collect(resolved *chart.Chart, output map[string]string) *Rendered {
 func (c *Chart) perform(t task, opts RenderOptions) (*outcome, error) {
 	j := &job{
 		Task: t, Chart: treeOf(c.chart, !opts.SkipSchema), Size: sizeOf(c.chart), Options: opts,
-		HasCluster: opts.lookup != nil, lookup: opts.lookup, trusted: c.trusted,
+		HasCluster: opts.lookup != nil, lookup: opts.lookup, trusted: c.trusted, Seed: c.seed,
 	}
 	result, err := perform(j)
 	// Helm names neither the file nor a remedy.

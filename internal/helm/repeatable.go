@@ -1,69 +1,77 @@
 package helm
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
-
-	"helm.sh/helm/v4/pkg/chart/common"
-	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"strings"
+	"text/template"
+	"time"
 )
 
-// randomCall finds the template functions whose result differs from call to call, and strings, in which it must not look.
-var randomCall = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[.$]?\b(?:gen(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?|genPrivateKey|buildCustomCert|` +
-	`rand(?:AlphaNum|Alpha|Numeric|Ascii|Bytes|Int)|uuidv4|bcrypt|htpasswd|now)\b`)
-
-var makesCertificate = regexp.MustCompile(`CA|Cert`)
-
 // Repeatable returns the chart with made-up results, which depend on seed alone, in place of random text, keys and the time.
-// Making a key also takes longer than a hundred renders. It may lack the files that no template reads, those of crds/ too.
-func (c *Chart) Repeatable(seed int) *Chart { return &Chart{chart: repeatable(c.chart, seed)} }
-
-func repeatable(original *chart.Chart, seed int) *chart.Chart {
-	standIn := func(call []byte) []byte {
-		// coalesce takes any arguments, and returns the first.
-		switch name := string(call); {
-		case name[0] == '"', name[0] == '.', name[0] == '$':
-			return call
-		case name == "now":
-			return fmt.Appendf(nil, `(toDate "2006" "%d")`, 2001+seed)
-		case name == "randInt":
-			return fmt.Appendf(nil, `coalesce %d`, 1+seed)
-		case makesCertificate.Match(call):
-			return fmt.Appendf(nil, `coalesce (dict "Cert" "certificate%d" "Key" "key%[1]d")`, seed)
-		}
-		return fmt.Appendf(nil, `coalesce "%drandom"`, seed)
-	}
-	copied := *original
-	copied.Templates = make([]*common.File, len(original.Templates))
-	for i, template := range original.Templates {
-		copied.Templates[i] = &common.File{Name: template.Name, Data: templateAction.ReplaceAllFunc(template.Data, func(action []byte) []byte {
-			return randomCall.ReplaceAllFunc(action, standIn)
-		})}
-	}
-	// A template that copies its whole context would copy each file, byte by byte.
-	if !mayReadFiles(original) {
-		copied.Files = nil
-	}
-	var subcharts []*chart.Chart
-	for _, subchart := range original.Dependencies() {
-		subcharts = append(subcharts, repeatable(subchart, seed))
-	}
-	copied.SetDependencies(subcharts...)
+func (c *Chart) Repeatable(seed int) *Chart {
+	copied := *c
+	copied.seed = &seed
 	return &copied
-}
-
-var filesWord = regexp.MustCompile(`\bFiles\b`)
-
-// mayReadFiles is always true within a family of charts, which share their definitions.
-func mayReadFiles(c *chart.Chart) bool {
-	return !c.IsRoot() || len(c.Dependencies()) > 0 || filesWord.MatchString(fmt.Sprint(c.Values)) ||
-		slices.ContainsFunc(c.Templates, func(template *common.File) bool { return filesWord.Match(template.Data) })
 }
 
 // WithVersions returns the chart as if it had these versions in Chart.yaml.
 func (c *Chart) WithVersions(version, appVersion string) *Chart {
 	copied, metadata := *c.chart, *c.chart.Metadata
 	metadata.Version, metadata.AppVersion, copied.Metadata = version, appVersion, &metadata
-	return &Chart{chart: &copied}
+	return &Chart{chart: &copied, seed: c.seed}
+}
+
+// repeatableFunctions stand in for those whose result differs from call to call. Each result follows from the seed and
+// the call alone, so it does not matter what else a chart renders. Making a real key takes longer than a hundred renders.
+func repeatableFunctions(seed *int) template.FuncMap {
+	digest := func(call ...any) string {
+		sum := sha256.Sum256(fmt.Appendln([]byte{byte(*seed)}, call...))
+		return hex.EncodeToString(sum[:])
+	}
+	text := func(name string, length int) string {
+		length = max(length, 0)
+		return strings.Repeat("r"+digest(name), length/64+1)[:length]
+	}
+	functions := template.FuncMap{
+		"now":         func() time.Time { return time.Date(2001+*seed, 2, 3, 4, 5, 6, 0, time.UTC) },
+		"randInt":     func(least, past int) int { return least + *seed%max(past-least, 1) },
+		"randNumeric": func(length int) string { return strings.Repeat(fmt.Sprint(1+*seed%9), max(length, 0)) },
+		"randBytes":   func(length int) string { return base64.StdEncoding.EncodeToString([]byte(text("randBytes", length))) },
+		"shuffle":     func(s string) string { return s },
+		"uuidv4":      func() string { return text("uuidv4", 8) + "-0000-4000-8000-000000000000" },
+		// Sprig gives these in the order of a Go map.
+		"keys": func(dicts ...map[string]any) []string {
+			keys := []string{}
+			for _, dict := range dicts {
+				keys = append(keys, slices.Sorted(maps.Keys(dict))...)
+			}
+			return keys
+		},
+		"values": func(dict map[string]any) []any {
+			values := []any{}
+			for _, key := range slices.Sorted(maps.Keys(dict)) {
+				values = append(values, dict[key])
+			}
+			return values
+		},
+	}
+	for _, name := range []string{"randAlphaNum", "randAlpha", "randAscii"} {
+		functions[name] = func(length int) string { return text(name, length) }
+	}
+	for _, name := range []string{"bcrypt", "htpasswd", "encryptAES", "genPrivateKey", "ago"} {
+		functions[name] = func(arguments ...any) string { return "r" + digest(name, arguments) }
+	}
+	type certificate struct{ Cert, Key string }
+	for _, name := range []string{"genCA", "genSelfSignedCert", "genSignedCert"} {
+		generate := func(arguments ...any) certificate {
+			return certificate{"certificate" + digest(name, arguments), "key" + digest(arguments, name)}
+		}
+		functions[name], functions[name+"WithKey"] = generate, generate
+	}
+	return functions
 }

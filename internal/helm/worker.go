@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
@@ -67,7 +68,10 @@ func Serve(in io.Reader, out io.Writer) (exitCode int) {
 	debug.SetMaxStack(maxStack)
 	// One for the job and one to watch it. More would spend the job's time on collecting garbage.
 	runtime.GOMAXPROCS(2)
-	s := server{replies: newEncoder(out), orders: make(chan order), found: make(chan order, 1), done: make(chan *reply)}
+	s := server{
+		replies: newEncoder(out), orders: make(chan order), found: make(chan order, 1), done: make(chan *reply),
+		charts: map[uint64]*loadedChart{},
+	}
 	go s.listen(newDecoder(bufio.NewReader(in)))
 	for o := range s.orders {
 		if code, over := s.watch(o.Job, o.Limits); over {
@@ -82,6 +86,8 @@ type server struct {
 	// orders has the jobs, and is closed when the program ends. found has the answers to lookups.
 	orders, found chan order
 	done          chan *reply
+	// charts has the Repeaters' charts.
+	charts map[uint64]*loadedChart
 }
 
 func (s server) listen(orders *cbor.Decoder) {
@@ -107,6 +113,12 @@ func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
 	debug.SetMemoryLimit(int64(allowed.Memory / 2 * 3))
 	deadline, ticker := processorTime()+allowed.Time, time.NewTicker(10*time.Millisecond)
 	defer ticker.Stop()
+	// A Repeater's renders are too short for a message on each file, so only one that lasts says where it is.
+	var unsent atomic.Pointer[reply]
+	j.starting = func(file string) { s.send(&reply{Starting: file}) }
+	if j.Task == repeating && j.Chart == nil {
+		j.starting = func(file string) { unsent.Store(&reply{Starting: file}) }
+	}
 	go func() { s.done <- s.run(j) }()
 	for {
 		select {
@@ -116,6 +128,9 @@ func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
 		case <-s.orders:
 			return exitDone, true
 		case <-ticker.C:
+			if r := unsent.Swap(nil); r != nil {
+				s.send(r)
+			}
 			if usesMoreThan(allowed.Memory) {
 				return exitMemory, true
 			}
@@ -127,7 +142,14 @@ func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
 }
 
 func (s server) run(j *job) *reply {
-	j.starting = func(file string) { s.send(&reply{Starting: file}) }
+	if forgotten := s.charts[j.Forget]; forgotten != nil {
+		forgotten.close()
+		delete(s.charts, j.Forget)
+	}
+	if j.Task == repeating && j.Chart != nil {
+		s.charts[j.Repeater] = &loadedChart{tree: j.Chart}
+	}
+	j.loaded = s.charts[j.Repeater]
 	j.lookup = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		s.send(&reply{Lookup: &lookupCall{apiVersion, kind, namespace, name}})
 		answer := <-s.found

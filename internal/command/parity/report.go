@@ -1,79 +1,89 @@
 package parity
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/change"
-	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
-// Report says, value by value, whether a new chart does what an old one did.
+// Report says whether a new chart renders what an old one did.
 type Report struct {
-	Old string `json:"old"`
-	New string `json:"new"`
-	// Counted is the number of leaves in the old values.yaml that change the old chart's output, and Kept of those that are kept.
+	Old    string `json:"old"`
+	New    string `json:"new"`
+	Trials int    `json:"trials"`
+	// Counted is the number of values, and Kept of those that are kept or idle.
 	Counted   int               `json:"counted"`
 	Kept      int               `json:"kept"`
 	Values    []Verdict         `json:"values"`
 	Workloads []WorkloadVerdict `json:"workloads"`
-	// Defaults is why the new chart refuses a copy of the old values.yaml, if it does.
-	Defaults string `json:"defaultsRefused,omitempty"`
-	// Changed means that something is not kept, and Breaking that a user would not be told.
+	// Defaults has the differences of the default render, which no other entry repeats.
+	Defaults []Difference `json:"defaults"`
+	// Others has the releases, clusters and values files under which the charts disagree.
+	Others []Difference `json:"others"`
+	// DefaultsRefused is why the new chart refuses a copy of the old values.yaml, if it does.
+	DefaultsRefused string `json:"defaultsRefused,omitempty"`
+	// Neither the allowed differences nor the objects that the new chart adds by default are breaking.
+	Allowed []Difference `json:"allowed"`
+	Added   []string     `json:"added"`
+	// Changed and Breaking both mean that the charts disagree in some trial.
 	Changed  bool `json:"changed"`
 	Breaking bool `json:"breaking"`
+
+	Disagreements []Disagreement `json:"-"`
 }
 
-// Compare explores the old chart and judges the new one.
-func Compare(ctx context.Context, old, current *helm.Chart, release Release, progress func(step string)) (*Report, error) {
-	experiments, err := Explore(ctx, old, release, progress)
-	if err != nil {
-		return nil, err
-	}
-	progress("trying the same values on the new chart")
-	judge := experiments.Against(current)
-	verdicts, err := judge.Verdicts(ctx, experiments.Keys)
-	if err != nil {
-		return nil, err
-	}
-	return judge.Report(experiments.Keys, verdicts)
+// Status is how a value of the old chart fares in the new one.
+type Status string
+
+const (
+	// Kept means that the charts agree in all its trials.
+	Kept Status = "kept"
+	// Partly means that the new chart refuses some content, and takes the rest as the old one did.
+	Partly Status = "partly"
+	// Refused means that the new chart fails when the value is changed, and names it.
+	Refused Status = "refused"
+	// Differs means that the charts disagree in any other way.
+	Differs Status = "differs"
+	// Idle means that no trial of the value changed either chart's output.
+	Idle Status = "idle"
+)
+
+// Verdict is the outcome of one value's trials.
+type Verdict struct {
+	Key     string `json:"key"`
+	Status  Status `json:"status"`
+	Counted bool   `json:"counted"`
+	// Trial is the simplest that did not agree, and Detail says how.
+	Trial  string `json:"trial,omitempty"`
+	Detail string `json:"detail,omitempty"`
 }
 
-// Report sums up the keys' verdicts, and adds those on the chart as a whole.
-func (j *Judge) Report(keys []*Key, verdicts []Verdict) (r *Report, err error) {
-	r = &Report{Values: []Verdict{}, Defaults: j.refusalOfDefaults()}
-	if r.Workloads, err = j.Workloads(); err != nil {
-		return nil, err
-	}
-	r.Breaking = r.Defaults != "" || slices.ContainsFunc(r.Workloads, func(w WorkloadVerdict) bool { return !w.Kept })
-	for i, v := range verdicts {
-		// A map that takes no further keys is only the sum of its own.
-		if keys[i].IsGroup() && v.Status == Idle {
-			continue
-		}
-		r.Values = append(r.Values, v)
-		r.Breaking = r.Breaking || v.Status == Differs
-		r.Changed = r.Changed || v.Status != Kept && v.Status != Idle
-		if v.Counted {
-			if r.Counted++; v.Status == Kept {
-				r.Kept++
-			}
-		}
-	}
-	r.Changed = r.Changed || r.Breaking
-	return r, nil
+// WorkloadVerdict says whether a workload keeps its name and selector, and gets the account that the new chart means.
+type WorkloadVerdict struct {
+	Workload string `json:"workload"`
+	Kept     bool   `json:"kept"`
+	// Detail gives the first release under which it does not.
+	Detail string `json:"detail,omitempty"`
 }
 
-func (j *Judge) refusalOfDefaults() string {
-	opts := j.New.options(j.New.Release.Values)
-	opts.Values, opts.SkipSchema = helm.MergeValues(j.Old.Chart.Values(), opts.Values), false
-	if _, err := j.New.seeded[0].Render(opts); err != nil {
-		return helmMessage(err)
-	}
-	return ""
+// Difference is one way in which two renders differ. It has no Trial if the default renders do.
+type Difference struct {
+	Object string `json:"object,omitempty"`
+	Detail string `json:"detail"`
+	Trial  string `json:"trial,omitempty"`
+}
+
+// Disagreement is the simplest trial that the objects of one kind from one template fail.
+type Disagreement struct {
+	// Template is the old chart's file and NewTemplate the new one's. Either is empty where a chart has no part in it.
+	Template, NewTemplate string
+	// Object is empty where a chart fails.
+	Object        object.ID
+	Trial, Detail string
 }
 
 // Summary is the report in one line.
@@ -88,11 +98,18 @@ func (r *Report) Summary() string {
 	if r.Counted > 0 {
 		share = fmt.Sprintf(" (%d%%)", 100*r.Kept/r.Counted)
 	}
-	return fmt.Sprintf("Kept %d of %s%s, and the name and selector of %d of %s.",
+	text := fmt.Sprintf("Kept %d of %s%s, and the name and selector of %d of %s.",
 		r.Kept, textfmt.Count(r.Counted, "value"), share, kept, textfmt.Count(len(r.Workloads), "workload"))
+	switch {
+	case len(r.Defaults) > 0:
+		return "The default renders differ. Apart from that: " + text
+	case r.Breaking:
+		return "The charts disagree. " + text
+	}
+	return fmt.Sprintf("The charts agree in %s. %s", textfmt.Count(r.Trials, "trial"), text)
 }
 
-// entry is one line of a section: a key or a workload, and what there is to say of it.
+// entry is one item of a section.
 type entry struct{ subject, trial, detail string }
 
 type section struct {
@@ -111,24 +128,44 @@ func (r *Report) sections() []section {
 		}
 		return entries
 	}
-	var lost []entry
+	var lost, defaults, others, added, allowed []entry
 	for _, w := range r.Workloads {
 		if !w.Kept {
 			lost = append(lost, entry{subject: w.Workload, detail: w.Detail})
 		}
 	}
-	if r.Defaults != "" {
-		lost = append(lost, entry{subject: "a copy of the old values.yaml", detail: r.Defaults})
+	for _, d := range r.Defaults {
+		defaults = append(defaults, entry{subject: d.Detail})
+	}
+	for _, d := range r.Others {
+		others = append(others, entry{subject: d.Trial, detail: d.Detail})
+	}
+	for _, name := range r.Added {
+		added = append(added, entry{subject: name})
+	}
+	// Many objects gain the same label.
+	for rest := r.Allowed; len(rest) > 0; {
+		first, objects := rest[0], []string(nil)
+		for ; len(rest) > 0 && rest[0].Detail == first.Detail; rest = rest[1:] {
+			objects = append(objects, rest[0].Object)
+		}
+		allowed = append(allowed, entry{textfmt.Brief(objects, 3) + ": " + first.Detail, first.Trial, ""})
 	}
 	return slices.DeleteFunc([]section{
 		{"Cannot upgrade", change.Red, lost},
+		{"Differences with the default values", change.Red, defaults},
+		{"Releases and values files that differ", change.Red, others},
 		{"Values that act otherwise, with no message", change.Red, with(Differs)},
-		{"Values that are refused", change.Yellow, with(Refused)},
-		{"Values of which some content is refused", change.Yellow, with(Partly)},
-		{"Values that changed nothing in the old chart", change.Plain, with(Idle)},
+		{"Values that are refused", change.Red, with(Refused)},
+		{"Values of which some content is refused", change.Red, with(Partly)},
+		{"Objects that only the new chart has", change.Yellow, added},
+		{"Allowed differences", change.Yellow, allowed},
+		{"Values that changed nothing in either chart", change.Plain, with(Idle)},
 		{"Values that are kept", change.Green, with(Kept)},
 	}, func(s section) bool { return len(s.entries) == 0 })
 }
+
+func (s section) listsKept() bool { return s.style == change.Plain || s.style == change.Green }
 
 // Text formats the report for a terminal or a log. What matters most comes last, where a long listing leaves it in sight.
 func (r *Report) Text(colour bool) string {
@@ -138,10 +175,10 @@ func (r *Report) Text(colour bool) string {
 	return page.String()
 }
 
-// Write adds the report to a page, with or without the values that are kept.
+// Write adds the report to a page, with or without the values that are kept or idle.
 func (r *Report) Write(page *change.Page, withKept bool) {
 	for _, s := range slices.Backward(r.sections()) {
-		if s.style == change.Green && !withKept {
+		if s.listsKept() && !withKept {
 			continue
 		}
 		page.Heading(s.title)
@@ -165,7 +202,7 @@ func (r *Report) Markdown() string {
 	fmt.Fprintf(&text, "### Values of %s in %s\n\n**%s**\n", code(r.Old), code(r.New), r.Summary())
 	for _, s := range r.sections() {
 		opening, closing := "\n#### "+s.title+"\n\n", ""
-		if s.style == change.Plain || s.style == change.Green {
+		if s.listsKept() {
 			opening, closing = fmt.Sprintf("\n<details><summary>%s (%d)</summary>\n\n", s.title, len(s.entries)), "\n</details>\n"
 		}
 		text.WriteString(opening)
