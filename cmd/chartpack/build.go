@@ -27,7 +27,11 @@ Flags win over chartpack.yaml.`,
 	}
 	flags := addBuildFlags(cmd, ui)
 	addFetchFlags(cmd, flags)
+	updateDrift := cmd.Flags().Bool("update-drift", false, "list the differences between the starter's templates and the source in the drift file")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if *updateDrift {
+			flags.options.OnDrift = chart.UpdateDrift
+		}
 		p, err := flags.open(firstArg(args))
 		if err != nil {
 			return err
@@ -40,28 +44,61 @@ Flags win over chartpack.yaml.`,
 		if err := project.Write(flags.output, built); err != nil {
 			return err
 		}
+		if *updateDrift {
+			if err := writeDrift(ui, built); err != nil {
+				return err
+			}
+		}
 		return printBuilt(ui, flags.output, built)
 	}
 	return cmd
 }
 
+func writeDrift(ui *console, built []*project.Built) error {
+	for _, b := range built {
+		changed, err := b.WriteDrift()
+		if err != nil {
+			return err
+		}
+		if changed {
+			ui.note("wrote " + b.Planned.Settings.Drift + ", which lists " + textfmt.Count(len(b.Drift), "difference"))
+		}
+	}
+	return nil
+}
+
 // chartReport is one chart in the result of build --json.
 type chartReport struct {
 	chartFiles
-	CRDChart            *chartFiles `json:"crdChart,omitempty"`
-	Objects             int         `json:"objects"`
-	HomeNamespace       string      `json:"homeNamespace,omitempty"`
-	HomeNamespaceReason string      `json:"homeNamespaceReason,omitempty"`
-	CRDs                string      `json:"crds,omitempty"`
-	CRDsReason          string      `json:"crdsReason,omitempty"`
-	LikelyReferences    []string    `json:"likelyReferences,omitempty"`
-	RequiredValues      []string    `json:"requiredValues,omitempty"`
-	Install             []string    `json:"install"`
-	Upgrade             []string    `json:"upgrade"`
-	Notes               []string    `json:"notes"`
-	Warnings            []string    `json:"warnings"`
-	Findings            []finding   `json:"findings"`
-	Accepted            []finding   `json:"accepted,omitempty"`
+	CRDChart            *chartFiles  `json:"crdChart,omitempty"`
+	Objects             int          `json:"objects"`
+	HomeNamespace       string       `json:"homeNamespace,omitempty"`
+	HomeNamespaceReason string       `json:"homeNamespaceReason,omitempty"`
+	CRDs                string       `json:"crds,omitempty"`
+	CRDsReason          string       `json:"crdsReason,omitempty"`
+	LikelyReferences    []string     `json:"likelyReferences,omitempty"`
+	RequiredValues      []string     `json:"requiredValues,omitempty"`
+	StandIns            []standIn    `json:"standIns,omitempty"`
+	Drift               []difference `json:"drift,omitempty"`
+	Install             []string     `json:"install"`
+	Upgrade             []string     `json:"upgrade"`
+	Notes               []string     `json:"notes"`
+	Warnings            []string     `json:"warnings"`
+	Findings            []finding    `json:"findings"`
+	Accepted            []finding    `json:"accepted,omitempty"`
+}
+
+type standIn struct {
+	Target string `json:"target"`
+	File   string `json:"file"`
+}
+
+type difference struct {
+	Target string `json:"target"`
+	Path   string `json:"path,omitempty"`
+	Source any    `json:"source,omitempty"`
+	Chart  any    `json:"chart,omitempty"`
+	Rank   string `json:"rank"`
 }
 
 type finding struct {
@@ -101,6 +138,12 @@ func reportOf(output string, b *project.Built) chartReport {
 	for _, f := range b.Accepted {
 		report.Accepted = append(report.Accepted, finding(f))
 	}
+	for _, s := range b.StandIns {
+		report.StandIns = append(report.StandIns, standIn(s))
+	}
+	for _, d := range b.Drift {
+		report.Drift = append(report.Drift, difference{d.Target, d.Path, d.Source, d.Chart, d.Rank.String()})
+	}
 	if b.CRDChart != nil {
 		report.CRDChart = new(filesOf(output, b.CRDChart))
 	}
@@ -139,6 +182,9 @@ func (r chartReport) print(ui *console) {
 	}
 	if r.CRDs != "" {
 		ui.sayf("  CRD layout      %s (%s)", r.CRDs, r.CRDsReason)
+	}
+	if len(r.StandIns) > 0 {
+		ui.sayf("  hand-written    %s, with %s", textfmt.Count(len(r.StandIns), "object"), textfmt.Count(len(r.Drift), "known difference"))
 	}
 	if len(r.RequiredValues) > 0 {
 		ui.sayf("  users must set  %s", textfmt.Brief(r.RequiredValues, 5))

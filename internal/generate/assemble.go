@@ -35,12 +35,15 @@ func assemble(b *bound) (*assembled, error) {
 	folder := chartdir.New(b.name, starter)
 	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version), placeholderValues: withSubchartPlaceholderValues(b.PlaceholderValues, subcharts)}
 	if !b.isCRDChart {
+		a.placeholderValues = tree.Overlay(a.placeholderValues, b.opts.Values.Required)
+	}
+	if !b.isCRDChart && !b.isPlain() {
 		folder.AddExtraObjects()
 	}
 	folder.AddChecks(b.Drafts, b.refusals())
 
 	dependencies := slices.Clone(starter.Metadata.Dependencies)
-	if slices.ContainsFunc(b.Drafts, func(d *rules.Draft) bool { return d.IsCRD() }) {
+	if !b.isPlain() && slices.ContainsFunc(b.Drafts, func(d *rules.Draft) bool { return d.IsCRD() }) {
 		dependencies = append(dependencies, folder.AddCRDSubchart(b.opts.Version))
 	}
 	embedded, err := a.embed(subcharts)
@@ -55,10 +58,15 @@ func assemble(b *bound) (*assembled, error) {
 		return nil, err
 	}
 	folder.Add("Chart.yaml", chartdir.MetadataFile(metadata), "the chart")
-	a.declareSkipChecks()
-	recording, fingerprints := withRecords(subcharts)
-	folder.AddPreparation(folder.AddValues(b.Registry, fingerprints), recording, b.Preparations)
-	a.kept = folder.AddGuards(a.guards())
+	if b.isPlain() {
+		// It has no guards: they could refuse an upgrade that its starter allowed, and would need a value to skip them.
+		folder.AddPlainValues(b.Registry, b.NameSteps, b.Preparations)
+	} else {
+		a.declareSkipChecks()
+		recording, fingerprints := withRecords(subcharts)
+		folder.AddPreparation(folder.AddValues(b.Registry, fingerprints), recording, b.Preparations)
+		a.kept = folder.AddGuards(a.guards())
+	}
 	folder.AddHelpers()
 	b.addLicense(folder)
 	folder.AddAliasCheck(metadata.Dependencies)

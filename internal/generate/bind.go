@@ -33,7 +33,7 @@ func plansFor(objects *catalog, layout CRDLayout) []*plan {
 
 // includes reports whether the object belongs in this chart.
 func (p *plan) includes(o *object.Object) bool {
-	return p.layout != crdsChart || o.IsCRD() == p.isCRDChart
+	return (p.layout != crdsChart || o.IsCRD() == p.isCRDChart) && !p.isStoodIn(o)
 }
 
 // bound is a chart's values and its templates, before they are text.
@@ -58,6 +58,7 @@ func bindValues(p *plan) (*bound, error) {
 		CRDs:    p.crds(), Builds: p.builds, Switches: switches, Scope: p.scope, Finder: p.finder, Images: p.images, Variables: p.variables,
 		IsTaken: p.isTaken, Withheld: p.secrets.editor.Withheld(), Keeper: keeper,
 		Naming: p.naming, StarterValues: p.starter.Values(),
+		Plain: p.plainRules(), MayRender: p.templatesThatMayRender(),
 		Siblings:   p.siblings(),
 		StaticCRDs: p.layout == crdsDir, IsCRDChart: p.isCRDChart,
 		HasSubcharts: !p.isCRDChart && slices.ContainsFunc(p.subcharts, subchart.takesGlobals),

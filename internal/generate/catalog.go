@@ -2,6 +2,7 @@ package generate
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/combination"
@@ -19,7 +20,9 @@ type catalog struct {
 	// builds is sampled, and then those of each profile.
 	builds  []combination.Build
 	objects []rules.SourceObject
-	finder  *namespace.Finder
+	// stoodInEntries are the objects that the starter renders, which objects lacks.
+	stoodInEntries []*combination.Entry
+	finder         *namespace.Finder
 }
 
 // catalogObjects places the profiles among the builds, and finds the objects of them all.
@@ -40,6 +43,18 @@ func catalogObjects(e *explored, fields []profile.TemplateFields) (*catalog, err
 	if len(entries) == 0 && len(e.subcharts) == 0 {
 		return nil, errors.New("no object is left for the chart, as a chart cannot own its namespace; check the source, its filters and its secrets")
 	}
-	c.objects, err = withOptions(entries, e.opts, e.scope)
+	var generated []*combination.Entry
+	for _, entry := range entries {
+		if e.isStoodIn(entry.Object) {
+			c.stoodInEntries = append(c.stoodInEntries, entry)
+		} else {
+			generated = append(generated, entry)
+		}
+	}
+	if c.objects, err = withOptions(generated, e.opts, e.scope); err != nil {
+		if _, stillFails := withOptions(entries, e.opts, e.scope); stillFails == nil {
+			err = fmt.Errorf("%w. A template of the starter stands in for what that is about: edit it, or delete it to have the object generated", err)
+		}
+	}
 	return c, err
 }

@@ -6,13 +6,18 @@ import (
 
 	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
 // expecting returns a function that gives what the chart should render for each of a build's objects in a release.
 func (r *rendered) expecting(build []*object.Object, as release) func(*object.Object) *object.Object {
 	namespace := as.namespace
-	inBuild := differences.NewOwners(namespace, build)
+	// No generated template knows whether a stand-in is rendered, so none leaves its replicas to one.
+	inBuild := differences.NewOwners(namespace, slices.DeleteFunc(slices.Clone(build), func(o *object.Object) bool {
+		_, scales := kinds.ScaleTarget(o)
+		return r.isStoodIn(o) && (scales || !r.isPlain())
+	}))
 	return func(o *object.Object) *object.Object {
 		if r.keeper.Keeps(o) {
 			o = differences.Keep(o)

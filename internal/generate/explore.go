@@ -8,6 +8,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/naming"
 	"github.com/chartpack/chartpack/internal/generate/profile"
 	"github.com/chartpack/chartpack/internal/generate/variables"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/image"
 	"github.com/chartpack/chartpack/internal/manifest/namespace"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -34,22 +35,32 @@ type explored struct {
 	// naming is nil unless names follow the release. Then beforeNaming is sampled without its labels, selectors and fields.
 	naming       *naming.Plan
 	beforeNaming []combination.Build
+	// stoodIn has the identities of the source's objects that the starter renders.
+	stoodIn map[object.ID]bool
 }
 
-// explore builds the source with its features, reads its overlays, and applies the options that change objects.
-func explore(ctx context.Context, in *inputs) (*explored, error) {
-	built, err := buildSource(ctx, in)
-	if err != nil {
-		return nil, err
-	}
+// explore applies the options that change the source's objects, and pairs those with the starter's.
+func explore(built *explored, ofStarter []helm.Manifest) (*explored, error) {
 	configured, err := applyOptions(*built)
 	if err != nil {
 		return nil, err
 	}
-	configured.variables, err = variables.Discover(in.opts.Variables, configured.allObjects())
+	if len(ofStarter) > 0 {
+		stoodIn, hashed := configured.pair(ofStarter)
+		if len(hashed) > 0 {
+			if configured, err = applyOptions(built.withoutHashes(hashed)); err != nil {
+				return nil, err
+			}
+		}
+		if configured.stoodIn = stoodIn; len(stoodIn) > 0 {
+			configured.forgetStoodInSecrets()
+		}
+	}
+	configured.variables, err = variables.Discover(built.opts.Variables, configured.allObjects())
 	return configured, err
 }
 
+// buildSource builds the source with its features, and reads its overlays.
 func buildSource(ctx context.Context, in *inputs) (*explored, error) {
 	if in.source == nil {
 		return &explored{inputs: in, sampled: []combination.Build{{}}}, nil

@@ -35,10 +35,13 @@ func (a *assembled) foreseeNames() []findings.Finding {
 		found = append(found, findings.NameBuiltIn.About(o, o.Kind+"/"+o.BaseName, "no field tells a program the new names of %s, so it may look for the source's").
 			Fix("if it does, list them under naming.fixed"))
 	}
+	found = a.withoutHandWritten(found)
 	// Helm owns no CRD of a crds/ folder, and a CRD chart is installed once.
 	ownsCRDs := !a.isCRDChart && slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && !d.Static })
 	for _, o := range review.Shared {
-		if o.IsCRD() && ownsCRDs {
+		if a.isPlain() {
+			break // It has none of the values that the advice names.
+		} else if o.IsCRD() && ownsCRDs {
 			found = append(found, findings.SharedObject.About(o, "the CRDs", "two releases in a cluster share %s").
 				Fix("a second one needs crds.enabled=false").Advise("give a second one crds.enabled=false"))
 		} else if isValue := a.variables.Fill(o).Tree.Str("metadata", "name") != o.Name; !o.IsCRD() && !isValue {

@@ -2,7 +2,8 @@
 //
 // It works in stages. Each is a function from the result of the stage before it to a result of its own:
 //
-//	load → explore → catalogObjects → plansFor → bindValues → assemble → render → solveProfiles → prove → report
+//	load → buildSource → explore → catalogObjects → plansFor → bindValues → assemble → render → solveProfiles →
+//	hold → prove → report
 package generate
 
 import (
@@ -25,21 +26,46 @@ func build(ctx context.Context, set *source.Set, opts Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	builds, err := explore(ctx, in)
+	built, err := buildSource(ctx, in)
 	if err != nil {
 		return nil, err
 	}
 	in.step(ctx, "writing templates")
-	layout, err := chooseLayout(ctx, builds)
+	layout, err := writeAroundStandIns(ctx, built)
 	if err != nil {
 		return nil, in.withLeftOutFiles(err)
 	}
 	in.step(ctx, "verifying")
+	handWritten, err := hold(ctx, layout.main())
+	if err != nil {
+		return nil, err
+	}
 	charts, err := eachOf(ctx, layout.charts, prove)
 	if err != nil {
 		return nil, err
 	}
-	return report(layout, charts)
+	return report(layout, charts, handWritten)
+}
+
+func (c *chosenLayout) main() *solved { return c.charts[len(c.charts)-1] }
+
+// writeAroundStandIns writes the charts without the objects that the starter renders.
+// Where only the whole chart shows some of those, it writes them again.
+func writeAroundStandIns(ctx context.Context, built *explored) (*chosenLayout, error) {
+	for ofStarter := built.starterObjects(); ; {
+		builds, err := explore(built, ofStarter)
+		if err != nil {
+			return nil, err
+		}
+		layout, err := chooseLayout(ctx, builds)
+		if err != nil || len(layout.main().others) == 0 {
+			return layout, err
+		}
+		ofStarter = append(ofStarter, layout.main().starterOthers()...)
+		if stoodIn, _ := builds.pair(ofStarter); len(stoodIn) <= len(builds.stoodIn) {
+			return layout, nil
+		}
+	}
 }
 
 // writeCharts makes the charts of one CRD layout, in install order.

@@ -69,6 +69,9 @@ func (r reporter) reportDoubtfulImages() {
 	named := map[string]bool{}
 	for _, o := range r.allObjects() {
 		for _, doubt := range r.images.Scan(o).Doubts {
+			if r.isStoodIn(o) {
+				break
+			}
 			if place := fmt.Sprintf("%s/%s %s (%s)", o.Kind, o.BaseName, doubt.Path, doubt.Text); !named[o.Namespace+" "+place] {
 				named[o.Namespace+" "+place] = true
 				r.add(findings.DoubtfulImage.About(o, place, "these may be images, but stay as they are under global.imageRegistry: %s").

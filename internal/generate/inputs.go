@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -32,6 +33,8 @@ type inputs struct {
 	source    *source.Set
 	starter   *chartdir.Starter
 	subcharts []subchart
+	// parsed has the manifests of each document that the starter or a subchart has rendered.
+	parsed sync.Map
 }
 
 // load checks the options, and reads the starter and the dependencies.
@@ -39,7 +42,7 @@ func load(set *source.Set, opts Options) (*inputs, error) {
 	if err := opts.check(set != nil); err != nil {
 		return nil, err
 	}
-	starter, err := chartdir.LoadStarter(opts.Starter, opts.Name)
+	starter, err := opts.loadStarter()
 	if err != nil {
 		return nil, err
 	}

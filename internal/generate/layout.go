@@ -64,6 +64,8 @@ func firstLayout(c *catalog, automatic bool) (CRDLayout, string) {
 		return "", ""
 	case !automatic:
 		return c.opts.CRDs, "as configured"
+	case c.opts.isPlain() && c.starter.Has("crds"):
+		return crdsDir, "the starter has its own there"
 	case instance != nil:
 		return crdsChart, needsCRD(instance)
 	}

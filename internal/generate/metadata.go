@@ -13,7 +13,7 @@ import (
 // metadata returns Chart.yaml: the options over the starter's.
 func (a *assembled) metadata(dependencies []*helm.Dependency) (*helm.Metadata, error) {
 	m, chosen := *a.starter.Metadata, a.opts.Metadata
-	m.APIVersion, m.Name, m.Version, m.AppVersion = "v2", a.name, a.opts.Version, a.appVersion()
+	m.APIVersion, m.Name, m.Version, m.AppVersion = "v2", a.name, a.opts.Version, a.chartAppVersion()
 	m.Dependencies, m.Deprecated = dependencies, m.Deprecated || chosen.Deprecated
 	m.Description, m.KubeVersion = cmp.Or(chosen.Description, m.Description), cmp.Or(chosen.KubeVersion, m.KubeVersion)
 	m.Home, m.Icon = cmp.Or(chosen.Home, m.Home), cmp.Or(chosen.Icon, m.Icon)
@@ -35,6 +35,8 @@ func (a *assembled) metadata(dependencies []*helm.Dependency) (*helm.Metadata, e
 	if a.isCRDChart {
 		m.Description = "The CustomResourceDefinitions of " + a.opts.Name
 		delete(annotations, imagesAnnotation)
+	} else if len(a.stoodIn)+len(a.opts.Templates) > 0 {
+		// The source does not tell which images it runs. Without a list, Artifact Hub renders the chart to find them.
 	} else if err := a.listImages(annotations); err != nil {
 		return nil, err
 	}

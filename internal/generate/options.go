@@ -9,6 +9,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/templated"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/internal/source"
 )
 
@@ -37,9 +38,29 @@ type Options struct {
 	Naming                    *Naming
 	Aliases                   []Alias
 	Templates                 []templated.Entry
+	Values                    Values
+	Drift, ProjectDir         string
+	OnDrift                   OnDrift
 	Time                      time.Time
 	Progress                  func(step string)
 }
+
+// Values says which values a chart has, and under which the build renders it.
+type Values struct {
+	NoBuiltIn bool
+	Required  *tree.Node
+	HeldWith  []*tree.Node
+}
+
+// OnDrift says what a build does about drift that the drift file does not list.
+type OnDrift int
+
+// What a build may do about it.
+const (
+	RefuseDrift OnDrift = iota
+	UpdateDrift
+	IgnoreDrift
+)
 
 // Image replaces the image called Name with Reference.
 type Image struct{ Name, Reference string }

@@ -35,7 +35,7 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := &Chart{Name: s.name, Version: s.opts.Version, AppVersion: s.appVersion(), Files: files}
+	built := &Chart{Name: s.name, Version: s.opts.Version, AppVersion: s.chartAppVersion(), Files: files}
 	result := &proven{solved: s, built: built}
 	var tasks []func() error
 	for _, build := range s.sampled {
@@ -153,7 +153,22 @@ func (s *solved) compare(source []*object.Object, output *helm.Rendered, as rele
 	if err != nil || len(others) == 0 {
 		return err
 	}
+	if s.isPlain() {
+		others = firstOfEach(others, namespace)
+	}
 	return verify.Distinct(slices.Concat(own, others), namespace)
+}
+
+// firstOfEach leaves out the repeats that a hand-written chart may have, such as a hook with another object's name.
+func firstOfEach(manifests []helm.Manifest, namespace string) []helm.Manifest {
+	seen := map[object.ID]bool{}
+	return slices.DeleteFunc(slices.Clone(manifests), func(m helm.Manifest) bool {
+		id := m.ID
+		id.Namespace = cmp.Or(id.Namespace, namespace)
+		repeated := seen[id] || isHook(m.Object)
+		seen[id] = seen[id] || !repeated
+		return repeated
+	})
 }
 
 // lint runs Helm's linter on all that verification does not cover: Chart.yaml, and a starter's templates.
@@ -164,6 +179,9 @@ func (s *solved) lint(files []helm.File) ([]helm.LintWarning, error) {
 	warnings, err := helm.Lint(s.name, files, s.withPlaceholderValues(tree.NewMap()), cmp.Or(s.home.Name, "default"))
 	if _, ofDisk := errors.AsType[syscall.Errno](err); ofDisk {
 		return nil, err
+	} else if _, isLimit := errors.AsType[*helm.LimitError](err); err != nil && s.isPlain() && !isLimit {
+		// Helm installs such a chart all the same.
+		return []helm.LintWarning{{Path: s.name, Message: err.Error()}}, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("%w; correct it in the chart's metadata or starter", err)
 	}

@@ -15,7 +15,7 @@ import (
 
 // proveNames renders the build with the most objects under the longest release name, and compares that release with the chart's own.
 func (s *solved) proveNames() ([]findings.Finding, error) {
-	if s.naming == nil || s.isCRDChart && !s.FollowsRelease {
+	if s.naming == nil || s.isCRDChart && !s.FollowsRelease || s.isPlain() && len(s.objectFiles) == 0 {
 		return nil, nil
 	}
 	largest := 0
@@ -77,7 +77,11 @@ func (s *solved) compareReleases(source, edited []*object.Object, output *helm.R
 	if err != nil {
 		return nil, err
 	}
-	return slices.Compact(slices.Concat(found, s.findDangling(slices.Concat(source, own), other, source, others))), nil
+	// The plan only guesses what hand-written text renders, so hold looks at that.
+	if !s.isPlain() {
+		found = append(found, s.findDangling(slices.Concat(source, own), other, source, others)...)
+	}
+	return slices.Compact(s.withoutHandWritten(found)), nil
 }
 
 func sortedPicks(picks []verify.Pick) []verify.Pick {

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/generate/verify"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -61,12 +63,14 @@ func (r *rendered) renderRemedy() string {
 	if len(r.subcharts) == 0 && !r.starter.HasOwnLogic() {
 		return ""
 	}
-	return "; give what is missing a default in the starter's values.yaml, or switch that part off by default"
+	return "; if users must set that value, give it made-up content under values.required in chartpack.yaml, " +
+		"or else give it a default in the starter's values.yaml"
 }
 
 func (r *rendered) validateDefaults() error {
 	if err := r.chart.CheckValues(r.withPlaceholderValues(tree.NewMap())); err != nil {
-		return fmt.Errorf("the chart refuses its own defaults; correct the starter's values or its schema: %w", err)
+		return fmt.Errorf("the chart refuses its own defaults; correct the starter's values or its schema, "+
+			"or give what users must set made-up content under values.required: %w", err)
 	}
 	return nil
 }
@@ -93,13 +97,30 @@ func (r *rendered) isOwn(document helm.Document) bool {
 
 // parseOthers returns the objects of the starter and the subcharts. A CRD in several crds/ folders counts once, as it does for Helm.
 func (r *rendered) parseOthers(output *helm.Rendered) ([]helm.Manifest, error) {
-	others, err := helm.ParseForeign(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), r.isOwn))
+	others, err := r.parseForeign(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), r.isOwn))
 	seen := map[object.ID]bool{}
 	return slices.DeleteFunc(others, func(m helm.Manifest) bool {
 		repeated := isCRDFile(m.Source) && seen[m.ID]
 		seen[m.ID] = seen[m.ID] || isCRDFile(m.Source)
 		return repeated
 	}), err
+}
+
+// starterOthers is others without the objects that the config's templates render.
+func (r *rendered) starterOthers() []helm.Manifest {
+	templated := r.templatedAt()
+	return slices.DeleteFunc(slices.Clone(r.others), func(m helm.Manifest) bool { return templated[fileOf(m.Document)] != nil })
+}
+
+// templatedAt returns the objects that have an entry under templates, by their files.
+func (b *bound) templatedAt() map[string]*rules.Draft {
+	files := map[string]*rules.Draft{}
+	for _, d := range b.Drafts {
+		if template := b.templateOf(d.Object); template != nil {
+			files["templates/"+cmp.Or(template.File, d.FileName)] = d
+		}
+	}
+	return files
 }
 
 func isCRDFile(source string) bool { return !strings.Contains(source, "/templates/") }

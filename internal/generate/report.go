@@ -32,7 +32,7 @@ type reporter struct {
 func (r reporter) add(found ...findings.Finding) { *r.found = append(*r.found, found...) }
 
 // report returns the charts, with what their maintainer should know.
-func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
+func report(chosen *chosenLayout, charts []*proven, handWritten *held) (*Result, error) {
 	main := charts[len(charts)-1]
 	r := reporter{main.catalog, &Result{
 		Chart: main.built, Objects: len(main.defaultObjects()), HomeNamespace: main.home.Name, HomeNamespaceReason: main.home.Reason,
@@ -40,6 +40,10 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	}, new([]findings.Finding)}
 	if len(charts) > 1 {
 		r.result.CRDChart = charts[0].built
+	}
+	r.result.Drift, r.result.DriftFile, r.result.StandIns = handWritten.differences, handWritten.driftFile, handWritten.standIns
+	for _, o := range main.objects {
+		r.result.Generated = append(r.result.Generated, main.targetOf(o.Object))
 	}
 	r.reportNamespace(main.needs.setup)
 	if chosen.automatic && chosen.layout != crdsTemplates {
@@ -49,14 +53,18 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 	r.reportHome()
 	r.reportRepeatedKeys()
 	r.reportVariables()
+	*r.found = r.withoutStoodIn(*r.found)
 	r.reportChoices()
 	r.reportRefusals()
 	if err := r.reportSecrets(charts); err != nil {
 		return nil, err
 	}
 	r.reportStarter()
-	r.reportDoubtfulImages()
-	r.reportImages()
+	if !main.isPlain() {
+		r.reportDoubtfulImages()
+	}
+	r.reportImages(handWritten)
+	r.add(handWritten.found...)
 	var deciding variant.Switches
 	for _, chart := range charts {
 		deciding |= chart.Deciding
@@ -70,12 +78,24 @@ func report(chosen *chosenLayout, charts []*proven) (*Result, error) {
 		r.reportCRDs(chart)
 		r.reportLimits(chart)
 	}
-	if idle := r.opts.Features.All() &^ deciding; idle != 0 {
+	if idle := r.opts.Features.All() &^ deciding &^ r.featuresOfStandIns(); idle != 0 {
 		r.add(findings.FeatureChangesNothing.About(nil, r.opts.Features.Describe(idle), "features that change nothing: %s").
 			Fix("remove them, or check their components"))
 	}
 	r.reportLikelyReferences()
 	return r.result, r.word(main.needs.accepted)
+}
+
+// featuresOfStandIns returns the features that change an object which the starter renders.
+func (c *catalog) featuresOfStandIns() (changing variant.Switches) {
+	for _, entry := range c.stoodInEntries {
+		for i, build := range c.sampled {
+			if build.On.Len() == 1 && entry.In[i] != entry.In[0] {
+				changing |= build.On
+			}
+		}
+	}
+	return changing
 }
 
 // word puts the findings in the result one by one, and those that are not accepted also as notes or as a refusal.
@@ -158,10 +178,16 @@ func (r reporter) reportChoices() {
 	}
 }
 
-func (r reporter) reportImages() {
+func (r reporter) reportImages(handWritten *held) {
 	var floating []findings.Finding
 	for _, o := range r.defaultObjects() {
-		for _, use := range r.images.Scan(o).Uses {
+		shipped := o
+		if r.isStoodIn(o) || r.templateOf(o) != nil {
+			if shipped = handWritten.inChart[r.identity(o)]; shipped == nil {
+				continue
+			}
+		}
+		for _, use := range r.images.Scan(shipped).Uses {
 			if ref := image.Parse(use.Text); ref.Digest == "" && cmp.Or(ref.Tag, "latest") == "latest" && image.IsWellFormed(use.Text) {
 				floating = append(floating, findings.FloatingImage.About(o, use.Text,
 					"these images are not tied to the chart's version; pin them with --image or under images: %s"))

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"github.com/chartpack/chartpack/internal/generate/drift"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm"
 )
@@ -18,9 +19,16 @@ type Result struct {
 	SecretsWithoutMode                 []string
 	Notes, Warnings                    []string
 	Findings, Accepted                 []Finding
+	Drift                              []drift.Difference
+	DriftFile                          []byte
+	StandIns                           []StandIn
+	Generated                          []string
 	// Refusal is nil unless findings stop the build.
 	Refusal *findings.Refusal
 }
+
+// StandIn is an object of the source, and the starter's file that renders it.
+type StandIn struct{ Target, File string }
 
 // Finding is something that the build foresees in a release's life.
 type Finding struct{ Code, Object, Text, Level, Target string }

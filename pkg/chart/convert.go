@@ -33,6 +33,11 @@ func (o Options) convert() (generate.Options, error) {
 		ProfileSecrets: map[string][]generate.SecretRule{},
 		Variables:      map[string]variables.Declaration{},
 	}
+	converted.Drift, converted.OnDrift, converted.ProjectDir = o.Drift, generate.OnDrift(o.OnDrift), o.ProjectDir
+	var err error
+	if converted.Values, err = o.Values.convert(); err != nil {
+		return converted, err
+	}
 	for profile, rules := range o.ProfileSecrets {
 		converted.ProfileSecrets[profile] = each(rules, SecretRule.convert)
 	}
@@ -77,7 +82,9 @@ func resultOf(r *generate.Result) *Result {
 		Chart: chartOf(r.Chart), CRDChart: chartOf(r.CRDChart), Objects: r.Objects,
 		HomeNamespace: r.HomeNamespace, HomeNamespaceReason: r.HomeNamespaceReason, CRDs: CRDLayout(r.CRDs), CRDsReason: r.CRDsReason,
 		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, RequiredValues: r.RequiredValues, UnruledSecrets: r.SecretsWithoutMode,
-		Notes: r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
+		Drift: each(r.Drift, driftOf), DriftFile: r.DriftFile, Generated: r.Generated,
+		StandIns: each(r.StandIns, func(s generate.StandIn) StandIn { return StandIn(s) }),
+		Notes:    r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
 	}
 }
 

@@ -58,6 +58,13 @@ type Options struct {
 	Aliases []Alias
 	// Templates puts template text into generated objects. It needs a chart without built-in values.
 	Templates []Template
+	Values    Values
+	// Drift is the file that lists the known differences between the source and the starter's templates that stand in
+	// for its objects. It need not exist, and Build never writes it.
+	Drift   string
+	OnDrift OnDrift
+	// ProjectDir is the folder within which the starter's links may lead, if Values.NoBuiltIn is set.
+	ProjectDir string
 	// License is the text of the chart's LICENSE file, unless the starter has one.
 	License []byte
 }

@@ -26,6 +26,14 @@ type Result struct {
 	// UnruledSecrets lists the Secrets whose data is in the chart though they have no mode.
 	UnruledSecrets []string
 
+	// Generated has the targets of the source's objects that are generated, and StandIns the others.
+	Generated []string
+	StandIns  []StandIn
+	// Drift is how hand-written template text differs from the source, by object and the gravest first.
+	// DriftFile is the content of Options.Drift that lists just that, with the comments that the file has.
+	Drift     []Drift
+	DriftFile []byte
+
 	// Notes tell of what may be wrong. Warnings is empty, as what is certainly wrong is an error.
 	Notes    []string
 	Warnings []string

@@ -35,6 +35,8 @@ type Chart struct {
 	Source         string                   `yaml:"source" is:"path"`
 	HomeNamespace  string                   `yaml:"homeNamespace"`
 	Starter        string                   `yaml:"starter" is:"path"`
+	Drift          string                   `yaml:"drift" is:"path"`
+	Values         Values                   `yaml:"values"`
 	TagPrefix      string                   `yaml:"tagPrefix"`
 	LoadRestrictor string                   `yaml:"loadRestrictor" enum:"LoadRestrictionsRootOnly LoadRestrictionsNone"`
 	EnableHelm     bool                     `yaml:"enableHelm"`

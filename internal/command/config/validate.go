@@ -23,7 +23,7 @@ func (c *Config) validate() error {
 			return c.Errorf(chart.Line, "the chart is called both %q and %q; remove metadata.name", chart.Name, other)
 		}
 		chart.Name = cmp.Or(chart.Name, chart.Metadata.Name)
-		if err := cmp.Or(c.validateBundle(chart), c.validateFeatures(chart)); err != nil {
+		if err := cmp.Or(c.validateBundle(chart), c.validateFeatures(chart), c.validateValues(chart)); err != nil {
 			return err
 		}
 		for _, dependency := range chart.Dependencies {

@@ -28,7 +28,7 @@ func IsSource(reference string) bool {
 // Load opens a finished chart, or builds git:REV, a source or, given "", the work tree. It also returns what it built.
 func Load(ctx context.Context, reference string, opts project.Options) (Side, []*project.Built, error) {
 	side := Side{Label: cmp.Or(textfmt.WithoutCredentials(reference), "work tree")}
-	opts.OnlyLook = true
+	opts.OnlyLook, opts.OnDrift = true, chart.IgnoreDrift
 	if revision, ok := strings.CutPrefix(reference, revisionScheme); ok {
 		built, err := side.buildRevision(ctx, revision, opts)
 		if err != nil {

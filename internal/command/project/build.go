@@ -35,6 +35,8 @@ type Built struct {
 	inputs []string
 	// read adds the config, the features' files and the links on the way.
 	read localfs.Inputs
+	// projectDir is the top of the chart's repository, or else its folder.
+	projectDir string
 	// defaultSubcharts are the project's charts that it embeds and that are on by default.
 	defaultSubcharts []defaultSubchart
 }
@@ -101,13 +103,14 @@ func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
 	if len(sources) > 0 {
 		base = source.Wrap(&slice.Set{}, sources[0])
 	}
-	opts.Strict = p.opts.Strict
+	folders := p.foldersAbove(c.home)
+	opts.Strict, opts.OnDrift, opts.ProjectDir = p.opts.Strict, p.onDrift(c), folders[len(folders)-1]
 	result, refusal, err := buildChart(ctx, base, opts)
 	if err != nil {
 		return nil, err
 	}
 	built := newBuilt(c, result, sources)
-	built.Refusal = refusal
+	built.Refusal, built.projectDir = refusal, opts.ProjectDir
 	built.read = p.readFor(c.Settings, sources)
 	built.Notes = addNew(built.Notes, license.notes)
 	built.defaultSubcharts, err = built.findDefaultSubcharts()
@@ -149,6 +152,9 @@ func (p *Project) load(ctx context.Context, settings config.Chart) ([]*source.Se
 	}
 	if settings.Starter != "" {
 		opts.Skip = append(opts.Skip, settings.Starter)
+	}
+	if settings.Drift != "" {
+		opts.Skip = append(opts.Skip, settings.Drift)
 	}
 	if p.Config.File != "" {
 		opts.Skip = append(opts.Skip, p.Config.File)
@@ -208,7 +214,7 @@ func chartOptions(c *Chart) chart.Options {
 		Name: c.Name, Version: c.Version, AppVersion: c.AppVersion, Metadata: s.Metadata.Metadata,
 		HomeNamespace: s.HomeNamespace, Starter: s.Starter, CRDs: chart.CRDLayout(s.CRDs),
 		Keys: s.Keys, Variables: map[string]chart.Variable{}, Naming: namingOptions(s.Naming), Aliases: aliasOptions(s.Aliases),
-		Templates: s.TemplateOptions(),
+		Templates: s.TemplateOptions(), Values: s.Values.Options(), Drift: s.Drift,
 	}
 	for _, image := range s.Images {
 		opts.Images = append(opts.Images, chart.Image{Name: image.Key, Reference: image.Value})

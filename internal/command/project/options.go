@@ -11,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
+	"github.com/chartpack/chartpack/pkg/chart"
 )
 
 // Options has the command line's choices, which win over the config. Empty means not given.
@@ -36,6 +37,8 @@ type Options struct {
 	Strict bool
 	// OnlyLook lets builds through whatever their findings, for a command that writes and sends no chart.
 	OnlyLook bool
+	// OnDrift says what the builds do about drift that their drift files do not list.
+	OnDrift chart.OnDrift
 
 	Stdin io.Reader
 	// Fetch says how to reach the servers of dependencies.

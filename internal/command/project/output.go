@@ -66,6 +66,9 @@ func replacedBy(c *chart.Chart, output string) []string {
 // readFor is what no output may replace: all that was read for a chart, but for its starter.
 func (p *Project) readFor(settings config.Chart, sources []*source.Set) (read localfs.Inputs) {
 	read.Add(p.Config.File, settings.Source)
+	if settings.Drift != "" {
+		read.Add(settings.Drift)
+	}
 	if settings.Source == source.Stdin {
 		read.AddStream(p.opts.Stdin)
 	}

@@ -69,8 +69,10 @@ func Open(ctx context.Context, opts Options) (*Project, error) {
 			p.useSource(c, sourcePath)
 		}
 	}
-	p.charts, err = p.order(selected)
-	return p, err
+	if p.charts, err = p.order(selected); err != nil {
+		return nil, err
+	}
+	return p, p.checkDriftFiles()
 }
 
 // LoadConfig reads the config at path, else the one in the working folder. With neither, it is empty.

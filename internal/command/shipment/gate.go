@@ -46,6 +46,8 @@ type gate struct {
 	// withMainChart has the earlier CRD charts that were compared as part of the chart that they serve.
 	withMainChart map[published]bool
 	checkedFiles  map[*project.Chart]bool
+	// driftFiles are those among the files to check.
+	driftFiles []string
 }
 
 // Check refuses, with one error, all that must not be published. It passes over what every destination has already.

@@ -31,6 +31,10 @@ func (g *gate) untrackedFiles(ctx context.Context, c candidate, owners []*projec
 			for _, file := range g.project.Shipped(b) {
 				inStarter[file] = false
 			}
+			// It decides whether the build passes, so a checkout must have it too.
+			if drift := owner.Settings.Drift; drift != "" {
+				inStarter[localfs.RealPath(drift)], g.driftFiles = true, append(g.driftFiles, localfs.RealPath(drift))
+			}
 		}
 	}
 	for _, owner := range owners {
@@ -136,6 +140,8 @@ func (g *gate) askGit(ctx context.Context, root string, files []string, inStarte
 	var found []findings.Finding
 	for i, file := range files {
 		switch {
+		case slices.Contains(g.driftFiles, file) && !tracked[names[i]]:
+			found = append(found, about(file, "git does not track the drift file %s, so the tag would not build", "commit it"))
 		case inStarter[file] && !tracked[names[i]]:
 			found = append(found, about(file, "git does not track %s, which the starter would publish",
 				"commit it, or list it in the starter's .helmignore"))

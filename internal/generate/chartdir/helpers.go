@@ -77,6 +77,12 @@ const preparationFile = HelpersDir + "rendered/first/prepare.yaml"
 // helmCheck refuses a Helm that evaluates every argument of "and", as those built before Go 1.18 do.
 const helmCheck = `{{- $_ := and false (fail "this chart needs Helm 3.10 or later") }}` + "\n"
 
+const (
+	preparationHead = "{{- /* Helm renders this first, as its path is the deepest. It prints nothing. */}}\n" + helmCheck
+	// A step may give the templates another namespace or release name than the one that Helm marks objects with.
+	ownReleaseStep = "{{- $_ := set $ \"OwnRelease\" .Release }}\n"
+)
+
 // keptValuesNote ends NOTES.txt. The reuseValues helper sets KeptValues.
 const keptValuesNote = `{{ with .KeptValues }}
 --reuse-values kept these values as yours, but some may be the defaults of an earlier chart:
@@ -95,9 +101,7 @@ type Subchart struct{ Name, Key string }
 func (f *Folder) AddPreparation(record *values.Record, subcharts []Subchart, steps []bind.Expr) {
 	helpers := bind.Helpers(f.name)
 	var text strings.Builder
-	text.WriteString("{{- /* Helm renders this first, as its path is the deepest. It prints nothing. */}}\n" + helmCheck)
-	// A step may give the templates another namespace or release name than the one that Helm marks objects with.
-	text.WriteString("{{- $_ := set $ \"OwnRelease\" .Release }}\n")
+	text.WriteString(preparationHead + ownReleaseStep)
 	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("defaults"), bind.Quote(record.Defaults.JSON()))
 	arguments := []bind.Argument{
 		{Name: "root", Value: bind.Root}, {Name: "fingerprint", Value: bind.Quote(record.Fingerprint)},

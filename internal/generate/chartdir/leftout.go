@@ -23,7 +23,7 @@ type LeftOut struct {
 // leaveOut records the entry at file if it must stay out of the chart.
 func (s *Starter) leaveOut(file string, entry fs.DirEntry) bool {
 	switch {
-	case isHidden(entry.Name()):
+	case isHidden(entry.Name()) && !slices.ContainsFunc(s.neededHidden, func(needed string) bool { return strings.HasPrefix(file+"/", needed+"/") }):
 		s.LeftOut.Hidden = append(s.LeftOut.Hidden, file)
 	// Windows reports a junction as irregular.
 	case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && !s.leadsToOwnFile(file):
@@ -47,6 +47,9 @@ func (s *Starter) leadsToOwnFile(link string) bool {
 		at = filepath.Join(localfs.RealPath(filepath.Dir(at)), target)
 	}
 	rel, within := localfs.Below(s.Dir, at)
+	if !within && s.root != "" {
+		rel, within = localfs.Below(s.root, at)
+	}
 	return within && !slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), isHidden)
 }
 

@@ -48,6 +48,9 @@ type Profile struct {
 
 // AddManual appends the generated README and NOTES to the starter's.
 func (f *Folder) AddManual(m Manual) {
+	if f.starter.IsPlain {
+		return
+	}
 	var title string
 	if !f.Has("README.md") {
 		title = "# " + m.Name + "\n\n"

@@ -40,7 +40,9 @@ func (f *Folder) AddObjects(drafts []*rules.Draft, version string) map[string]bo
 			f.Add(file.Path, file.Data, d.String())
 			paths[file.Path] = true
 		}
-		f.claimName(d.Template.Name, written[i][0].Path)
+		if !d.IsDirect {
+			f.claimName(d.Template.Name, written[i][0].Path)
+		}
 	}
 	return paths
 }
@@ -49,12 +51,19 @@ func (f *Folder) filesOf(d *rules.Draft, version string) []helm.File {
 	switch {
 	case d.Static:
 		root := differences.Stamp(d.StaticObject, f.name, version).Tree
-		return []helm.File{{Path: crdsDir + "crds/" + d.FileName, Data: bind.Compactly(func(flowFrom int) []byte {
+		dir := crdsDir + "crds/"
+		if f.starter.IsPlain {
+			dir = "crds/"
+		}
+		return []helm.File{{Path: dir + d.FileName, Data: bind.Compactly(func(flowFrom int) []byte {
 			encoder := tree.Encoder{FlowFrom: flowFrom}
 			encoder.Document(root)
 			return encoder.Bytes()
 		})}}
-	case d.IsCRD():
+	case d.IsDirect:
+		plain := bind.Plain{Helpers: d.Template.Helpers, When: d.Template.When, Tree: d.Template.Tree}
+		return []helm.File{{Path: "templates/" + d.FileName, Data: plain.Write()}}
+	case d.IsCRD() && !f.starter.IsPlain:
 		definition, use := d.Template.Write()
 		use = append([]byte(crdComment), use...)
 		return []helm.File{{Path: crdsDir + "templates/" + d.FileName, Data: definition}, {Path: "templates/" + d.FileName, Data: use}}
@@ -103,7 +112,7 @@ func (f *Folder) AddChecks(drafts []*rules.Draft, refusals []Refusal) {
 		fmt.Fprintf(&text, "{{- if %s }}\n  {{- fail %s }}\n{{- end }}\n", refusal.When, bind.Quote(refusal.Message))
 	}
 	for _, d := range drafts {
-		if !d.IsCRD() {
+		if !d.IsCRD() && !f.starter.IsPlain {
 			fmt.Fprintf(&files, "\n    %s", bind.Quote(d.FileName))
 		}
 	}

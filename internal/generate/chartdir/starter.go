@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/base/textfmt"
@@ -29,15 +31,25 @@ type Starter struct {
 	Metadata *helm.Metadata
 	// LeftOut is what the folder has and the chart must not.
 	LeftOut LeftOut
+	// IsPlain marks the starter of a chart without built-in values, whose files stay as they are.
+	IsPlain bool
+	// root, if set, is the folder within which links may lead, and neededHidden are hidden paths that templates read.
+	root         string
+	neededHidden []string
 	// files has all but Chart.yaml, by path.
 	files   map[string][]byte
+	values  *tree.Node
 	ignores func(path string, isDir bool) bool
 }
 
 // LoadStarter reads the starter in dir, or the embedded one if dir is empty, for the chart of that name.
 func LoadStarter(dir, name string) (*Starter, error) {
-	s := &Starter{Dir: dir, Metadata: &helm.Metadata{}, files: map[string][]byte{}}
-	folder := starter.Default()
+	return load(&Starter{Dir: dir}, name)
+}
+
+func load(s *Starter, name string) (*Starter, error) {
+	s.Metadata, s.files = &helm.Metadata{}, map[string][]byte{}
+	dir, folder := s.Dir, starter.Default()
 	if dir != "" {
 		if !localfs.IsDir(dir) {
 			return nil, fmt.Errorf("the starter %s is not a folder; name one that is laid out like a chart", dir)
@@ -55,7 +67,9 @@ func LoadStarter(dir, name string) (*Starter, error) {
 		return nil, fmt.Errorf("reading the starter %s: %w", dir, err)
 	}
 	for i, file := range files {
-		files[i] = forChart(file, name)
+		if !s.IsPlain || dir == "" {
+			files[i] = forChart(file, name)
+		}
 		s.files[files[i].Path] = files[i].Data
 	}
 	if dir != "" {
@@ -63,10 +77,12 @@ func LoadStarter(dir, name string) (*Starter, error) {
 			return nil, err
 		}
 	}
-	if err := textfile.CheckKeySpaces(s.place("values.yaml"), s.files["values.yaml"]); err != nil {
+	if err := textfile.CheckKeySpaces(s.place("values.yaml"), s.files["values.yaml"]); err != nil && !s.IsPlain {
 		return nil, err
 	}
-	return s, s.readMetadata()
+	err = s.readMetadata()
+	s.values = s.parseValues()
+	return s, err
 }
 
 // forChart returns a starter's file as the chart called name has it.
@@ -120,6 +136,10 @@ func (s *Starter) readMetadata() error {
 func (s *Starter) takeMetadata(file string) (*helm.Metadata, error) {
 	text := s.files[file]
 	delete(s.files, file)
+	// Helm passes over the fields that it does not know.
+	if metadata := new(helm.Metadata); s.IsPlain && yaml.Unmarshal(text, metadata) == nil {
+		return metadata, nil
+	}
 	if _, err := helm.ParseYAML(text); err != nil {
 		return nil, textfile.YAMLError(s.place(file), text, 1, err)
 	}
@@ -150,8 +170,14 @@ func (s *Starter) HasOwnLogic() bool {
 }
 
 // Values returns the starter's own values, or nil if it has none or they are broken, which AddValues reports.
-func (s *Starter) Values() *tree.Node {
-	own, _ := helm.ParseYAML(s.files["values.yaml"])
+func (s *Starter) Values() *tree.Node { return s.values }
+
+func (s *Starter) parseValues() *tree.Node {
+	own, err := helm.ParseYAML(s.files["values.yaml"])
+	// Helm takes a key that is there twice.
+	if err != nil && s.IsPlain {
+		own, _ = helm.ReadValues(s.files["values.yaml"])
+	}
 	return own
 }
 

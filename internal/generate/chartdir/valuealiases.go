@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/generate/alias"
 	"github.com/chartpack/chartpack/internal/generate/bind"
 	"github.com/chartpack/chartpack/internal/generate/values"
@@ -14,7 +15,7 @@ import (
 
 // StarterValues reads what the starter says of its values, for aliases to build on.
 func (f *Folder) StarterValues() (*values.Starter, error) {
-	return values.ReadStarter(f.starter.place("values.yaml"), f.files["values.yaml"], f.files["values.schema.json"], f.used)
+	return values.ReadStarter(f.starter.place("values.yaml"), textfile.Decode(f.files["values.yaml"]), f.files["values.schema.json"], f.used)
 }
 
 // AddValueAliases writes the aliases' program, and returns the step that runs it.

@@ -11,7 +11,7 @@ import (
 // Setting is an entry of a chart's config.
 type Setting struct {
 	// keys lead to it. The last ones may be empty.
-	keys  [3]string
+	keys  [4]string
 	value string
 }
 

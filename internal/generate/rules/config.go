@@ -57,7 +57,7 @@ func (d *Draft) isImmutable() bool {
 // configSpans binds the name of an immutable ConfigMap or Secret, which changes with its data, wherever it is named.
 func (b *binder) configSpans(o *object.Object, path tree.Path, text string) []bind.Span {
 	config := b.configNamedAt(o, path, text)
-	if config == nil || !config.isImmutable() {
+	if config == nil || !config.isImmutable() || b.Plain != nil {
 		return nil
 	}
 	suffix := bind.Part{Expr: b.helpers.Include("suffix", bind.Root, bind.Quote(config.checksumKey)), IsName: true}

@@ -21,6 +21,8 @@ type Draft struct {
 	// Template is the result, unless the object is Static: a CRD that needs none.
 	Template bind.Template
 	Static   bool
+	// IsDirect means that no helper edits the manifest, so the file can print Template's tree as it is.
+	IsDirect bool
 	// StaticObject is what a Static object's file contains.
 	StaticObject *object.Object
 	// FieldValues are the values that change the object's fields.
@@ -233,7 +235,7 @@ func (b *binder) finish(d *Draft) {
 	merged, _ := b.merger.Object(slices.DeleteFunc(samples, func(s variant.Sample) bool { return s.Node == nil }))
 
 	var arguments []bind.Argument
-	if !d.IsCRD() {
+	if !d.IsCRD() && b.Plain == nil {
 		d.PatchID = b.patchID(d)
 		arguments = append(arguments, bind.Argument{Name: "id", Value: bind.Quote(d.PatchID)})
 	}
@@ -248,9 +250,10 @@ func (b *binder) finish(d *Draft) {
 	}
 	d.Template = bind.Template{
 		Helpers: b.helpers, Name: b.ChartName + "." + strings.TrimSuffix(d.FileName, ".yaml"), Comment: d.comment,
-		Locals: d.locals, Tree: merged, When: d.isRendered(),
+		Locals: d.locals, Tree: merged, When: bind.And(d.isRendered(), b.unlessStarterRenders(d)),
 		Helper: "object", Arguments: arguments,
 	}
+	d.IsDirect = b.Plain != nil && !b.Plain.HasAliases && len(arguments)+len(d.locals) == 0
 }
 
 func (b *binder) patchID(d *Draft) string {

@@ -77,8 +77,10 @@ func (b *binder) exposeField(d *Draft, exposure Exposure) error {
 	if len(imagesAt(d.Object, path)) > 0 || slices.ContainsFunc(path, func(s tree.Step) bool { return s.Key == "image" || s.Key == "command" || s.Key == "args" }) {
 		b.Registry.MarkProgram(key)
 	}
-	b.moveWithRegistry(d, path)
-	b.mirrorContainersIn(d, path)
+	if b.Plain == nil {
+		b.moveWithRegistry(d, path)
+		b.mirrorContainersIn(d, path)
+	}
 	return nil
 }
 

@@ -16,6 +16,9 @@ import (
 
 // sectionOf returns the name of the section in which the object has a key, or "".
 func (b *binder) sectionOf(d *Draft) string {
+	if b.Plain != nil && !d.asksForData() {
+		return ""
+	}
 	if d.Workload != nil {
 		return workloads
 	}

@@ -48,6 +48,10 @@ func (b *binder) prepareNames() {
 	if b.Naming == nil || b.IsCRDChart && !b.FollowsRelease {
 		return
 	}
+	if b.Plain != nil {
+		b.preparePlainNames()
+		return
+	}
 	var steps []bind.Expr
 	if b.IsCRDChart {
 		b.declareOverrides()
@@ -127,7 +131,7 @@ func (b *binder) nameSpans(o *object.Object, path tree.Path, text string) []bind
 			expr = b.tableEntry(part.Pattern, &naming.Name{Pattern: part.Pattern})
 		default:
 			expr = b.releaseName(n)
-			if account := b.draftOf(n); account != nil && n.ID.GroupKind() == kinds.ServiceAccount {
+			if account := b.draftOf(n); account != nil && account.key != nil && n.ID.GroupKind() == kinds.ServiceAccount {
 				expr = bind.Or(bind.Value(account.key.Child("name")), expr)
 			}
 		}

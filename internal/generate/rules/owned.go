@@ -18,6 +18,9 @@ func (b *binder) findOwnedFields() {
 	for _, d := range b.Drafts {
 		all = append(all, d.Variants...)
 	}
+	if b.Plain != nil {
+		all = append(all, b.Plain.StoodIn...)
+	}
 	b.Owners = differences.NewOwners(b.Home, all)
 	for _, d := range b.Drafts {
 		for i, o := range d.Variants {
@@ -66,7 +69,10 @@ func (b *binder) keepOwnedFields() {
 func (b *binder) keepOwnedPolicies(d *Draft, onCluster bind.Expr) {
 	for _, o := range d.Variants {
 		if role := b.Owners.PolicyRole(o); role != "" {
-			isUnset := bind.Not(bind.Value(d.key.Child("failurePolicy")))
+			var isUnset bind.Expr
+			if d.key != nil {
+				isUnset = bind.Not(bind.Value(d.key.Child("failurePolicy")))
+			}
 			b.finalStep(d, "ownedPolicies", bind.And(onCluster, isUnset, bind.Quote(string(role))))
 			return
 		}

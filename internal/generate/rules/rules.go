@@ -51,6 +51,10 @@ type Input struct {
 	Withheld []configure.Withheld
 	// IsTaken reports whether the starter or a dependency has a value at key.
 	IsTaken func(key values.Key) bool
+	// Plain is nil for a chart with built-in values.
+	Plain *Plain
+	// MayRender, if set, lists the starter's templates that may render an object of a kind.
+	MayRender func(kind string) []string
 }
 
 // SourceObject is an object and what the maintainer says of it.
@@ -96,6 +100,8 @@ type Output struct {
 	CertificateModes []string
 	// Preparations are what the chart runs before it renders any object.
 	Preparations []bind.Expr
+	// NameSteps are the preparations that a plain chart needs only if it reads the names.
+	NameSteps []bind.Expr
 	// ChecksumAnnotations are those that pods gain when values change what they read.
 	ChecksumAnnotations []string
 	// Owners knows the fields that controllers own, with every feature and profile.
@@ -144,8 +150,10 @@ func Bind(input Input) (*Output, error) {
 		return nil, err
 	}
 	b.findOwnedFields()
-	b.findConfigs()
-	b.declareSections()
+	if b.Plain == nil {
+		b.findConfigs()
+		b.declareSections()
+	}
 	for _, d := range b.Drafts {
 		b.declareName(d)
 	}
@@ -157,6 +165,20 @@ func Bind(input Input) (*Output, error) {
 			return nil, err
 		}
 	}
+	if b.Plain == nil {
+		b.bindBuiltInValues()
+	} else {
+		b.bindPlainObjects()
+	}
+	for _, d := range b.Drafts {
+		b.finish(d)
+	}
+	b.prepareNames()
+	b.declareShared()
+	return &b.Output, b.Registry.Err()
+}
+
+func (b *binder) bindBuiltInValues() {
 	b.neighbours = b.findNeighbours()
 	for _, around := range b.neighbours {
 		for _, d := range around.objects {
@@ -173,12 +195,6 @@ func Bind(input Input) (*Output, error) {
 	b.keepOwnedFields()
 	b.checkConfigs()
 	b.bindCertificates()
-	for _, d := range b.Drafts {
-		b.finish(d)
-	}
-	b.prepareNames()
-	b.declareShared()
-	return &b.Output, b.Registry.Err()
 }
 
 func newBinder(input Input) *binder {
@@ -202,8 +218,9 @@ func newBinder(input Input) *binder {
 		objects[i] = o.Object
 	}
 	exists := tree.NewNull()
-	for i, fileName := range object.FileNames(objects) {
-		d := &Draft{SourceObject: input.Objects[i], FileName: fileName}
+	fileNames := object.FileNames(objects)
+	for i, fileName := range fileNames {
+		d := &Draft{SourceObject: input.Objects[i], FileName: b.freeFileName(fileName, fileNames)}
 		_, d.presence = b.merger.Object(d.Samples(b.Builds, func(int) *tree.Node { return exists }))
 		for _, variant := range d.Variants {
 			d.trees = append(d.trees, variant.Tree)

@@ -62,7 +62,7 @@ func (b *binder) followSecretName(d *Draft, variant int, path tree.Path, source 
 		}
 		parts := bind.Text{{Expr: bind.Or(word.secret.newName, own), IsName: word.secret.hasPlainName()}}
 		renamed = append(renamed, word.secret.newName)
-		if word.secret.isImmutable() {
+		if word.secret.isImmutable() && b.Plain == nil {
 			suffix := b.helpers.Include("suffix", bind.Root, bind.Quote(word.secret.checksumKey))
 			parts, renamed = append(parts, bind.Part{Expr: suffix, IsName: true}), append(renamed, suffix)
 		}

@@ -89,7 +89,9 @@ func (b *binder) declareShared() {
 			b.Registry.Add(s.Key, values.Value{Description: s.Description, Default: tree.NewBool(s.Default), Schema: boolean()})
 		}
 	}
-	b.declareVariables()
+	if b.declareVariables(); b.Plain != nil {
+		return
+	}
 	if b.hasPatchable() {
 		b.Registry.Add(values.Key{"patches"}, values.Value{
 			Description: "Changes to any field, made last. A target is [NAMESPACE/]Kind[.group]/name, with * as a wildcard. " +

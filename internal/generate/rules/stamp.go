@@ -37,7 +37,7 @@ func (b *binder) policyOf(o *object.Object) *tree.Node {
 	keep := tree.NewString(chartmeta.Keep)
 	keepIf := func(when bind.Expr) *tree.Node { return tree.NewBound(bind.Choice{{When: when, Node: keep}}) }
 	switch {
-	case o.IsCRD():
+	case o.IsCRD() && b.Plain == nil:
 		return keepIf(bind.Value(crdsKey.Child("keep")))
 	case kinds.IsKept(o.ID), b.Keeper.Keeps(o):
 		return keep

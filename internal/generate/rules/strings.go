@@ -58,7 +58,7 @@ func (b *binder) bindString(o *object.Object, path tree.Path, n *tree.Node, ment
 		b.noteLikely(o, path)
 	}
 	spans = slices.Concat(spans, b.accountSpans(o, path, n.Text), b.configSpans(o, path, n.Text))
-	if b.namesClusterRBAC(o, path, n.Text) {
+	if b.Plain == nil && b.namesClusterRBAC(o, path, n.Text) {
 		suffix := bind.Part{Expr: b.helpers.Include("text", bind.Value(clusterNameSuffix)), IsName: true}
 		spans = append(spans, bind.Span{Start: len(n.Text), End: len(n.Text), Parts: bind.Text{suffix}})
 	}
@@ -103,7 +103,7 @@ func (b *binder) textOf(text string) bind.Expr {
 func (b *binder) accountSpans(o *object.Object, path tree.Path, text string) []bind.Span {
 	var spans []bind.Span
 	add := func(namespace string, start, end int) {
-		if account := b.find(kinds.ServiceAccount, namespace, text[start:end]); account != nil && account.hasPlainName() && b.nameOf(account.Object) == nil {
+		if account := b.find(kinds.ServiceAccount, namespace, text[start:end]); account != nil && account.key != nil && account.hasPlainName() && b.nameOf(account.Object) == nil {
 			name := bind.Part{Expr: bind.Value(account.key.Child("name")), IsName: true}
 			spans = append(spans, bind.Span{Start: start, End: end, Parts: bind.Text{name}})
 		}

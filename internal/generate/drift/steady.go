@@ -1,0 +1,94 @@
+package drift
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Steady returns what two renders of an object have in common, with Varies for the rest.
+func Steady(a, b *tree.Node) *tree.Node {
+	switch {
+	case tree.Equal(a, b):
+		return a
+	case a.Is(tree.String) && b.Is(tree.String):
+		return tree.NewString(steadyText(a.Text, b.Text))
+	case a.Is(tree.Map) && b.Is(tree.Map):
+		var fields []tree.Field
+		for _, field := range a.Fields {
+			if other := b.Get(field.Key); other != nil {
+				fields = append(fields, tree.Field{Key: field.Key, Value: Steady(field.Value, other)})
+			}
+		}
+		return tree.NewMap(fields...)
+	case a.Is(tree.List) && b.Is(tree.List) && len(a.Items) == len(b.Items):
+		items := make([]*tree.Node, len(a.Items))
+		for i := range items {
+			items[i] = Steady(a.Items[i], b.Items[i])
+		}
+		return tree.NewList(items...)
+	}
+	return tree.NewString(Varies)
+}
+
+// steadyText keeps each line up to the word in which it first differs.
+func steadyText(a, b string) string {
+	lines, others := strings.Split(a, "\n"), strings.Split(b, "\n")
+	if len(lines) != len(others) {
+		return Varies
+	}
+	for i, line := range lines {
+		same := 0
+		for same < min(len(line), len(others[i])) && line[same] == others[i][same] {
+			same++
+		}
+		if line != others[i] {
+			lines[i] = line[:strings.LastIndexAny(line[:same], `=:-" `)+1] + Varies
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+const anyVersion = `v?\d+\.\d+[\w.+-]*`
+
+var (
+	placeholder = regexp.MustCompile(`v?\{(?:version|appVersion)\}`)
+	lastVersion = regexp.MustCompile(`^(.*[^\w.]|)v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?(\D[^\d]*|)$`)
+)
+
+func withoutVersion(text, replacement string) string {
+	return lastVersion.ReplaceAllString(text, "${1}"+replacement+"${2}")
+}
+
+// follows reports whether the chart's text is the source's, but for the version that each release fills in.
+func (c Comparer) follows(source, chart string) bool {
+	if !strings.Contains(chart, "ersion}") {
+		return false
+	}
+	var pattern strings.Builder
+	done := 0
+	for _, at := range placeholder.FindAllStringIndex(chart, -1) {
+		version := `v?` + regexp.QuoteMeta(strings.TrimPrefix(c.AppVersion, "v"))
+		if !c.IsAppVersionFixed || strings.HasSuffix(chart[:at[1]], Version) {
+			version += "|" + anyVersion
+		}
+		pattern.WriteString(regexp.QuoteMeta(chart[done:at[0]]) + "(?:" + version + "|" + placeholder.String() + ")")
+		done = at[1]
+	}
+	matched, _ := regexp.MatchString("^"+pattern.String()+regexp.QuoteMeta(chart[done:])+"$", source) // Too long is no match.
+	return matched
+}
+
+// aligned gives each of the source's texts the spelling of the chart's that follows it.
+func (c Comparer) aligned(source, chart []string) []string {
+	aligned := append([]string{}, source...)
+	for _, text := range chart {
+		for i := 0; i < len(source) && strings.Contains(text, "ersion}"); i++ {
+			if c.follows(source[i], text) {
+				aligned[i] = text
+			}
+		}
+	}
+	return aligned
+}

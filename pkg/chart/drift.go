@@ -1,0 +1,102 @@
+package chart
+
+import (
+	"fmt"
+
+	"github.com/chartpack/chartpack/internal/generate"
+	"github.com/chartpack/chartpack/internal/generate/drift"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+)
+
+// Values says which values a chart has, and under which the build renders it.
+type Values struct {
+	// NoBuiltIn leaves the chart with the starter's values, and those that other options ask for.
+	// The starter is then taken as Helm would take it, and its files stay as they are.
+	NoBuiltIn bool
+	// Required has made-up content for the values without which the starter does not render.
+	Required map[string]any
+	// HeldWith switches on the starter's objects that are off by default. An object is held to the source
+	// under the defaults if those render it, and else under the first of these that does.
+	HeldWith []map[string]any
+}
+
+func (v Values) convert() (generate.Values, error) {
+	converted := generate.Values{NoBuiltIn: v.NoBuiltIn}
+	var err error
+	if converted.Required, err = tree.FromValue(v.Required); err != nil {
+		return converted, fmt.Errorf("values.required: %w", err)
+	}
+	for _, values := range v.HeldWith {
+		set, err := tree.FromValue(values)
+		if err != nil {
+			return converted, fmt.Errorf("values.heldWith: %w", err)
+		}
+		converted.HeldWith = append(converted.HeldWith, set)
+	}
+	return converted, nil
+}
+
+// OnDrift says what a build does about drift that its drift file does not list.
+type OnDrift int
+
+const (
+	// RefuseDrift fails with a *ProofError.
+	RefuseDrift OnDrift = iota
+	// UpdateDrift takes it as meant. The caller should store Result.DriftFile.
+	UpdateDrift
+	// IgnoreDrift also passes over a broken drift file, and a feature that a template does not follow.
+	// It is for a chart that is only looked at.
+	IgnoreDrift
+)
+
+// StandIn is an object of the source that the starter renders.
+type StandIn struct {
+	// Target is the source's object, and File the template's path from the chart's folder.
+	Target, File string
+}
+
+// Drift is one difference between the source and what hand-written template text renders.
+type Drift struct {
+	// Target is the source's object. Without a Path, it is one that only the chart has.
+	Target, Path string
+	// Source and Chart are JSON's kinds of data, or nil where that side has nothing. They have no credentials.
+	Source, Chart any
+	// File is the place to edit.
+	File string
+	Rank DriftRank
+	// Text says, on one line, what each side has at Path.
+	Text string
+}
+
+func (d Drift) String() string { return d.Target + " " + d.Text }
+
+// DriftRank says how grave a difference is. The lowest is the gravest.
+type DriftRank int
+
+// The ranks.
+const (
+	DriftAccount    = DriftRank(drift.Account)
+	DriftPermission = DriftRank(drift.Permission)
+	DriftImage      = DriftRank(drift.Image)
+	DriftSecurity   = DriftRank(drift.Security)
+	DriftData       = DriftRank(drift.Data)
+	DriftBehaviour  = DriftRank(drift.Behaviour)
+	DriftTuning     = DriftRank(drift.Tuning)
+	// DriftObject is an object that only the chart has.
+	DriftObject = DriftRank(drift.Object)
+	DriftLabel  = DriftRank(drift.Label)
+)
+
+func (r DriftRank) String() string { return drift.Rank(r).String() }
+
+// RankDrift ranks a difference by its Target and Path.
+func RankDrift(d Drift) DriftRank { return DriftRank(drift.RankOf(d.Target, d.Path)) }
+
+func driftOf(found drift.Difference) Drift {
+	d := Drift{
+		Target: found.Target, Path: found.Path, Source: found.Source.Value(), Chart: found.Chart.Value(),
+		File: found.File, Text: found.Describe(),
+	}
+	d.Rank = RankDrift(d)
+	return d
+}
