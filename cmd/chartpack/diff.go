@@ -31,7 +31,7 @@ values files could no longer say. It needs no cluster, and never shows Secret da
 A side is git:REV, a chart folder, a package, a source to build, oci://HOST/PATH/NAME@VERSION
 or https://HOST/PATH/NAME@VERSION. NEW defaults to the work tree.
 
-With --values-parity, it changes each value of OLD in turn, and checks that NEW makes the same change.`,
+With --values-parity, it checks that NEW renders what OLD does, under many releases and values.`,
 		Example: `  chartpack diff git:v1.2.3
   chartpack diff git:origin/main --markdown --fail-on breaking
   chartpack diff oci://registry.example.com/charts/operator@1.2.3 dist/operator -f my-values.yaml
@@ -42,7 +42,7 @@ With --values-parity, it changes each value of OLD in turn, and checks that NEW 
 	addFetchFlags(cmd, f.buildFlags)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.markdown, "markdown", false, "print markdown, for a pull request comment")
-	flags.BoolVar(&f.parity, "values-parity", false, "check, value by value, that NEW does with OLD's values what OLD does")
+	flags.BoolVar(&f.parity, "values-parity", false, "check that NEW renders what OLD does, under many releases and values")
 	flags.StringVar(&f.failOn, "fail-on", "", "exit with 3 on a change of this `KIND`: any or breaking")
 	flags.StringVar(&f.source, "source", "", "build git:REV and the work tree from this `PATH` (default: as build finds it)")
 	flags.StringVarP(&f.compare.Namespace, "namespace", "n", "", "the release's `NAMESPACE` (default: that of a profile given with -f, else the chart's home namespace)")

@@ -84,7 +84,7 @@ func (o *outcome) compare(elsewhere []*Object) {
 	for _, old := range o.old.objects {
 		id := old.identity(o.namespace)
 		if len(unpaired[id]) == 0 {
-			o.add(mismatch{old: old, before: old.Tree, problem: "the new chart has no %s"})
+			o.add(mismatch{old: old, before: old.Tree, problem: "only the old chart has it"})
 			continue
 		}
 		current := unpaired[id][0]
@@ -92,7 +92,7 @@ func (o *outcome) compare(elsewhere []*Object) {
 		o.comparePair(old, current)
 		isIt := func(other *Object) bool { return other.identity(o.root().namespace) == id }
 		if o.base != nil && slices.ContainsFunc(o.root().added, isIt) && !slices.ContainsFunc(o.base.old.objects, isIt) {
-			o.add(mismatch{old: old, current: current, problem: "the new chart has %s by default too"})
+			o.add(mismatch{old: old, current: current, problem: "the new chart has it by default too"})
 		}
 	}
 	o.compareAdded(slices.DeleteFunc(slices.Clone(o.current.objects), func(current *Object) bool {
@@ -116,9 +116,9 @@ func (o *outcome) compareAdded(added []*Object) {
 		case at >= 0:
 			usual = slices.Delete(usual, at, at+1)
 		case current.IsCRD() && slices.ContainsFunc(o.old.objects, func(old *Object) bool { return old.IsCRD() }):
-			o.allowed = append(o.allowed, allowance{current, "is a new CRD"})
+			o.allowed = append(o.allowed, allowance{current, "a new CRD"})
 		default:
-			o.add(mismatch{current: current, after: current.Tree, problem: "only the new chart has %s"})
+			o.add(mismatch{current: current, after: current.Tree, problem: "only the new chart has it"})
 		}
 	}
 }
@@ -128,7 +128,7 @@ func (o *outcome) comparePair(old, current *Object) {
 	allow := func(detail string) { o.allowed = append(o.allowed, allowance{old, detail}) }
 	switch {
 	case old.Role != current.Role && !old.IsCRD():
-		o.add(mismatch{old: old, current: current, problem: "%s is a hook, or in crds/, in only one of the charts"})
+		o.add(mismatch{old: old, current: current, problem: "it is a hook, or in crds/, in only one of the charts"})
 		return
 	case old.Role == current.Role && tree.Equal(old.Tree, current.Tree):
 		return
@@ -136,7 +136,7 @@ func (o *outcome) comparePair(old, current *Object) {
 		return
 	case old.IsCRD():
 		o.compared[pair] = true
-		allow("is a CRD whose content or place differs, which `chartpack diff` judges")
+		allow("the CRD's text or place differs, which `chartpack diff` judges")
 		return
 	}
 	before, after := old.Tree, withoutGains(old, current, allow)

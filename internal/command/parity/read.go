@@ -218,12 +218,12 @@ func (r *reader) use(key helm.ValueKey) *use {
 	return r.uses[name]
 }
 
-// note records that the term's values are read here.
+// note records that the term's values, or what is made of them, are read here.
 func (r *reader) note(t term, s scope) term {
 	for _, key := range t.keys() {
-		if u := r.use(key); !t.derived {
-			u.places = append(u.places, s.place)
-		}
+		u, at := r.use(key), s.place
+		at.whole = at.whole && !t.derived
+		u.places = append(u.places, at)
 	}
 	return t
 }
@@ -388,12 +388,14 @@ func (r *reader) call(function string, arguments []term, s scope) term {
 		}
 		r.noteWhole(last, s)
 	case "not", "empty":
-		return term{yes: first.no, no: first.yes}
+		return term{paths: first.paths, derived: true, yes: first.no, no: first.yes}
 	case "and":
 		all.yes, all.no = nil, last.no
 		for _, argument := range arguments {
 			all.yes = joined(all.yes, argument.yes)
 		}
+		// Each operand decides where the others hold.
+		r.note(term{paths: all.paths}, s.within(all.yes))
 		return all
 	case "or", "default", "coalesce", "merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite", "concat":
 		// Only with all of them set does it show which wins.
@@ -437,7 +439,9 @@ func (r *reader) call(function string, arguments []term, s scope) term {
 		}
 		r.demands = append(r.demands, d)
 	case "eq", "ne", "gt", "ge", "lt", "le", "has", "mustHas", "contains", "hasPrefix", "hasSuffix", "semverCompare", "regexMatch":
-		return r.comparison(function, arguments)
+		t := r.comparison(function, arguments)
+		t.paths, t.derived = all.paths, true
+		return t
 	case "tpl":
 		for _, key := range first.keys() {
 			r.use(key).templated = true
@@ -512,13 +516,13 @@ func (r *reader) comparison(function string, arguments []term) term {
 			}
 		}
 		for _, key := range subject.keys() {
+			if n.key == nil {
+				n.key = key
+			}
 			if u := r.use(key); isNumber {
 				u.words = append(u.words, number-1, number, number+1)
 			} else {
 				u.words = append(u.words, n.content)
-			}
-			if n.key == nil {
-				n.key = key
 			}
 		}
 		switch {

@@ -128,14 +128,11 @@ func (r *Report) sections() []section {
 		}
 		return entries
 	}
-	var lost, defaults, others, added, allowed []entry
+	var lost, others, added []entry
 	for _, w := range r.Workloads {
 		if !w.Kept {
 			lost = append(lost, entry{subject: w.Workload, detail: w.Detail})
 		}
-	}
-	for _, d := range r.Defaults {
-		defaults = append(defaults, entry{subject: d.Detail})
 	}
 	for _, d := range r.Others {
 		others = append(others, entry{subject: d.Trial, detail: d.Detail})
@@ -143,26 +140,33 @@ func (r *Report) sections() []section {
 	for _, name := range r.Added {
 		added = append(added, entry{subject: name})
 	}
-	// Many objects gain the same label.
-	for rest := r.Allowed; len(rest) > 0; {
-		first, objects := rest[0], []string(nil)
-		for ; len(rest) > 0 && rest[0].Detail == first.Detail; rest = rest[1:] {
-			objects = append(objects, rest[0].Object)
-		}
-		allowed = append(allowed, entry{textfmt.Brief(objects, 3) + ": " + first.Detail, first.Trial, ""})
-	}
 	return slices.DeleteFunc([]section{
 		{"Cannot upgrade", change.Red, lost},
-		{"Differences with the default values", change.Red, defaults},
+		{"Differences with the default values", change.Red, grouped(r.Defaults)},
 		{"Releases and values files that differ", change.Red, others},
 		{"Values that act otherwise, with no message", change.Red, with(Differs)},
 		{"Values that are refused", change.Red, with(Refused)},
 		{"Values of which some content is refused", change.Red, with(Partly)},
 		{"Objects that only the new chart has", change.Yellow, added},
-		{"Allowed differences", change.Yellow, allowed},
+		{"Allowed differences", change.Yellow, grouped(r.Allowed)},
 		{"Values that changed nothing in either chart", change.Plain, with(Idle)},
 		{"Values that are kept", change.Green, with(Kept)},
 	}, func(s section) bool { return len(s.entries) == 0 })
+}
+
+// grouped says once what holds for many objects.
+func grouped(differences []Difference) (entries []entry) {
+	var firsts []Difference
+	objects := map[string][]string{}
+	for _, d := range differences {
+		if objects[d.Detail] = append(objects[d.Detail], d.Object); len(objects[d.Detail]) == 1 {
+			firsts = append(firsts, d)
+		}
+	}
+	for _, d := range firsts {
+		entries = append(entries, entry{subject: textfmt.Brief(objects[d.Detail], 3) + ": " + d.Detail, trial: d.Trial})
+	}
+	return entries
 }
 
 func (s section) listsKept() bool { return s.style == change.Plain || s.style == change.Green }

@@ -53,6 +53,8 @@ type tried struct {
 	// acts says that a trial changed the old chart's output, and agreed lists those of them on which the charts agree.
 	acts   bool
 	agreed []trial
+	// fails says that the charts disagree in one of its trials, so that a mix would show nothing new.
+	fails bool
 }
 
 // finding is a trial on which the charts disagree, with the value at fault if there is one.
@@ -334,6 +336,7 @@ func (r *run) tryValue(v *tried, allOn *outcome) error {
 				return err
 			}
 			r.record(finding{o, v.key, rank})
+			v.fails = v.fails || !o.agrees()
 			if o.old.failure != nil || o.old.equals(base.old) {
 				continue
 			}
@@ -433,7 +436,7 @@ func (r *run) fileTasks() (tasks []func() error) {
 // mixTasks combines trials that agreed on their own. Every other mix is of neighbours, which templates tend to read together.
 func (r *run) mixTasks() (tasks []func() error) {
 	const neighbours, mostMixed = 8, 8
-	values := slices.DeleteFunc(slices.Clone(r.tried), func(v *tried) bool { return len(v.agreed) == 0 })
+	values := slices.DeleteFunc(slices.Clone(r.tried), func(v *tried) bool { return v.fails || len(v.agreed) == 0 })
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := 0; len(values) > 1 && i < 40+len(values)/2; i++ {
 		among := values

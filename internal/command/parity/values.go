@@ -123,10 +123,13 @@ func (b *Baseline) shaped(key helm.ValueKey, word string) []any {
 	}
 	item, fields := b.readBelow(key.Child(anyItem), word), b.readBelow(key, word)
 	named := helm.MergeValues(map[string]any{"name": word}, item)
-	lists := []any{[]any{word, word + "b"}, []any{named, map[string]any{"name": word + "b"}}}
+	lists := []any{[]any{word, word + "b"}, []any{map[string]any{"name": word}, map[string]any{"name": word + "b"}}}
 	dicts := []any{map[string]any{"key" + strings.Trim(word, "{. }"): word}}
 	if len(item) > 0 {
 		lists, dicts = []any{[]any{named}, lists[1], lists[0]}, append([]any{map[string]any{word: named}}, dicts...)
+	}
+	if u := b.uses[key.Child(anyItem).String()]; u != nil && u.ranged {
+		dicts = append([]any{map[string]any{word: []any{word}}}, dicts...)
 	}
 	if len(fields) > 0 && isEmpty(given) {
 		dicts = append([]any{fields}, dicts...)

@@ -12,7 +12,6 @@ import (
 	"github.com/chartpack/chartpack/internal/command/diff"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
-	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -146,7 +145,7 @@ func (r *run) addDisagreements(report *Report, d *describer, o *outcome) {
 		if m.current != nil {
 			found.NewTemplate = m.current.Template
 		}
-		add(found, func() string { return briefly(d.mismatch(o, m)) })
+		add(found, func() string { return d.mismatches(o, m) })
 	}
 }
 
@@ -209,7 +208,7 @@ func (d *describer) replaced(o *outcome, workload slot) string {
 }
 
 func (o *outcome) label(of *Object) string {
-	if of.ID == (object.ID{Kind: "Notes"}) {
+	if of.Template == notesFile {
 		return notesFile
 	}
 	return of.identity(o.namespace).String()
@@ -247,11 +246,7 @@ func (d *describer) outcome(o *outcome) string {
 	case o.current.failure != nil:
 		return "the new chart fails: " + d.failure(o.current.failure)
 	}
-	var texts []string
-	for _, m := range o.mismatches {
-		texts = append(texts, d.mismatch(o, m)...)
-	}
-	return briefly(texts)
+	return d.mismatches(o, o.mismatches...)
 }
 
 func (d *describer) failure(failure *helm.Failure) string {
@@ -264,8 +259,14 @@ func failureText(failure *helm.Failure) string {
 	return strings.Join(strings.Fields(failure.Message), " ")
 }
 
-func briefly(texts []string) string {
+func (d *describer) mismatches(o *outcome, mismatches ...mismatch) string {
 	const mostShown = 2
+	var texts []string
+	for _, m := range mismatches {
+		for _, text := range d.mismatch(o, m) {
+			texts = append(texts, o.label(m.object())+": "+text)
+		}
+	}
 	text := strings.Join(texts[:min(len(texts), mostShown)], "; ")
 	if more := len(texts) - mostShown; more > 0 {
 		text += "; and " + textfmt.Count(more, "other difference")
@@ -275,40 +276,62 @@ func briefly(texts []string) string {
 
 // mismatch gives a sentence for each change.
 func (d *describer) mismatch(o *outcome, m mismatch) (texts []string) {
-	label := o.label(m.object())
 	if m.problem != "" {
-		return []string{fmt.Sprintf(m.problem, label)}
+		return []string{m.problem}
 	}
 	// Notes may print a password that no object has.
-	if label == notesFile {
+	if m.object().Template == notesFile {
 		line, _, _ := firstDifference(o.old.notes, o.current.notes)
 		return []string{fmt.Sprintf("the notes differ from line %d on", line)}
 	}
 	for _, field := range d.Object(m.before, m.after) {
 		if slices.ContainsFunc(m.changes, func(c tree.Change) bool { return c.Path.String() == field.Path }) {
-			texts = append(texts, label+": "+field.Path+difference(field.Old, field.New))
+			texts = append(texts, field.Path+difference(field, d.usual(o, m, field.Path)))
 		}
 	}
 	return texts
 }
 
-func difference(was, is *tree.Node) string {
+// usual returns how a field differs in the default render, for a trial that is not that.
+func (d *describer) usual(o *outcome, m mismatch, path string) change.Field {
+	for _, known := range o.root().mismatches {
+		if o.base == nil || known.problem != "" || known.object().slot() != m.object().slot() {
+			continue
+		}
+		for _, field := range d.Object(known.before, known.after) {
+			if field.Path == path {
+				return field
+			}
+		}
+	}
+	return change.Field{}
+}
+
+// minus takes one of items away for each of others.
+func minus(items, others []*tree.Node) []*tree.Node {
+	items = slices.Clone(items)
+	for _, other := range others {
+		if at := slices.IndexFunc(items, func(item *tree.Node) bool { return tree.Equal(item, other) }); at >= 0 {
+			items = slices.Delete(items, at, at+1)
+		}
+	}
+	return items
+}
+
+func difference(field, usual change.Field) string {
+	was, is := field.Old, field.New
 	switch {
 	case tree.Equal(was, is):
 		return " differs"
 	case was.Is(tree.List) && is.Is(tree.List):
-		lost, gained := slices.Clone(was.Items), []*tree.Node(nil)
-		for _, item := range is.Items {
-			if at := slices.IndexFunc(lost, func(other *tree.Node) bool { return tree.Equal(item, other) }); at >= 0 {
-				lost = slices.Delete(lost, at, at+1)
-			} else {
-				gained = append(gained, item)
-			}
+		var parts []string
+		if gained := minus(minus(is.Items, was.Items), minus(usual.New.List(), usual.Old.List())); len(gained) > 0 {
+			parts = append(parts, " gains "+brief(tree.NewList(gained...)))
 		}
-		if len(lost)+len(gained) == 0 {
-			return " has another order"
+		if lost := minus(minus(was.Items, is.Items), minus(usual.Old.List(), usual.New.List())); len(lost) > 0 {
+			parts = append(parts, " loses "+brief(tree.NewList(lost...)))
 		}
-		return fmt.Sprintf(" gains %s and loses %s", brief(tree.NewList(gained...)), brief(tree.NewList(lost...)))
+		return cmp.Or(strings.Join(parts, " and"), " has another order")
 	case is.Is(tree.String) && strings.Contains(was.Str(), "\n"):
 		line, old, current := firstDifference(was.Text, is.Text)
 		return fmt.Sprintf(" has %s in line %d, not %s", brief(tree.NewString(current)), line, brief(tree.NewString(old)))
