@@ -47,6 +47,9 @@ type bound struct {
 
 // bindValues decides which fields become values.
 func bindValues(p *plan) (*bound, error) {
+	if err := p.checkTemplatedCRDs(); err != nil {
+		return nil, err
+	}
 	switches := p.switches()
 	for i, overlay := range p.profiles {
 		switches[len(p.opts.Features)+i].Overlay = overlay.Objects()

@@ -37,7 +37,7 @@ func (a *assembled) foreseeNames() []findings.Finding {
 	}
 	found = a.withoutHandWritten(found)
 	// Helm owns no CRD of a crds/ folder, and a CRD chart is installed once.
-	ownsCRDs := !a.isCRDChart && slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && !d.Static })
+	ownsCRDs := !a.isCRDChart && slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && d.Templated == nil && !d.Static })
 	for _, o := range review.Shared {
 		if a.isPlain() {
 			break // It has none of the values that the advice names.

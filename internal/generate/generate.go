@@ -99,7 +99,7 @@ func writeChart(ctx context.Context, chart *plan) (*solved, error) {
 	}
 	output, err := render(files)
 	if err != nil {
-		return nil, err
+		return nil, templates.inTemplates(err)
 	}
 	return solveProfiles(ctx, output)
 }

@@ -86,7 +86,7 @@ func (o Options) check(hasSource bool) error {
 	if !hasSource && len(o.Features)+len(o.Profiles) > 0 {
 		return errors.New("features and profiles need a source; move them to the chart whose objects they change")
 	}
-	return cmp.Or(o.checkSwitches(), o.checkProfileSecrets())
+	return cmp.Or(o.checkSwitches(), o.checkProfileSecrets(), o.checkTemplates())
 }
 
 func (o Options) checkSwitches() error {

@@ -129,7 +129,7 @@ func instanceOf(crds, objects []*object.Object) *object.Object {
 func (r *rendered) prematureObject() (instance *object.Object, own bool) {
 	var objects, ownCRDs, otherCRDs []*object.Object
 	for _, d := range r.Drafts {
-		if objects = append(objects, d.Object); d.IsCRD() && !d.Static {
+		if objects = append(objects, d.Object); d.IsCRD() && d.Templated == nil && !d.Static {
 			ownCRDs = append(ownCRDs, d.Object)
 		}
 	}

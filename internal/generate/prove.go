@@ -59,7 +59,7 @@ func prove(ctx context.Context, s *solved) (*proven, error) {
 		result.inOtherRelease, err = s.proveNames()
 		return err
 	}
-	tasks = append(tasks, s.proveWithNulls, names, pack, lint, s.checkDefaults)
+	tasks = append(tasks, s.proveWithNulls, s.proveTemplates, names, pack, lint, s.checkDefaults)
 	return result, work.InParallel(ctx, len(tasks), func(i int) error { return tasks[i]() })
 }
 
@@ -139,7 +139,7 @@ func (s *solved) compare(source []*object.Object, output *helm.Rendered, as rele
 	var want []*object.Object
 	expected := s.expecting(source, as)
 	for _, o := range source {
-		if s.includes(o) {
+		if s.includes(o) && !s.isTemplated(o) {
 			want = append(want, expected(o))
 		}
 	}

@@ -20,7 +20,7 @@ import (
 func (a *assembled) manual(metadata *helm.Metadata) chartdir.Manual {
 	manual := chartdir.Manual{
 		Name: a.name, Version: a.opts.Version, Description: metadata.Description, Namespace: a.home.Name, Setup: a.needs.setup,
-		KeptCRDs:   slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && !d.Static }),
+		KeptCRDs:   slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && d.Templated == nil && !d.Static }),
 		StaticCRDs: slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.Static }),
 		Release:    chartmeta.SuggestedRelease(a.name, metadata.Annotations),
 		Required:   a.needs.values, Registry: a.Registry, Findings: findings.ForConsumer(a.needs.findings, a.needs.accepted),

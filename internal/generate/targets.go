@@ -50,7 +50,7 @@ func withOptions(entries []*combination.Entry, opts Options, scope object.Scope)
 			return nil, fmt.Errorf("jobs: %w", err)
 		}
 	}
-	return objects, nil
+	return objects, resolveTemplates(objects, opts.Templates, scope)
 }
 
 func setJobMode(objects []rules.SourceObject, scope object.Scope, rule JobRule) error {

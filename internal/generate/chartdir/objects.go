@@ -38,7 +38,9 @@ func (f *Folder) AddObjects(drafts []*rules.Draft, version string) map[string]bo
 	for i, d := range drafts {
 		for _, file := range written[i] {
 			f.Add(file.Path, file.Data, d.String())
-			paths[file.Path] = true
+			if d.Templated == nil {
+				paths[file.Path] = true
+			}
 		}
 		if !d.IsDirect {
 			f.claimName(d.Template.Name, written[i][0].Path)
@@ -49,6 +51,8 @@ func (f *Folder) AddObjects(drafts []*rules.Draft, version string) map[string]bo
 
 func (f *Folder) filesOf(d *rules.Draft, version string) []helm.File {
 	switch {
+	case d.Templated != nil:
+		return []helm.File{{Path: "templates/" + d.FileName, Data: d.Written.Whole.Write()}}
 	case d.Static:
 		root := differences.Stamp(d.StaticObject, f.name, version).Tree
 		dir := crdsDir + "crds/"

@@ -23,6 +23,8 @@ type Draft struct {
 	Static   bool
 	// IsDirect means that no helper edits the manifest, so the file can print Template's tree as it is.
 	IsDirect bool
+	// Written takes Template's place for an object that is Templated.
+	Written *Written
 	// StaticObject is what a Static object's file contains.
 	StaticObject *object.Object
 	// FieldValues are the values that change the object's fields.
@@ -227,7 +229,7 @@ func (d *Draft) isRendered() bind.Expr {
 
 // finish stamps the object, merges its variants and fills in its template.
 func (b *binder) finish(d *Draft) {
-	if d.Static {
+	if d.Static || d.Templated != nil {
 		return
 	}
 	b.stamp(d)

@@ -43,6 +43,7 @@ func (b *binder) bindPlainObject(d *Draft) {
 		return d.presence == "" && len(d.trees) == 1 && len(d.overrides) == 0 && !d.trees[0].HasBindings()
 	}
 	switch {
+	case d.Templated != nil:
 	case d.key != nil:
 		b.bindSecret(d)
 	case !d.IsCRD():

@@ -10,6 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/generate/naming"
+	"github.com/chartpack/chartpack/internal/generate/templated"
 	"github.com/chartpack/chartpack/internal/generate/values"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/generate/variant"
@@ -67,6 +68,8 @@ type SourceObject struct {
 	Workload *kinds.Workload
 	// JobMode is RerunJob, RunJobOnce or empty.
 	JobMode string
+	// Templated is its entry under templates, if it has one.
+	Templated *templated.Object
 }
 
 // Switch is a feature or profile, numbered as in the builds.
@@ -158,7 +161,9 @@ func Bind(input Input) (*Output, error) {
 		b.declareName(d)
 	}
 	for _, d := range b.Drafts {
-		b.bindStrings(d)
+		if b.bindStrings(d); d.Templated != nil {
+			b.bindTemplated(d)
+		}
 	}
 	for _, d := range b.Drafts {
 		if err := b.expose(d); err != nil {
