@@ -10,11 +10,16 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/release"
 )
+
+// VersionPlaceholder stands, in metadata.appVersion, for what that would be otherwise, without a v.
+const VersionPlaceholder = "{version}"
 
 // Identity is what a chart is called and versioned, which is known without building it.
 type Identity struct {
@@ -57,7 +62,8 @@ func (p *Project) identify(ctx context.Context, c *Chart) error {
 		}
 		identity.Version, identity.AppVersion, identity.Git = described.Version, described.AppVersion, &described
 	}
-	identity.AppVersion = cmp.Or(given.AppVersion, identity.AppVersion)
+	bare := strings.TrimPrefix(identity.AppVersion, "v")
+	identity.AppVersion = cmp.Or(strings.ReplaceAll(given.AppVersion, VersionPlaceholder, bare), identity.AppVersion)
 	c.Identity = identity
 	return nil
 }
@@ -70,8 +76,15 @@ func (p *Project) repositoryDir(c *Chart) string {
 	return c.home
 }
 
-// defaultName is the kustomization's namePrefix, else the repository's name, else the folder's.
+// defaultName is that of a hand-written chart, else the kustomization's namePrefix, else the repository's name, else the folder's.
 func (p *Project) defaultName(ctx context.Context, c *Chart) string {
+	if builtIn := c.Settings.Values.BuiltIn; builtIn != nil && !*builtIn && c.Settings.Starter != "" {
+		// The build reports a file that is broken.
+		text, _ := textfile.ReadSettings(filepath.Join(c.Settings.Starter, "Chart.yaml"))
+		if own, err := helm.ParseMetadata(textfile.Decode(text)); err == nil && own.Name != "" && !strings.Contains(own.Name, "<") {
+			return own.Name
+		}
+	}
 	if path := c.Settings.Source; path != "" && path != source.Stdin {
 		if name := chartmeta.Slug(source.NamePrefix(path)); name != "" {
 			return name

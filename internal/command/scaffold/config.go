@@ -32,7 +32,7 @@ type configData struct {
 	Image, Repository string
 	// Components and Overlays are folders that could become features and profiles.
 	Components, Overlays []string
-	// Takeover has the lines of the settings that were learnt from a hand-written chart.
+	// Takeover has the lines of all further settings of a chart that replaces a hand-written one.
 	Takeover string
 	// ToAccept and Unsettled are entries of accept: those that the flags ask for, and those that would let the other errors through.
 	ToAccept, Unsettled []string
@@ -63,13 +63,17 @@ func (r *Result) planConfig(ctx context.Context, opts Options, starterDir string
 }
 
 func (r *Result) planNewConfig(ctx context.Context, data configData, found survey) (*config.Config, error) {
-	built := data.Built
 	data.suggestVariants(found)
 	r.suggestImage(&data)
+	r.planAcceptances(&data)
+	return r.createConfig(ctx, data)
+}
+
+func (r *Result) createConfig(ctx context.Context, data configData) (*config.Config, error) {
+	built := data.Built
 	if other := namesake(ctx, built.Chart.Name); other != "" {
 		r.warnf("%s also names a chart %s, and only one of them can publish each version; change \"name\" in %s", other, built.Chart.Name, config.FileName)
 	}
-	r.planAcceptances(&data)
 	text, err := render(config.FileName, data)
 	if err != nil {
 		return nil, err

@@ -13,8 +13,6 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/command/takeover"
-	"github.com/chartpack/chartpack/internal/helm"
-	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/internal/publish/destinations"
 	"github.com/chartpack/chartpack/internal/remote/git"
 	"github.com/chartpack/chartpack/internal/source"
@@ -32,9 +30,8 @@ type Options struct {
 	Starter, Makefile, Workflow bool
 	// ToolVersion is chartpack's own, which the workflow pins if it is a release.
 	ToolVersion string
-	// FromChart, if set, is the hand-written chart to take over from, and Values are those that it requires.
-	FromChart *helm.Chart
-	Values    *tree.Node
+	// FromChart, if set, has the hand-written chart to take over from, and what the maintainer says of it.
+	FromChart *takeover.Options
 }
 
 // Action is what became of a file.
@@ -96,7 +93,7 @@ func Init(ctx context.Context, opts Options) (*Result, error) {
 	if err := result.write(); err != nil {
 		return nil, fmt.Errorf("%w; nothing was changed, so fix that and run init again", err)
 	}
-	result.Next = nextSteps(ctx, opts, settings)
+	result.Next = result.nextSteps(ctx, opts, settings)
 	return result, nil
 }
 
@@ -115,10 +112,10 @@ func (r *Result) write() error {
 	return localfs.Add(slices.Concat(others, settings))
 }
 
-func nextSteps(ctx context.Context, opts Options, settings *config.Config) []string {
+func (r *Result) nextSteps(ctx context.Context, opts Options, settings *config.Config) []string {
 	steps := []string{"run: chartpack build"}
 	if opts.FromChart != nil {
-		steps = append(takeoverSteps(opts.FromChart), steps...)
+		steps = append(r.takeoverSteps(), steps...)
 	}
 	// A committed chart would change with each build, and make every later version dirty.
 	if _, err := (git.Repo{}).Run(ctx, "check-ignore", "--quiet", "dist/"); err != nil {
@@ -127,7 +124,7 @@ func nextSteps(ctx context.Context, opts Options, settings *config.Config) []str
 	if advice := releaseAdvice(ctx, opts, settings); advice != "" {
 		steps = append(steps, advice)
 	}
-	tag := "v0.1.0"
+	tag := firstVersion(opts.FromChart)
 	if len(settings.Charts) > 0 {
 		tag = settings.Charts[0].TagPrefix + tag
 	}

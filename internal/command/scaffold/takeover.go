@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,65 +10,91 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/chartpack/chartpack/internal/base/localfs"
+	"github.com/chartpack/chartpack/internal/base/textfmt"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/command/takeover"
-	"github.com/chartpack/chartpack/internal/helm"
 )
 
 // additionsFile gets the settings that would have gone into a config that exists.
 const additionsFile = "chartpack.from-chart.yaml"
 
+const defaultDriftFile = ".helm/drift.yaml"
+
 // planTakeover is planConfig for a project that has a hand-written chart.
 func (r *Result) planTakeover(ctx context.Context, opts Options, starterDir string) (*config.Config, error) {
-	existing, found := project.ConfigIn("."), takeSurvey()
-	if !localfs.IsVacant(starterDir) && hasStarter(existing, starterDir) {
+	from, existing, found := *opts.FromChart, project.ConfigIn("."), takeSurvey()
+	if from.InPlace {
+		starterDir = from.Folder
+	} else if !localfs.IsVacant(starterDir) && hasPath(existing, starterDir) {
 		return nil, starterInTheWay(starterDir)
 	}
 	if _, err := os.Lstat(additionsFile); err == nil && existing != "" {
 		return nil, fmt.Errorf("%s is left from an earlier run; move its lines into %s, or delete it", additionsFile, existing)
 	}
-	built, err := buildForTakeover(ctx, opts, found, existing)
+	var err error
+	if from.Built, err = buildForTakeover(ctx, opts, found, existing); err != nil {
+		return nil, err
+	}
+	from.Starter, from.Drift, from.Progress = portablePath(starterDir), defaultDriftFile, opts.Project.Progress
+	if hasPath(existing, from.Drift) {
+		from.Drift = ".helm/drift-" + from.Built.Chart.Name + ".yaml"
+	}
+	plan, err := takeover.Learn(ctx, from)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := takeover.Learn(ctx, takeover.Options{
-		Old: opts.FromChart, Values: opts.Values, Built: built, Fetch: opts.Project.Fetch, Progress: opts.Project.Progress,
-	})
-	if err != nil {
+	if err := r.planTakeoverFiles(from, plan); err != nil {
 		return nil, err
 	}
-	r.FromChart = plan.Report
-	switch folder := takeover.Folder(filepath.FromSlash(starterDir), plan.Starter); {
+	r.FromChart, r.Warnings = plan.Report, append(r.Warnings, plan.Report.ToCheck...)
+	for _, blocker := range plan.Report.Blockers {
+		r.warnf("the new chart differs from the old one: %s", blocker)
+	}
+	if existing != "" {
+		r.planAdditions(existing, from, plan)
+		return config.Load(existing)
+	}
+	data := configData{
+		Built: from.Built, Settings: from.Built.Planned.Settings, Layout: r.Layout, To: opts.To, Releaser: otherReleaser(ctx),
+		Takeover: strings.TrimSuffix(plan.Settings, "\n"),
+	}
+	data.Settings.Starter = starterDir
+	return r.createConfig(ctx, data)
+}
+
+// planTakeoverFiles takes what has the right content already for the work of a run that was killed.
+func (r *Result) planTakeoverFiles(from takeover.Options, plan *takeover.Plan) error {
+	switch folder := takeover.Folder(filepath.FromSlash(from.Starter), plan.Starter); {
+	case from.InPlace:
+		r.keep(folder.Path)
 	case localfs.IsVacant(folder.Path):
 		r.Files = append(r.Files, File{folder.Path, Created, folder})
 	case localfs.Contains(folder.Path, folder.Files):
-		// A killed run got this far.
 		r.keep(folder.Path)
 	default:
-		return nil, starterInTheWay(starterDir)
+		return starterInTheWay(from.Starter)
 	}
-	r.Warnings = append(r.Warnings, plan.Report.ToCheck...)
-	for _, blocker := range plan.Report.Blockers {
-		r.warnf("a release of the old chart cannot upgrade: %s", blocker)
+	file := filepath.FromSlash(from.Drift)
+	switch text, _ := os.ReadFile(file); {
+	case !exists(file):
+		r.create(file, plan.DriftFile)
+	case bytes.Equal(text, plan.DriftFile):
+		r.keep(file)
+	default:
+		return fmt.Errorf("the differences between the old chart and the source go into %s, which exists; move it aside", from.Drift)
 	}
-	if existing != "" {
-		r.planAdditions(existing, starterDir, plan)
-		return config.Load(existing)
-	}
-	built.Result = plan.Result
-	data := configData{Built: built, Settings: built.Planned.Settings, Layout: r.Layout, To: opts.To, Releaser: otherReleaser(ctx)}
-	data.Settings.Starter, data.Takeover = starterDir, strings.TrimSuffix(plan.Settings, "\n")
-	return r.planNewConfig(ctx, data, found)
+	return nil
 }
 
-// hasStarter reports whether there is a config, and a chart of it has that starter.
-func hasStarter(file, dir string) bool {
+// hasPath reports whether there is a config, and a chart of it has that starter or drift file.
+func hasPath(file, path string) bool {
 	settings, err := config.Load(file)
-	return err == nil && slices.ContainsFunc(settings.Charts, func(c config.Chart) bool {
-		return c.Starter != "" && localfs.RealPath(c.Starter) == localfs.RealPath(dir)
-	})
+	isPath := func(other string) bool { return other != "" && localfs.RealPath(other) == localfs.RealPath(path) }
+	return err == nil && slices.ContainsFunc(settings.Charts, func(c config.Chart) bool { return isPath(c.Starter) || isPath(c.Drift) })
 }
 
 func starterInTheWay(dir string) error {
@@ -77,7 +104,7 @@ func starterInTheWay(dir string) error {
 
 // buildForTakeover builds the project's chart under the old one's name, which is part of every name and of each user's commands.
 func buildForTakeover(ctx context.Context, opts Options, found survey, existing string) (*project.Built, error) {
-	name := opts.FromChart.Metadata().Name
+	name := opts.FromChart.Old.Metadata().Name
 	if opts.Project.Starter = ""; existing == "" {
 		opts.Project.Name = cmp.Or(opts.Project.Name, name)
 		return tryBuild(ctx, opts, found, "")
@@ -89,6 +116,8 @@ func buildForTakeover(ctx context.Context, opts Options, found survey, existing 
 	trial := opts.Project
 	if trial.Version, trial.OnlyLook = "0.0.0", true; len(settings.Charts) > 1 {
 		trial.Chart, trial.Name = cmp.Or(trial.Name, name), ""
+	} else {
+		trial.Name = cmp.Or(trial.Name, name)
 	}
 	p, err := project.Open(ctx, trial)
 	if err != nil {
@@ -105,21 +134,40 @@ func buildForTakeover(ctx context.Context, opts Options, found survey, existing 
 	return built, nil
 }
 
-func (r *Result) planAdditions(existing, starterDir string, plan *takeover.Plan) {
-	text := fmt.Sprintf("# Move these lines into the entry of the chart %s in %s, in place of any with the same keys. Then delete this file.\n", plan.Result.Chart.Name, existing)
-	text += "    starter: " + yamlText(portablePath(starterDir)) + "\n"
-	if plan.Result.CRDs != "" {
-		text += "    crds: " + string(plan.Result.CRDs) + "\n"
+func (r *Result) planAdditions(existing string, from takeover.Options, plan *takeover.Plan) {
+	text := fmt.Sprintf("# Move these lines into the chart's entry in %s, in place of any with the same keys. Then delete this file.\n", existing)
+	if dropped := takeover.Dropped(from.Built.Planned.Settings); len(dropped) > 0 {
+		text += "# Also remove " + textfmt.List(dropped, "and") + " from that entry, as the old chart has no such thing.\n"
+	}
+	text += "    name: " + yamlText(from.Built.Chart.Name) + "\n"
+	if home := from.Built.HomeNamespace; home != "" {
+		text += "    homeNamespace: " + yamlText(home) + "\n"
 	}
 	r.keep(existing)
-	r.create(additionsFile, []byte(text+"\n"+plan.Settings))
+	r.create(additionsFile, []byte(text+"    starter: "+yamlText(from.Starter)+"\n\n"+plan.Settings))
 	r.warnf("%s exists, so the settings are in %s; move them into it", existing, additionsFile)
 }
 
-func takeoverSteps(old *helm.Chart) []string {
-	return []string{
-		"settle the drift: change the source where the old chart was right",
-		"check each value again with: chartpack diff OLD --values-parity",
-		"give the first release a version above the old chart's " + old.Metadata().Version + ", or Helm will not offer it as the latest",
+// takeoverSteps are those before the first build.
+func (r *Result) takeoverSteps() (steps []string) {
+	if slices.ContainsFunc(r.Files, func(f File) bool { return f.Path == additionsFile }) {
+		steps = append(steps, "move the lines of "+additionsFile+" into the config")
 	}
+	if len(r.FromChart.Drift) > 0 {
+		steps = append(steps, "read the drift; to settle an entry, change the source or the template, and run: chartpack build --update-drift")
+	}
+	if len(r.FromChart.OnlyInSource) > 0 {
+		steps = append(steps, "to let in an object that only the source has, delete its line under exclude")
+	}
+	return steps
+}
+
+// firstVersion is the next after the old chart's, as Helm offers only a higher one as the latest.
+func firstVersion(from *takeover.Options) string {
+	if from != nil {
+		if old, err := semver.NewVersion(from.Old.Metadata().Version); err == nil {
+			return "v" + old.IncMinor().String()
+		}
+	}
+	return "v0.1.0"
 }

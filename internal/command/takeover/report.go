@@ -1,0 +1,194 @@
+package takeover
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/command/change"
+	"github.com/chartpack/chartpack/internal/command/parity"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/pkg/chart"
+)
+
+// Report says how the new chart relates to the old one and to the source.
+type Report struct {
+	// Differences are those of the allowed ones that occur between the old chart and the new.
+	Differences []Difference `json:"differences"`
+	Pairs       []Pair       `json:"pairs"`
+	// Drift has the gravest first.
+	Drift []Drift `json:"drift"`
+	// OnlyInChart are the objects that the old chart has by default and the source lacks. OnlyInSource are excluded.
+	OnlyInChart  []string `json:"onlyInChart"`
+	OnlyInSource []string `json:"onlyInSource"`
+	// ToCheck is what the maintainer may want to settle.
+	ToCheck []string `json:"toCheck"`
+	// Blockers say how the new chart differs from the old in ways that are not allowed.
+	Blockers []string       `json:"blockers"`
+	Parity   *parity.Report `json:"parity"`
+
+	entries   []chart.Drift
+	driftFile string
+}
+
+// Difference is something that an object gains, or that it now takes from the source.
+type Difference struct {
+	Object string `json:"object"`
+	Detail string `json:"detail"`
+}
+
+// Pair is an object of the source, and the old chart's that does the same job.
+type Pair struct {
+	// Object is the source's, and Was the old chart's, which came from Template.
+	Object        string `json:"object"`
+	Was           string `json:"was"`
+	Template      string `json:"template"`
+	FollowsSource bool   `json:"followsSource"`
+	// Reason says why the template stays.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Drift is how an object differs in the chart, which is a field's Old, from the source, which is its New.
+type Drift struct {
+	Object string `json:"object"`
+	Was    string `json:"was"`
+	// Rank is that of the first field, which is the gravest.
+	Rank   string         `json:"rank"`
+	Fields []change.Field `json:"fields"`
+}
+
+func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
+	r := &Report{
+		Differences: []Difference{}, Pairs: []Pair{}, Drift: []Drift{}, OnlyInChart: []string{}, OnlyInSource: append([]string{}, t.unpaired()...),
+		ToCheck: append([]string{}, t.toCheck...), Blockers: []string{}, Parity: trials, driftFile: t.Drift,
+	}
+	for _, allowed := range trials.Allowed {
+		r.Differences = append(r.Differences, Difference{allowed.Object, allowed.Detail})
+	}
+	for _, d := range trials.Disagreements {
+		r.Blockers = append(r.Blockers, fmt.Sprintf("%s, with %s: %s", cmp.Or(d.Template, d.NewTemplate, "the schema"), d.Trial, d.Detail))
+	}
+	for _, p := range t.pairs {
+		r.Pairs = append(r.Pairs, Pair{p.target, p.old.label(), p.old.file(), follows(p), p.stays})
+		if follows(p) && p.note != "" {
+			r.ToCheck = append(r.ToCheck, p.target+": "+p.note)
+		}
+	}
+	for _, o := range t.old {
+		if o.view.isDefault && !t.isPaired(o) && !slices.Contains(o.hookEvents(), "test") {
+			r.OnlyInChart = append(r.OnlyInChart, o.label())
+		}
+	}
+	r.entries = slices.DeleteFunc(slices.Clone(chosen.Drift), func(d chart.Drift) bool { return d.Path == "" })
+	slices.SortStableFunc(r.entries, func(a, b chart.Drift) int { return cmp.Compare(a.Rank, b.Rank) })
+	for _, entry := range r.entries {
+		i := slices.IndexFunc(r.Drift, func(d Drift) bool { return d.Object == entry.Target })
+		if i < 0 {
+			i, r.Drift = len(r.Drift), append(r.Drift, Drift{Object: entry.Target, Rank: entry.Rank.String()})
+			for _, p := range t.pairsWhere(func(p *pair) bool { return p.isTarget(entry.Target) }) {
+				r.Drift[i].Was = p.old.label()
+			}
+		}
+		r.Drift[i].Fields = append(r.Drift[i].Fields, change.Field{Path: entry.Path, Old: contentOf(entry.Chart), New: contentOf(entry.Source)})
+	}
+	return r
+}
+
+func contentOf(value any) *tree.Node {
+	if value == nil {
+		return nil
+	}
+	content, _ := tree.FromValue(value) // It came from a tree.
+	return content
+}
+
+// A section of the text has at most mostLines, of at most longestLine characters.
+const mostLines, longestLine = 15, 200
+
+// Text formats all but ToCheck and Blockers, which are for warnings.
+func (r *Report) Text(colour bool) string {
+	page := &change.Page{Colour: colour}
+	list := func(heading string, style change.Style, lines []string, rest string) {
+		if len(lines) > 0 {
+			page.Heading(heading)
+		}
+		for _, line := range lines[:min(len(lines), mostLines)] {
+			if text := []rune(line); len(text) > longestLine {
+				line = string(text[:longestLine]) + "…"
+			}
+			page.Linef(style, "  %s", line)
+		}
+		if len(lines) > mostLines {
+			page.Linef(change.Plain, "  and %d more%s", len(lines)-mostLines, cmp.Or(rest, ", which --json lists"))
+		}
+	}
+	var differences, following, staying grouped
+	for _, d := range r.Differences {
+		differences.add(d.Detail, d.Object)
+	}
+	generated := 0
+	for _, p := range r.Pairs {
+		if kind, name, _ := strings.Cut(p.Object, "/"); p.FollowsSource {
+			following.add(kind, name)
+			generated++
+		} else {
+			staying.add(p.Reason, p.Object)
+		}
+	}
+	var drift []string
+	for _, entry := range r.entries {
+		drift = append(drift, fmt.Sprintf("%-10s  %s", entry.Rank, entry))
+	}
+	page.Linef(change.Bold, "Of the %s that both have, the source now gives %d, and %d stay hand-written and are held to it.",
+		textfmt.Count(len(r.Pairs), "object"), generated, len(r.Pairs)-generated)
+	list("What differs from the old chart", change.Green, differences.lines("%[2]s: %[1]s"), "")
+	list("These follow the source", change.Plain, following.lines("%[1]s: %[2]s"), "")
+	list("These keep their templates", change.Plain, staying.lines("%[2]s: %[1]s"), "")
+	list("Drift between the chart and the source, the gravest first", change.Yellow, drift, r.ranksAfter(mostLines))
+	list("Only in the source, and so excluded", change.Plain, r.OnlyInSource, ", under exclude")
+	if len(r.OnlyInChart) > 0 {
+		list("Only in the old chart, and kept", change.Plain, []string{textfmt.Brief(r.OnlyInChart, 5)}, "")
+	}
+	return page.String()
+}
+
+// ranksAfter counts the entries of the drift that are not shown.
+func (r *Report) ranksAfter(shown int) string {
+	var ranks grouped
+	for _, entry := range r.entries[min(shown, len(r.entries)):] {
+		ranks.add(entry.Rank.String(), fmt.Sprint(len(ranks.members[entry.Rank.String()])))
+	}
+	var counts []string
+	for _, rank := range ranks.keys {
+		counts = append(counts, fmt.Sprint(rank, " ", len(ranks.members[rank])))
+	}
+	return " in " + r.driftFile + " (" + strings.Join(counts, ", ") + ")"
+}
+
+// grouped gathers what shares a key, in the order of the keys' first use.
+type grouped struct {
+	keys    []string
+	members map[string][]string
+}
+
+func (g *grouped) add(key, member string) {
+	if g.members == nil {
+		g.members = map[string][]string{}
+	}
+	if g.members[key] == nil {
+		g.keys = append(g.keys, key)
+	}
+	if !slices.Contains(g.members[key], member) {
+		g.members[key] = append(g.members[key], member)
+	}
+}
+
+// lines formats each key, and the first of its members.
+func (g *grouped) lines(format string) (lines []string) {
+	for _, key := range g.keys {
+		lines = append(lines, fmt.Sprintf(format, key, textfmt.Brief(g.members[key], 3)))
+	}
+	return lines
+}

@@ -1,0 +1,130 @@
+package takeover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/handover"
+	"github.com/chartpack/chartpack/internal/manifest/tree"
+	"github.com/chartpack/chartpack/pkg/chart"
+)
+
+// section is a key of the chart's entry in the config, as text that starts at column 0, or "" for none.
+func section(comment, key string, content *tree.Node) string {
+	if content == nil || content.Text == "" && len(content.Items)+len(content.Fields) == 0 {
+		return ""
+	}
+	return "\n# " + comment + "\n" + tree.YAML(tree.NewMap().With(content, key))
+}
+
+// withContent adds those of the maps and lists that are not empty.
+func withContent(to *tree.Node, fields ...tree.Field) *tree.Node {
+	for _, field := range fields {
+		if field.Value != nil && len(field.Value.Items)+len(field.Value.Fields) > 0 {
+			to = to.With(field.Value, field.Key)
+		}
+	}
+	return to
+}
+
+func listOf(texts []string) *tree.Node {
+	list := tree.NewList()
+	for _, text := range texts {
+		list.Items = append(list.Items, tree.NewString(text))
+	}
+	return list
+}
+
+// settingsText returns the lines of the chart's entry that a takeover decides, for the pairs as they are now.
+func (t *takeover) settingsText(templates []chart.Template, accept []config.Acceptance) string {
+	given := t.Built.Planned.Settings
+	metadata, images, accepted := tree.NewMap(), tree.NewMap(), tree.NewList()
+	for _, field := range [][2]string{{"description", given.Metadata.Description}, {"appVersion", t.appVersion}} {
+		if field[1] != "" {
+			metadata = metadata.With(tree.NewString(field[1]), field[0])
+		}
+	}
+	for _, entry := range slices.Concat(t.images, given.Images) {
+		if t.isOfAPair(entry.Key) {
+			images = images.With(tree.NewString(entry.Value), entry.Key)
+		}
+	}
+	for _, a := range accept {
+		entry := tree.NewMap().With(tree.NewString(a.Code), "code")
+		if a.Target != "" {
+			entry = entry.With(tree.NewString(a.Target), "target")
+		}
+		accepted.Items = append(accepted.Items, entry)
+	}
+	aboutAppVersion := "Any Chart.yaml field. Change appVersion with each release of the application, or pass --app-version."
+	if t.appVersionFollows() || t.appVersion == "" {
+		aboutAppVersion = "Any Chart.yaml field. {version} is the git tag, without a v."
+	}
+	text := section("The known differences between the starter's templates and the source. Any other stops the build.", "drift", tree.NewString(t.Drift)) +
+		section("The chart has the starter's values, and no others.", "values", t.valuesSetting()) +
+		section("Where releases have their CRDs. A change breaks upgrades.", "crds", tree.NewString(string(t.crdLayout()))) +
+		section(aboutAppVersion, "metadata", metadata) +
+		section("Images to replace.", "images", images) +
+		section("These objects of the source stay out of the chart. Delete a line to let one in.", "exclude", listOf(slices.Concat(given.Exclude, t.unpaired()))) +
+		section("Errors to let through, as the old chart has shipped them already.", "accept", accepted) +
+		section("The old chart's names. They pair the source's objects with its own, and new objects follow them.", "naming", t.names.setting())
+	if len(templates) > 0 {
+		text += "\n# These objects come from the source, with the parts of their old templates that are not plain text.\n" + handover.Config(templates)
+	}
+	var indented strings.Builder
+	for line := range strings.Lines(text[1:]) {
+		if line != "\n" {
+			indented.WriteString("    ")
+		}
+		indented.WriteString(line)
+	}
+	return indented.String()
+}
+
+func (t *takeover) valuesSetting() *tree.Node {
+	// The renders took these, so they convert.
+	required, _ := tree.FromValue(t.baseline.Required())
+	switches := tree.NewList()
+	for _, o := range t.old {
+		if !o.view.isDefault && t.isPaired(o) {
+			values, _ := tree.FromValue(o.view.Values)
+			values = cmp.Or(tree.MergePatch(required, values), tree.NewMap())
+			if !slices.ContainsFunc(switches.Items, func(item *tree.Node) bool { return tree.Equal(item, values) }) {
+				switches.Items = append(switches.Items, values)
+			}
+		}
+	}
+	return withContent(tree.NewMap().With(tree.NewBool(false), "builtIn"),
+		tree.Field{Key: "required", Value: required}, tree.Field{Key: "heldWith", Value: switches})
+}
+
+// parseSettings returns the project's settings that say what the source and the chart are, and those of text.
+// The others make values or change objects, which the old chart does not.
+func (t *takeover) parseSettings(text string) (config.Chart, error) {
+	parsed, err := config.Parse(config.FileName, []byte("apiVersion: "+config.APIVersion+"\ncharts:\n  - name: chart\n"+text))
+	if err != nil {
+		return config.Chart{}, err
+	}
+	s, given := parsed.Charts[0], t.Built.Planned.Settings
+	s.Name, s.Source, s.Include, s.Metadata = given.Name, given.Source, given.Include, given.Metadata
+	s.HomeNamespace, s.LoadRestrictor, s.EnableHelm = t.Built.HomeNamespace, given.LoadRestrictor, given.EnableHelm
+	s.WorkloadKinds, s.ImageFields = given.WorkloadKinds, given.ImageFields
+	return s, nil
+}
+
+// Dropped lists the keys of a chart's settings that a takeover does not go with.
+func Dropped(s config.Chart) (keys []string) {
+	for key, count := range map[string]int{
+		"aliases": len(s.Aliases), "annotations": len(s.Annotations), "dependencies": len(s.Dependencies), "expose": len(s.Expose),
+		"features": len(s.Features), "jobs": len(s.Jobs), "keys": len(s.Keys), "profiles": len(s.Profiles),
+		"profileSecrets": len(s.ProfileSecrets), "secrets": len(s.Secrets), "variables": len(s.Variables),
+	} {
+		if count > 0 {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
