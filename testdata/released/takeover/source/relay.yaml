@@ -1,0 +1,3 @@
+queue:
+  size: 100
+  retries: 3

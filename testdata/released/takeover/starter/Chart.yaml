@@ -1,0 +1,1 @@
+description: Relays messages between queues
