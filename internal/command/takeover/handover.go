@@ -3,6 +3,7 @@ package takeover
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/handover"
 	"github.com/chartpack/chartpack/internal/command/parity"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
 
@@ -47,7 +49,7 @@ func (t *takeover) handOver(ctx context.Context, held *attempt) (*attempt, *pari
 		if t.takeBackFindings(held, tried) {
 			continue
 		}
-		trials, err := t.baseline.Compare(ctx, parity.Candidate{Chart: tried.chart}, parity.Scope{OnlyChanged: true})
+		trials, err := t.compare(ctx, tried)
 		if err != nil || len(trials.Disagreements) == 0 {
 			return tried, trials, err
 		}
@@ -57,8 +59,22 @@ func (t *takeover) handOver(ctx context.Context, held *attempt) (*attempt, *pari
 		p.stays = cmp.Or(p.stays, "the trials did not settle")
 	}
 	t.Progress("comparing the two charts")
-	trials, err := t.baseline.Compare(ctx, parity.Candidate{Chart: held.chart}, parity.Scope{OnlyChanged: true})
+	trials, err := t.compare(ctx, held)
 	return held, trials, err
+}
+
+// compare tries each value that a changed template reads, and compares whole renders of the releases and values files.
+func (t *takeover) compare(ctx context.Context, a *attempt) (*parity.Report, error) {
+	trials, err := t.baseline.Compare(ctx, parity.Candidate{Chart: a.chart}, parity.Scope{OnlyChanged: true})
+	if err != nil {
+		return nil, err
+	}
+	for _, added := range trials.Added {
+		trials.Disagreements = append(trials.Disagreements, parity.Disagreement{
+			Object: object.ID{Kind: path.Base(path.Dir(added))}, Trial: "the defaults", Detail: "only the new chart has " + added,
+		})
+	}
+	return trials, nil
 }
 
 // propose reads the templates of the pairs that may still follow the source, and returns what replaces them.

@@ -68,7 +68,7 @@ func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 		r.Differences = append(r.Differences, Difference{allowed.Object, allowed.Detail})
 	}
 	for _, d := range trials.Disagreements {
-		r.Blockers = append(r.Blockers, fmt.Sprintf("%s, with %s: %s", cmp.Or(d.Template, d.NewTemplate, "the schema"), d.Trial, d.Detail))
+		r.Blockers = append(r.Blockers, fmt.Sprintf("%s, with %s: %s", cmp.Or(d.Template, d.NewTemplate, "the chart"), d.Trial, d.Detail))
 	}
 	for _, p := range t.pairs {
 		r.Pairs = append(r.Pairs, Pair{p.target, p.old.label(), p.old.file(), follows(p), p.stays})
