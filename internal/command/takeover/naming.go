@@ -128,8 +128,8 @@ func (n *names) patternOf(p *pair, isName bool, read func(*object.Object) string
 	return best
 }
 
-// setting returns the config's naming for the pairs as they are now.
-func (n *names) setting() *tree.Node {
+// setting returns the keys of the config's naming for the pairs as they are now.
+func (n *names) setting() []tree.Field {
 	var fixed []*tree.Node
 	patterns, selectors := tree.NewMap(), tree.NewMap()
 	name := func(target, inSource, pattern string) {
@@ -159,20 +159,20 @@ func (n *names) setting() *tree.Node {
 			isApart = isApart || strings.Contains(selector.JSON(), "{release}") || strings.Contains(selector.JSON(), "{fullname}")
 		}
 	}
-	setting := tree.NewMap().With(tree.NewString(n.release), "release")
-	if n.fullname != "" {
-		setting = setting.With(tree.NewString(n.fullname), "fullname")
-	}
+	var instanceLabel *tree.Node
 	if !isApart {
-		setting = setting.With(tree.NewBool(false), "instanceLabel")
+		instanceLabel = tree.NewBool(false)
 		for _, p := range n.pairs {
 			if tree.Equal(selectors.Get(p.target), p.source.Tree.Get("spec", "selector", "matchLabels")) {
 				selectors = selectors.With(nil, p.target)
 			}
 		}
 	}
-	return withContent(setting, tree.Field{Key: "fixed", Value: tree.NewList(fixed...)},
-		tree.Field{Key: "names", Value: patterns}, tree.Field{Key: "selectors", Value: selectors})
+	return withContent([]tree.Field{
+		{Key: "release", Value: tree.NewString(n.release)}, {Key: "fullname", Value: tree.NewString(n.fullname)},
+		{Key: "fixed", Value: tree.NewList(fixed...)}, {Key: "names", Value: patterns},
+		{Key: "instanceLabel", Value: instanceLabel}, {Key: "selectors", Value: selectors},
+	}...)
 }
 
 // selectorOf returns a workload's selector as the old chart has it, so that a new Service of the source finds its pods.

@@ -13,21 +13,18 @@ import (
 
 // section is a key of the chart's entry in the config, as text that starts at column 0, or "" for none.
 func section(comment, key string, content *tree.Node) string {
-	if content == nil || content.Text == "" && len(content.Items)+len(content.Fields) == 0 {
+	if isEmpty(content) {
 		return ""
 	}
 	return "\n# " + comment + "\n" + tree.YAML(tree.NewMap().With(content, key))
 }
 
-// withContent adds those of the maps and lists that are not empty.
-func withContent(to *tree.Node, fields ...tree.Field) *tree.Node {
-	for _, field := range fields {
-		if field.Value != nil && len(field.Value.Items)+len(field.Value.Fields) > 0 {
-			to = to.With(field.Value, field.Key)
-		}
-	}
-	return to
+// withContent drops the fields that are empty.
+func withContent(fields ...tree.Field) []tree.Field {
+	return slices.DeleteFunc(fields, func(f tree.Field) bool { return isEmpty(f.Value) })
 }
+
+func isEmpty(n *tree.Node) bool { return n == nil || n.Text == "" && len(n.Items)+len(n.Fields) == 0 }
 
 func listOf(texts []string) *tree.Node {
 	list := tree.NewList()
@@ -69,18 +66,25 @@ func (t *takeover) settingsText(templates []chart.Template, accept []config.Acce
 		section("Images to replace.", "images", images) +
 		section("These objects of the source stay out of the chart. Delete a line to let one in.", "exclude", listOf(slices.Concat(given.Exclude, t.unpaired()))) +
 		section("Errors to let through, as the old chart has shipped them already.", "accept", accepted) +
-		section("The old chart's names. They pair the source's objects with its own, and new objects follow them.", "naming", t.names.setting())
+		"\n# The old chart's names. They pair the source's objects with its own, and new objects follow them.\nnaming:\n"
+	for _, field := range t.names.setting() {
+		text += indented(tree.YAML(tree.NewMap(field)), "  ")
+	}
 	if len(templates) > 0 {
 		text += "\n# These objects come from the source, with the parts of their old templates that are not plain text.\n" + handover.Config(templates)
 	}
-	var indented strings.Builder
-	for line := range strings.Lines(text[1:]) {
+	return indented(text[1:], "    ")
+}
+
+func indented(text, indent string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(text) {
 		if line != "\n" {
-			indented.WriteString("    ")
+			lines.WriteString(indent)
 		}
-		indented.WriteString(line)
+		lines.WriteString(line)
 	}
-	return indented.String()
+	return lines.String()
 }
 
 func (t *takeover) valuesSetting() *tree.Node {
@@ -96,8 +100,8 @@ func (t *takeover) valuesSetting() *tree.Node {
 			}
 		}
 	}
-	return withContent(tree.NewMap().With(tree.NewBool(false), "builtIn"),
-		tree.Field{Key: "required", Value: required}, tree.Field{Key: "heldWith", Value: switches})
+	return tree.NewMap(withContent(tree.Field{Key: "builtIn", Value: tree.NewBool(false)},
+		tree.Field{Key: "heldWith", Value: switches}, tree.Field{Key: "required", Value: required})...)
 }
 
 // parseSettings returns the project's settings that say what the source and the chart are, and those of text.

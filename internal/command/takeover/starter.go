@@ -22,8 +22,8 @@ func Folder(dir string, files []helm.File) localfs.Addition {
 }
 
 // starterFiles returns the old chart's files as they are, but for what Chart.yaml says of one version.
-func starterFiles(old *helm.Chart) []helm.File {
-	files := old.Files()
+func starterFiles(files []helm.File) []helm.File {
+	files = slices.Clone(files)
 	for i, file := range files {
 		if file.Path == "Chart.yaml" {
 			files[i].Data = lastingMetadata(file.Data)

@@ -116,7 +116,7 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 	}
 	plan := &Plan{Settings: t.settingsText(chosen.templates, accept), DriftFile: chosen.DriftFile, Report: t.report(chosen, trials)}
 	if !t.InPlace {
-		plan.Starter = chosen.files
+		plan.Starter = starterFiles(chosen.files)
 	}
 	return plan, nil
 }
@@ -143,7 +143,7 @@ func (t *takeover) build(ctx context.Context, files []helm.File, templates []cha
 	settings.Starter, settings.Drift = t.Folder, filepath.Join(scratch, "drift.yaml")
 	if !t.InPlace {
 		settings.Starter = filepath.Join(scratch, "starter")
-		if err := localfs.Add([]localfs.Addition{Folder(settings.Starter, files)}); err != nil {
+		if err := localfs.Add([]localfs.Addition{Folder(settings.Starter, starterFiles(files))}); err != nil {
 			return nil, err
 		}
 	}
@@ -172,7 +172,7 @@ func (t *takeover) build(ctx context.Context, files []helm.File, templates []cha
 func (t *takeover) hold(ctx context.Context) (*attempt, error) {
 	t.Progress("holding the old chart to the source")
 	for {
-		held, err := t.build(ctx, starterFiles(t.Old), nil)
+		held, err := t.build(ctx, t.Old.Files(), nil)
 		failing := t.pairsWhere(func(p *pair) bool {
 			return err != nil && mentions(err.Error(), p) || err == nil && slices.ContainsFunc(held.Generated, p.isTarget)
 		})
