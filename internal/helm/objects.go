@@ -50,29 +50,51 @@ func (r *Rendered) Resources() ([]Resource, error) {
 func resources(documents []Document, role Role) ([]Resource, error) {
 	var all []Resource
 	for _, document := range documents {
-		root, err := parseLeniently([]byte(document.Text + "\n"))
+		own, err := document.Resources()
 		if err != nil {
-			return nil, fmt.Errorf("%s renders broken YAML: %w", document.Source, err)
+			return nil, err
 		}
-		if root.Is(tree.Null) {
-			continue
-		}
-		roots, role := []*tree.Node{root}, role
-		if strings.HasSuffix(root.Str("kind"), "List") && root.Get("items") != nil {
-			roots = root.List("items")
-		}
-		if role == Managed && root.Get("metadata", "annotations", release.HookAnnotation) != nil {
-			role = Hook
-		}
-		for _, root := range roots {
-			o := object.New(root)
-			if o.Kind == "" || (o.Name == "" && role != Hook) {
-				return nil, fmt.Errorf("%s renders an object with no kind or no name", document.Source)
+		for _, resource := range own {
+			if role != Managed {
+				resource.Role = role
 			}
-			all = append(all, Resource{o, role})
+			if resource.Name == "" && resource.Role != Hook {
+				return nil, document.incomplete()
+			}
+			all = append(all, resource)
 		}
 	}
 	return all, nil
+}
+
+// Resources lists the objects of a template's document. Like `helm template`, it takes one that has no name.
+func (d Document) Resources() ([]Resource, error) {
+	root, err := parseLeniently([]byte(d.Text + "\n"))
+	if err != nil {
+		return nil, fmt.Errorf("%s renders broken YAML: %w", d.Source, err)
+	}
+	if root.Is(tree.Null) {
+		return nil, nil
+	}
+	roots, role := []*tree.Node{root}, Managed
+	if strings.HasSuffix(root.Str("kind"), "List") && root.Get("items") != nil {
+		roots = root.List("items")
+	}
+	if root.Get("metadata", "annotations", release.HookAnnotation) != nil {
+		role = Hook
+	}
+	var all []Resource
+	for _, root := range roots {
+		if root.Str("kind") == "" {
+			return nil, d.incomplete()
+		}
+		all = append(all, Resource{object.New(root), role})
+	}
+	return all, nil
+}
+
+func (d Document) incomplete() error {
+	return fmt.Errorf("%s renders an object with no kind or no name", d.Source)
 }
 
 // Kept reports whether Helm leaves the object in the cluster when the release no longer has it.

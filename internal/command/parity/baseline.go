@@ -325,7 +325,7 @@ func (b *Baseline) Variants(ctx context.Context) ([]Variant, error) {
 			KubeVersion: cmp.Or(t.kubeVersion, b.opts.KubeVersion),
 		}
 		for _, o := range renders[i].objects {
-			if !seen[o.slot()] {
+			if !seen[o.slot()] && (o.Name != "" || o.Role == helm.Hook) {
 				seen[o.slot()], v.Objects = true, append(v.Objects, o)
 			}
 		}

@@ -166,7 +166,7 @@ func parseRender(rendered *helm.Rendered, similar []*render) *render {
 		}
 		if !known {
 			var err error
-			if resources, err = (&helm.Rendered{Documents: []helm.Document{document}}).Resources(); err != nil {
+			if resources, err = document.Resources(); err != nil {
 				return &render{failure: &helm.Failure{Template: file, Message: err.Error()}}
 			}
 		}

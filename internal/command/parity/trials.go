@@ -63,6 +63,8 @@ type finding struct {
 	key helm.ValueKey
 	// rank puts the plainest content first.
 	rank int
+	// isJoint says that it takes several values, none of which is known to be at fault.
+	isJoint bool
 }
 
 func (f finding) order() string {
@@ -191,7 +193,7 @@ func (r *run) record(f finding) {
 	if f.agrees() {
 		return
 	}
-	alike := fmt.Sprint(f.key, f.old.failure != nil, f.isRefusal())
+	alike := fmt.Sprint(f.key, f.isJoint, f.old.failure != nil, f.isRefusal())
 	if failure := cmp.Or(f.old.failure, f.current.failure); failure != nil {
 		if alike += failure.Template; f.key == nil {
 			alike += failure.Message + fmt.Sprint(f.trial.name == copyOfDefaults)
@@ -221,7 +223,7 @@ func (r *run) blame(o *outcome) error {
 		}
 	}
 	for _, s := range o.trial.settings {
-		r.record(finding{outcome: o, key: s.key})
+		r.record(finding{outcome: o, key: s.key, isJoint: len(o.trial.settings) > 1})
 	}
 	if len(o.trial.settings) == 0 {
 		r.record(finding{outcome: o})
@@ -335,7 +337,7 @@ func (r *run) tryValue(v *tried, allOn *outcome) error {
 			if err != nil {
 				return err
 			}
-			r.record(finding{o, v.key, rank})
+			r.record(finding{outcome: o, key: v.key, rank: rank})
 			v.fails = v.fails || !o.agrees()
 			if o.old.failure != nil || o.old.equals(base.old) {
 				continue

@@ -47,6 +47,10 @@ func (r *run) report() *Report {
 	for _, f := range findings {
 		r.addDisagreements(report, d, f.outcome)
 		switch {
+		case f.isJoint && slices.ContainsFunc(findings, func(other finding) bool {
+			return other.key != nil && !other.isJoint && f.trial.sets(other.key)
+		}):
+			// One of its values fails by itself, and the switches that lead to that are not to blame.
 		case f.key != nil:
 			byKey[f.key.String()] = append(byKey[f.key.String()], f)
 		case f.outcome != r.first || len(f.mismatches) == 0:
