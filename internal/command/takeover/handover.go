@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/handover"
 	"github.com/chartpack/chartpack/internal/command/parity"
 	"github.com/chartpack/chartpack/internal/helm"
@@ -101,7 +102,12 @@ func (t *takeover) propose(files []helm.File) ([]helm.File, []chart.Template) {
 		}
 		asked, input.Pairs = append(asked, p), append(input.Pairs, handover.Pair{Target: p.target, Source: p.source, Old: input.Rendered[i]})
 	}
-	result := handover.Read(input)
+	result := handover.Result{Files: files}
+	// Templates may be anyone's, and to keep them is always right.
+	if err := work.Recovering(func() error { result = handover.Read(input); return nil }); err != nil {
+		t.checkf("the templates stay, as reading them failed; please report this: %v", err)
+		t.keep("reading the templates failed", func(p *pair) bool { return slices.Contains(asked, p) })
+	}
 	for i, decision := range result.Decisions {
 		if decision.Template == nil {
 			asked[i].stays = decision.Reason
@@ -169,5 +175,5 @@ func (t *takeover) takeBackDisagreements(all []parity.Disagreement) {
 }
 
 func disagreement(d parity.Disagreement) string {
-	return "the charts would differ with " + d.Trial + ": " + d.Detail
+	return anyRelease("the charts would differ with " + d.Trial + ": " + d.Detail)
 }

@@ -65,10 +65,10 @@ func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 		ToCheck: append([]string{}, t.toCheck...), Blockers: []string{}, Parity: trials, driftFile: t.Drift,
 	}
 	for _, allowed := range trials.Allowed {
-		r.Differences = append(r.Differences, Difference{allowed.Object, allowed.Detail})
+		r.Differences = append(r.Differences, Difference{anyRelease(allowed.Object), anyRelease(allowed.Detail)})
 	}
 	for _, d := range trials.Disagreements {
-		r.Blockers = append(r.Blockers, fmt.Sprintf("%s, with %s: %s", cmp.Or(d.Template, d.NewTemplate, "the chart"), d.Trial, d.Detail))
+		r.Blockers = append(r.Blockers, anyRelease(cmp.Or(d.Template, d.NewTemplate, "the chart")+", with "+d.Trial+": "+d.Detail))
 	}
 	for _, p := range t.pairs {
 		r.Pairs = append(r.Pairs, Pair{p.target, p.old.label(), p.old.file(), follows(p), p.stays})
@@ -95,6 +95,9 @@ func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 	}
 	return r
 }
+
+// anyRelease takes the name of the trials' release out of a message.
+func anyRelease(text string) string { return strings.ReplaceAll(text, releaseMark, "RELEASE") }
 
 func contentOf(value any) *tree.Node {
 	if value == nil {

@@ -16,7 +16,7 @@ import (
 
 // openBaseline finds the values that the old chart requires. They go into the config, so given content is disguised.
 func (t *takeover) openBaseline(ctx context.Context) (err error) {
-	opts := parity.Options{Namespace: t.home, Values: t.Values, Folder: t.Folder}
+	opts := parity.Options{Release: releaseMark, Namespace: t.home, Values: t.Values, Folder: t.Folder}
 	if t.baseline, err = parity.Open(ctx, t.Old, opts); err != nil || len(t.Values) == 0 {
 		return err
 	}
