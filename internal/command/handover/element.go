@@ -84,7 +84,7 @@ func (e *element) key() (key, value string) {
 	if e.kind != line || match == nil || strings.ContainsAny(match[0], hole+`\{`) {
 		return "", ""
 	}
-	if value = e.text[len(match[0]):]; strings.HasPrefix(value, "#") {
+	if value = e.text[min(len(match[0]), len(e.text)):]; strings.HasPrefix(value, "#") {
 		value = ""
 	}
 	return match[1] + match[2] + match[3], value

@@ -51,7 +51,7 @@ func (s *source) merge(body []*element, pair Pair) (patch, error) {
 	}
 	lines := 0
 	for _, e := range p.edits {
-		if top := e.path.KeyAt(len(e.path) - 1); top != "metadata" && top != "rules" {
+		if !e.path.HasPrefix(tree.Keys("metadata")) && !e.path.HasPrefix(tree.Keys("rules")) {
 			lines += max(1, strings.Count(e.text, "\n"))
 		}
 	}
