@@ -118,6 +118,10 @@ func TestEachKindOfFaultIsFound(t *testing.T) {
 			"{a: true, b: false}", `{{ if eq (not .Values.a) (not .Values.b) }}{{ fail "one" }}{{ end }}{{ if .Values.b }}x{{ end }}`,
 			`{{ if eq (not .Values.a) (not .Values.b) }}{{ fail "one" }}{{ end }}`, "a differs,b differs",
 		},
+		"which of two maps wins": {
+			"{a: {}, b: {}}", `{{ range values (merge (dict) (.Values.a | default dict) (.Values.b | default dict)) }}{{ . }}{{ end }}`,
+			`{{ range values (merge (dict) (.Values.b | default dict) (.Values.a | default dict)) }}{{ . }}{{ end }}`, "a differs,b differs",
+		},
 		"what only a mix shows": {
 			"{a: false, b: false}", "{{ .Values.a }}{{ .Values.b }}",
 			"{{ .Values.a }}{{ .Values.b }}{{ if and .Values.a .Values.b }}x{{ end }}", "a differs,b differs",

@@ -113,18 +113,15 @@ var digits = regexp.MustCompile(`\d{1,9}`)
 
 // shaped makes up content of the shape that a value's default or schema has, or else of every shape.
 func (b *Baseline) shaped(key helm.ValueKey, word string) []any {
-	given, schema := b.defaults.Get(key...), b.schemaAt(key)
-	kind := tree.Null
-	for _, name := range append(slices.Clone(schema.List("type")), schema.Get("type")) {
-		kind = cmp.Or(kind, tree.KindNamed(name.Str()))
-	}
+	given, kind := b.defaults.Get(key...), kindOf(b.schemaAt(key))
 	if given != nil {
 		kind = cmp.Or(given.Kind, kind)
 	}
 	item, fields := b.readBelow(key.Child(anyItem), word), b.readBelow(key, word)
 	named := helm.MergeValues(map[string]any{"name": word}, item)
 	lists := []any{[]any{word, word + "b"}, []any{map[string]any{"name": word}, map[string]any{"name": word + "b"}}}
-	dicts := []any{map[string]any{"key" + strings.Trim(word, "{. }"): word}}
+	// One key is the same for every value, so that it shows which of two merged maps wins.
+	dicts := []any{map[string]any{"key" + strings.Trim(word, "{. }"): word, "shared": word}}
 	if len(item) > 0 {
 		lists, dicts = []any{[]any{named}, lists[1], lists[0]}, append([]any{map[string]any{word: named}}, dicts...)
 	}
@@ -275,10 +272,41 @@ func allowedBy(schema *tree.Node) (contents []any) {
 	if pattern := schema.Str("pattern"); pattern != "" {
 		contents = append(contents, matching(pattern))
 	}
+	if items := schema.Get("items"); len(items.Entries()) > 0 {
+		contents = append(contents, []any{leastOf(items)})
+	}
 	for _, alternative := range slices.Concat(schema.List("anyOf"), schema.List("oneOf"), schema.List("allOf")) {
 		contents = append(contents, allowedBy(alternative)...)
 	}
 	return contents
+}
+
+// leastOf makes up the least content that a schema asks for.
+func leastOf(schema *tree.Node) any {
+	if named := allowedBy(schema); len(named) > 0 {
+		return named[0]
+	}
+	switch kindOf(schema) {
+	case tree.Map:
+		fields := map[string]any{}
+		for _, name := range schema.List("required") {
+			fields[name.Text] = leastOf(schema.Get("properties", name.Text))
+		}
+		return fields
+	case tree.Int, tree.Float:
+		return 1.0
+	case tree.Bool:
+		return true
+	}
+	return "trial"
+}
+
+// kindOf returns the first type that a schema allows, other than null.
+func kindOf(schema *tree.Node) (kind tree.Kind) {
+	for _, name := range append(slices.Clone(schema.List("type")), schema.Get("type")) {
+		kind = cmp.Or(kind, tree.KindNamed(name.Str()))
+	}
+	return kind
 }
 
 // matching makes up a text that a regular expression is likely to match.
