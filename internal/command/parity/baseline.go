@@ -285,7 +285,8 @@ func (b *Baseline) reaching(places []place, except helm.ValueKey) []trial {
 			trials[trial{}.id()] = trial{}
 		} else if !seen[&p.needs[0]] {
 			seen[&p.needs[0]] = true
-			t := b.meet(trial{}, slices.DeleteFunc(slices.Clone(p.needs), func(n need) bool { return except != nil && hasPrefix(n.key, except) }))
+			isOwn := func(n need) bool { return except != nil && slices.Equal(n.key, except) }
+			t := b.meet(trial{}, slices.DeleteFunc(slices.Clone(p.needs), isOwn))
 			trials[t.id()] = t
 		}
 	}

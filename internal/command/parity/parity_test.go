@@ -122,6 +122,10 @@ func TestEachKindOfFaultIsFound(t *testing.T) {
 			"{a: {}, b: {}}", `{{ range values (merge (dict) (.Values.a | default dict) (.Values.b | default dict)) }}{{ . }}{{ end }}`,
 			`{{ range values (merge (dict) (.Values.b | default dict) (.Values.a | default dict)) }}{{ . }}{{ end }}`, "a differs,b differs",
 		},
+		"a switch that fails alone": {
+			"a: {b: false}", `{{ if .Values.a.b }}{{ first (values (omit .Values.a "b")) | len }}{{ toJson .Values.a }}{{ end }}`,
+			`{{ if .Values.a.b }}{{ first (values (omit .Values.a "b")) | len }}{{ end }}`, "a differs",
+		},
 		"what only a mix shows": {
 			"{a: false, b: false}", "{{ .Values.a }}{{ .Values.b }}",
 			"{{ .Values.a }}{{ .Values.b }}{{ if and .Values.a .Values.b }}x{{ end }}", "a differs,b differs",

@@ -405,7 +405,11 @@ func (r *reader) call(function string, arguments []term, s scope) term {
 		}
 		r.enter(s, each)
 		if function == "default" {
-			return union(last, first)
+			all = union(last, first)
+		}
+		// A value stays itself beside a fallback that is computed.
+		if plain := union(slices.DeleteFunc(arguments, func(t term) bool { return t.derived })...); len(plain.keys()) > 0 {
+			all.paths, all.derived = plain.paths, false
 		}
 		return all
 	case "deepCopy", "mustDeepCopy", "omit", "pick", "set", "unset":

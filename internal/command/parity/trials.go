@@ -322,7 +322,8 @@ func (r *run) tryValue(v *tried, allOn *outcome) error {
 		if err != nil {
 			return err
 		}
-		if base.old.failure != nil || base == allOn && base == r.start && i == len(shown) {
+		// Switches with which both charts fail may only lack this value.
+		if base.old.failure != nil && !base.agrees() || base == allOn && base == r.start && i == len(shown) {
 			continue
 		}
 		contents := v.contents
