@@ -150,6 +150,7 @@ func (c *oldChart) documentOf(old helm.Manifest, rendered []helm.Manifest) (*doc
 		if i := slices.IndexFunc(twins, func(m helm.Manifest) bool { return m.Text == old.Text }); i >= 0 && len(twins) == len(best) {
 			return best[i], nil
 		}
+		best = namedLike(best, old.Name)
 	}
 	if len(best) != 1 {
 		return nil, errors.New("it is not certain which lines of its file print it")
@@ -157,13 +158,34 @@ func (c *oldChart) documentOf(old helm.Manifest, rendered []helm.Manifest) (*doc
 	return best[0], nil
 }
 
+var word = regexp.MustCompile(`[A-Z]?[a-z]+`)
+
+// namedLike returns the documents whose name's actions have the most of a name's words, as app.worker.name has for app-worker.
+func namedLike(documents []*document, name string) []*document {
+	return highest(documents, func(d *document) (score int) {
+		if i := slices.IndexFunc(d.body, func(e *element) bool { return strings.HasPrefix(e.bare, "name:") }); i >= 0 {
+			words := word.FindAllString(d.body[i].text, -1)
+			for _, part := range word.FindAllString(name, -1) {
+				if slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, part) }) {
+					score++
+				}
+			}
+		}
+		return score
+	})
+}
+
 // likeliest returns the documents whose unconditional lines are all in text, and spell the most of it.
 func likeliest(documents []*document, text string) []*document {
 	lines := strings.Split(text, "\n")
-	var best []*document
+	return highest(documents, func(d *document) int { return d.scoreIn(lines) })
+}
+
+// highest returns the documents with the highest score, unless that is below 0.
+func highest(documents []*document, scoreOf func(*document) int) (best []*document) {
 	most := 0
 	for _, d := range documents {
-		switch score := d.scoreIn(lines); {
+		switch score := scoreOf(d); {
 		case score > most:
 			best, most = []*document{d}, score
 		case score == most:
