@@ -95,6 +95,15 @@ func union(terms ...term) (all term) {
 	return all
 }
 
+// either is a union in which a value stays itself beside an alternative that is computed.
+func either(terms ...term) term {
+	all := union(terms...)
+	if plain := union(slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.derived })...); len(plain.keys()) > 0 {
+		all.paths, all.derived = plain.paths, false
+	}
+	return all
+}
+
 func (t term) keys() (keys []helm.ValueKey) {
 	for _, p := range t.paths {
 		if len(p) > 0 && p[0] == "Values" {
@@ -320,7 +329,7 @@ func (r *reader) pipe(n *parse.PipeNode, s scope) (t term) {
 		if known := s.variables[variable.Ident[0]]; n.IsAssign && known != nil {
 			assigned := t
 			assigned.yes = joined(s.needs, t.yes)
-			*known = union(*known, assigned)
+			*known = either(*known, assigned)
 		} else {
 			s.variables[variable.Ident[0]] = new(t)
 		}
@@ -405,13 +414,9 @@ func (r *reader) call(function string, arguments []term, s scope) term {
 		}
 		r.enter(s, each)
 		if function == "default" {
-			all = union(last, first)
+			return either(last, first)
 		}
-		// A value stays itself beside a fallback that is computed.
-		if plain := union(slices.DeleteFunc(arguments, func(t term) bool { return t.derived })...); len(plain.keys()) > 0 {
-			all.paths, all.derived = plain.paths, false
-		}
-		return all
+		return either(arguments...)
 	case "deepCopy", "mustDeepCopy", "omit", "pick", "set", "unset":
 		return first
 	case "ternary":
