@@ -18,6 +18,10 @@ func head(apiVersion, kind, suffix string) string {
 		"\n  labels:\n    {{- include \"labels\" $ | nindent 4 }}\n"
 }
 
+func twin(name string) string {
+	return "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: {{ .Values." + name + "Name | default \"" + name + "\" }}\n"
+}
+
 var (
 	account = head("v1", "ServiceAccount", "")
 	role    = head("rbac.authorization.k8s.io/v1", "ClusterRole", "")
@@ -131,6 +135,8 @@ func TestHandedOverObjectsRenderAsBefore(t *testing.T) {
 		"own indent": one("apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: a\n  labels:\n{{- template \"indented\" . }}\n"),
 		"either kind": one(strings.Replace(role, "kind: ClusterRole\n", "{{- if .Values.extra }}\nkind: Role\n{{- else }}\nkind: ClusterRole\n{{- end }}\n", 1) +
 			rules),
+		"checks":       one("{{- if .Values.extra -}}\n  {{ required \"no\" nil }}\n{{- end }}\n{{- if .Values.enabled -}}\n" + account + "{{- end }}"),
+		"twins":        one("{{- if .Values.extra }}\n" + twin("gc") + "{{- end }}\n---\n" + twin("worker")),
 		"required":     one(strings.Replace(service, ".Values.port", `required "a port" .Values.group.size`, 1)),
 		"tpl, alone":   one(strings.Replace(service, ".Values.port", `tpl "{{ len .Template.Name }}" .`, 1)),
 		"capabilities": one(account + "{{- if .Capabilities.APIVersions.Has \"v1\" }}\nautomountServiceAccountToken: false\n{{- end }}"),

@@ -135,10 +135,10 @@ func (r *lineReader) action(node parse.Node, isLast bool) {
 	case isLast && r.splice(node):
 		return
 	}
-	text, _ := inline(node)
+	text, isRegular := inline(node)
 	r.extend(text, hole, int(node.Position()))
 	r.open.pinned = r.open.pinned || r.spansLines(node)
-	if _, isRegular := inline(node); !isRegular || branch == nil && commandsOf(node) == nil {
+	if !isRegular || branch == nil && commandsOf(node) == nil {
 		r.open.kind = irregular
 	}
 }

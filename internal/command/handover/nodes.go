@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"text/template/parse"
@@ -113,10 +114,13 @@ func (c *oldChart) within(name string, ask func([]parse.Node) bool) bool {
 	return ask(body.Nodes)
 }
 
+// requiresNothing is how charts failed before Helm had fail.
+var requiresNothing = regexp.MustCompile(`^required "[^"]*" (""|nil|\(index \(?dict\)? "[^"]*"\))$`)
+
 // isSilent reports whether an action prints nothing at all.
 func (c *oldChart) isSilent(node parse.Node) bool {
-	if _, isText := node.(*parse.TextNode); isText {
-		return len(node.(*parse.TextNode).Text) == 0
+	if text, isText := node.(*parse.TextNode); isText {
+		return len(text.Text) == 0
 	}
 	all := func(nodes []parse.Node) bool {
 		return !slices.ContainsFunc(nodes, func(n parse.Node) bool { return !c.isSilent(n) })
@@ -126,7 +130,8 @@ func (c *oldChart) isSilent(node parse.Node) bool {
 	}
 	commands := commandsOf(node)
 	name, _ := includeOf(commands)
-	return commands == nil || lastFunction(commands) == "fail" || c.within(name, all)
+	return commands == nil || lastFunction(commands) == "fail" || requiresNothing.MatchString(spell(commands)) ||
+		c.within(name, all)
 }
 
 // breaks reports whether nodes always start a new line before they print anything else. After says that of what follows.

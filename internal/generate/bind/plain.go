@@ -85,6 +85,9 @@ func CheckText(prelude, text string) error {
 	if strings.Contains("\n"+text, "\n---") {
 		return errors.New("it starts another document")
 	}
+	if _, err := parseText(prelude + text); err != nil && strings.HasPrefix(err.Error(), "unclosed") {
+		return errors.New("an action has no closing braces")
+	}
 	// In a block of its own, an else cannot belong to the prelude.
 	_, err = parseText(prelude + "{{ if true }}{{ else }}" + text + strings.Repeat(end, open+1))
 	if err != nil && err.Error() == "unexpected EOF" {
