@@ -23,5 +23,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal stops the work cleanly; a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(helm.Confine(ctx), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	code := run(helm.Confine(ctx), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	helm.EndWorkers()
+	os.Exit(code)
 }

@@ -42,6 +42,14 @@ func whyCRDStays(p *pair) string {
 	return ""
 }
 
+// crdDifference words what a CRD that follows the source means for the chart's users.
+func crdDifference(p *pair) string {
+	if tree.Equal(p.old.Tree.Get("spec", "versions"), p.source.Tree.Get("spec", "versions")) {
+		return "from the source, with the same schema"
+	}
+	return "from the source, with another schema; `chartpack diff` judges that"
+}
+
 // withoutMovedCRDs drops each file of crds/ all of whose objects can come from the source, and says why the others stay.
 func (t *takeover) withoutMovedCRDs(files []helm.File) []helm.File {
 	isRead := slices.ContainsFunc(t.Old.Templates(), func(f helm.File) bool {

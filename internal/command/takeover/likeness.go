@@ -71,8 +71,7 @@ func (c *comparer) likeness(source *object.Object, old *oldObject) float64 {
 
 func (c *comparer) likenessOfStrangers(source *object.Object, old *oldObject) float64 {
 	secretType := func(o *object.Object) string { return cmp.Or(o.Tree.Str("type"), "Opaque") }
-	if kinds.HasFixedName(source) || kinds.HasFixedName(old.Object) || secretType(source) != secretType(old.Object) ||
-		slices.ContainsFunc(old.hookEvents(), func(event string) bool { return strings.HasPrefix(event, "test") }) {
+	if kinds.HasFixedName(source) || kinds.HasFixedName(old.Object) || secretType(source) != secretType(old.Object) || old.isTest() {
 		return 0
 	}
 	names, content := overlap(c.nameWords(source), c.nameWords(old.Object)), overlap(c.factsOf(source), c.factsOf(old.Object))

@@ -45,6 +45,10 @@ func (o *oldObject) label() string { return o.Kind + "/" + o.Name }
 
 func (o *oldObject) hookEvents() []string { return helm.Resource{Object: o.Object}.HookEvents() }
 
+func (o *oldObject) isTest() bool {
+	return slices.ContainsFunc(o.hookEvents(), func(event string) bool { return strings.HasPrefix(event, "test") })
+}
+
 // readOld lists the objects of the default render, and those behind a switch that are of a kind which the source has.
 func (t *takeover) readOld(ctx context.Context) error {
 	variants, err := t.baseline.Variants(ctx)

@@ -65,19 +65,24 @@ func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 		ToCheck: append([]string{}, t.toCheck...), Blockers: []string{}, Parity: trials, driftFile: t.Drift,
 	}
 	for _, allowed := range trials.Allowed {
-		r.Differences = append(r.Differences, Difference{anyRelease(allowed.Object), anyRelease(allowed.Detail)})
+		if !strings.HasPrefix(allowed.Object, "CustomResourceDefinition/") {
+			r.Differences = append(r.Differences, Difference{anyRelease(allowed.Object), anyRelease(allowed.Detail)})
+		}
 	}
 	for _, d := range trials.Disagreements {
 		r.Blockers = append(r.Blockers, anyRelease(cmp.Or(d.Template, d.NewTemplate, "the chart")+", with "+d.Trial+": "+d.Detail))
 	}
 	for _, p := range t.pairs {
 		r.Pairs = append(r.Pairs, Pair{p.target, p.old.label(), p.old.file(), follows(p), p.stays})
+		if follows(p) && p.old.IsCRD() {
+			r.Differences = append(r.Differences, Difference{p.target, crdDifference(p)})
+		}
 		if follows(p) && p.note != "" {
 			r.ToCheck = append(r.ToCheck, p.target+": "+p.note)
 		}
 	}
 	for _, o := range t.old {
-		if o.view.isDefault && !t.isPaired(o) && !slices.Contains(o.hookEvents(), "test") {
+		if o.view.isDefault && !t.isPaired(o) && !o.isTest() {
 			r.OnlyInChart = append(r.OnlyInChart, o.label())
 		}
 	}
@@ -108,23 +113,20 @@ func contentOf(value any) *tree.Node {
 }
 
 // A section of the text has at most mostLines, of at most longestLine characters.
-const mostLines, longestLine = 15, 200
+const mostLines, longestLine = 30, 200
 
 // Text formats all but ToCheck and Blockers, which are for warnings.
 func (r *Report) Text(colour bool) string {
 	page := &change.Page{Colour: colour}
-	list := func(heading string, style change.Style, lines []string, rest string) {
+	list := func(heading string, style change.Style, lines []string) {
 		if len(lines) > 0 {
 			page.Heading(heading)
 		}
 		for _, line := range lines[:min(len(lines), mostLines)] {
-			if text := []rune(line); len(text) > longestLine {
-				line = string(text[:longestLine]) + "…"
-			}
-			page.Linef(style, "  %s", line)
+			page.Linef(style, "  %s", shortened(line, longestLine))
 		}
 		if len(lines) > mostLines {
-			page.Linef(change.Plain, "  and %d more%s", len(lines)-mostLines, cmp.Or(rest, ", which --json lists"))
+			page.Linef(change.Plain, "  and %d more, which --json lists", len(lines)-mostLines)
 		}
 	}
 	var differences, following, staying grouped
@@ -140,34 +142,47 @@ func (r *Report) Text(colour bool) string {
 			staying.add(p.Reason, p.Object)
 		}
 	}
-	var drift []string
-	for _, entry := range r.entries {
-		drift = append(drift, fmt.Sprintf("%-10s  %s", entry.Rank, entry))
-	}
-	page.Linef(change.Bold, "Of the %s that both have, the source now gives %d, and %d stay hand-written and are held to it.",
+	page.Linef(change.Bold, "%s in both: %d from the source, %d hand-written and held to it.",
 		textfmt.Count(len(r.Pairs), "object"), generated, len(r.Pairs)-generated)
-	list("What differs from the old chart", change.Green, differences.lines("%[2]s: %[1]s"), "")
-	list("These follow the source", change.Plain, following.lines("%[1]s: %[2]s"), "")
-	list("These keep their templates", change.Plain, staying.lines("%[2]s: %[1]s"), "")
-	list("Drift between the chart and the source, the gravest first", change.Yellow, drift, r.ranksAfter(mostLines))
-	list("Only in the source, and so excluded", change.Plain, r.OnlyInSource, ", under exclude")
+	list("What differs from the old chart", change.Green, differences.lines("%[2]s: %[1]s"))
+	list("These follow the source", change.Plain, following.lines("%[1]s: %[2]s"))
+	list("These keep their templates", change.Plain, staying.lines("%[2]s: %[1]s"))
+	list("Drift from the source, the gravest first; "+r.driftFile+" has it all", change.Yellow, r.driftLines())
+	list("Only in the source, and so excluded", change.Plain, r.OnlyInSource)
 	if len(r.OnlyInChart) > 0 {
-		list("Only in the old chart, and kept", change.Plain, []string{textfmt.Brief(r.OnlyInChart, 5)}, "")
+		list("Only in the old chart, and kept", change.Plain, []string{textfmt.Brief(r.OnlyInChart, 5)})
 	}
 	return page.String()
 }
 
-// ranksAfter counts the entries of the drift that are not shown.
-func (r *Report) ranksAfter(shown int) string {
+// driftLines shows the first entries of each rank, so that many of one do not hide another. Labels are only counted.
+func (r *Report) driftLines() (lines []string) {
 	var ranks grouped
-	for _, entry := range r.entries[min(shown, len(r.entries)):] {
-		ranks.add(entry.Rank.String(), fmt.Sprint(len(ranks.members[entry.Rank.String()])))
+	for _, entry := range r.entries {
+		ranks.add(entry.Rank.String(), entry.Target+" "+shortened(entry.Path, longestLine/3)+": "+entry.Text)
 	}
-	var counts []string
-	for _, rank := range ranks.keys {
-		counts = append(counts, fmt.Sprint(rank, " ", len(ranks.members[rank])))
+	for i, rank := range ranks.keys {
+		entries, most := ranks.members[rank], max(5-i, 1)
+		if rank == "label" {
+			lines = append(lines, fmt.Sprintf("%-10s  %s", rank, textfmt.Count(len(entries), "difference")))
+			continue
+		}
+		for _, entry := range entries[:min(len(entries), most)] {
+			lines = append(lines, fmt.Sprintf("%-10s  %s", rank, entry))
+		}
+		if len(entries) > most {
+			lines = append(lines, fmt.Sprintf("%-10s  and %d more", "", len(entries)-most))
+		}
 	}
-	return " in " + r.driftFile + " (" + strings.Join(counts, ", ") + ")"
+	return lines
+}
+
+// shortened leaves out the middle of a text that is too long.
+func shortened(text string, most int) string {
+	if all := []rune(text); len(all) > most {
+		return string(all[:most/2]) + "…" + string(all[len(all)-most/2:])
+	}
+	return text
 }
 
 // grouped gathers what shares a key, in the order of the keys' first use.
@@ -191,7 +206,7 @@ func (g *grouped) add(key, member string) {
 // lines formats each key, and the first of its members.
 func (g *grouped) lines(format string) (lines []string) {
 	for _, key := range g.keys {
-		lines = append(lines, fmt.Sprintf(format, key, textfmt.Brief(g.members[key], 3)))
+		lines = append(lines, fmt.Sprintf(format, key, textfmt.Brief(g.members[key], 2)))
 	}
 	return lines
 }
