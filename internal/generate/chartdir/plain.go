@@ -123,3 +123,6 @@ func (f *Folder) generatedMentions(text string) bool {
 	}
 	return false
 }
+
+// KeysRead returns the values that the starter's templates name.
+func (f *Folder) KeysRead() []values.Key { return slices.Clone(f.used) }
