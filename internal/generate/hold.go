@@ -102,7 +102,7 @@ func (h *holder) run(ctx context.Context) error {
 				Fix("add the values that switch it on to values.heldWith"))
 		}
 	}
-	return nil
+	return h.checkGenerated(ctx)
 }
 
 func (h *holder) readDriftFile() (*drift.File, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/reach"
 	"github.com/chartpack/chartpack/internal/generate/rules"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
@@ -35,7 +36,7 @@ func (h *holder) checkGenerated(ctx context.Context) error {
 		Render: trials.render, Evaluate: trials.evaluate, OriginOf: trials.originOf,
 		Defaults: tree.Overlay(defaults.With(nil, helm.DefaultsRecord).With(nil, "features").With(nil, "profiles"), h.placeholderValues),
 		Read:     h.folder.KeysRead(), Namespace: cmp.Or(h.home.Name, "default"), OtherRelease: trialRelease,
-		Workloads: h.Workloads, TakesTemplates: h.isPlain(),
+		Workloads: h.Workloads,
 	}
 	for _, o := range h.objects {
 		if h.inChart[h.identity(o.Object)] == nil {
@@ -69,7 +70,14 @@ func (t trialChart) render(set *tree.Node, isOtherRelease bool) ([]helm.Manifest
 	if err != nil {
 		return nil, err
 	}
-	return t.parseForeign(output.Documents)
+	manifests, err := t.parseForeign(output.Documents)
+	for i, m := range manifests {
+		// The API server ignores the namespace of a cluster-scoped object.
+		if m.Namespace != "" && !kinds.IsNamespaced(m.ID) && !kinds.IsCustom(m.Object) {
+			manifests[i].Object = object.New(m.Tree.With(nil, "metadata", "namespace"))
+		}
+	}
+	return manifests, err
 }
 
 func (t trialChart) evaluate(text string, set *tree.Node, isOtherRelease bool) (*tree.Node, error) {
@@ -100,6 +108,8 @@ func (t trialChart) originOf(manifest helm.Manifest) reach.Origin {
 	}
 	if d != nil {
 		origin.Source, origin.IsGenerated, origin.Entry = cmp.Or(t.source[d.Identity], d.Object), true, t.templateOf(d.Object)
+		origin.TakesEntry = t.isPlain() && len(t.opts.Profiles)+len(t.opts.Aliases)+len(d.Exposed) == 0 && d.JobMode == "" &&
+			len(d.Variants) == 1 && !slices.Contains(d.In, combination.Absent) && d.GroupKind() != kinds.Secret
 	}
 	for _, entry := range t.stoodInEntries {
 		if d == nil && t.identityInChart(entry.Object) == t.identity(manifest.Object) {

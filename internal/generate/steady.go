@@ -20,6 +20,9 @@ import (
 type steadyChart struct {
 	*rendered
 	editions [2]edition
+	// repeatable has the real versions. It is made of files.
+	repeatable *helm.Chart
+	files      []helm.File
 	// served are the API versions that templates find in the cluster.
 	served []string
 }
@@ -46,7 +49,14 @@ func newSteadyChart(r *rendered) (*steadyChart, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &steadyChart{rendered: r, served: r.apiVersions()}
+	// The many trials of values need no CRD at all.
+	templated := r.templatedAt()
+	files = slices.DeleteFunc(files, func(f helm.File) bool { return templated[f.Path] != nil && templated[f.Path].IsCRD() })
+	lean, err := helm.FromFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	s := &steadyChart{rendered: r, served: r.apiVersions(), repeatable: lean.Repeatable(0), files: files}
 	for i, mark := range []string{"73519", "86402"} {
 		version, app := withPatch(r.opts.Version, mark+"1"), withPatch(r.appVersion(), mark+"2")
 		versions := strings.NewReplacer(version, drift.Version, app, drift.AppVersion, strings.TrimPrefix(app, "v"), drift.AppVersion)

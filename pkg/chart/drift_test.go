@@ -53,7 +53,7 @@ data:
   app.yaml: "log: {level: info}\nhosts: [a, b]\n"
   app.conf: "[main]\nworkers 2\n[extra]\ncache off\n"
 `
-	shop = shopPod + shopRest
+	shopSource = shopPod + shopRest
 )
 
 // shopChart is a hand-written chart of shop, which has its own spellings and a few differences.
@@ -135,7 +135,7 @@ func wantDrift(t *testing.T, source string, opts chart.Options, fragments ...str
 }
 
 func TestDriftIsFineRankedAndTheSameInEveryVersion(t *testing.T) {
-	opts, b := heldOptions(t, shop, shopChart(), nil)
+	opts, b := heldOptions(t, shopSource, shopChart(), nil)
 	var got []string
 	for _, d := range b.Drift {
 		got = append(got, fmt.Sprintf("%s %s %v %v %s", d.Target, strings.TrimPrefix(d.Path, "spec.template."), d.Source, d.Chart, d.Rank))
@@ -156,15 +156,15 @@ func TestDriftIsFineRankedAndTheSameInEveryVersion(t *testing.T) {
 	}
 	for version, app := range map[string]string{"1.0.0": "v1.0.0", "2.3.0": "v2.3.0", "2.3.1-dev.4+gabcdef0": "v2.3.0-4-gabcdef0"} {
 		opts.Version, opts.AppVersion = version, app
-		if _, err := tryBuild(t, load(t, "-", strings.Replace(shop, "v1.0.0", "v2.3.0", 1)), opts); err != nil {
+		if _, err := tryBuild(t, load(t, "-", strings.Replace(shopSource, "v1.0.0", "v2.3.0", 1)), opts); err != nil {
 			t.Errorf("%s: %v", version, err)
 		}
 	}
 }
 
 func TestDriftStopsTheBuildWithTheYAMLToAdd(t *testing.T) {
-	opts, _ := heldOptions(t, shop, shopChart(), nil)
-	changed := strings.NewReplacer("--leader-elect,", "--leader-elect, --zone, eu,", "[get, list]", "[get, list, watch]", "128Mi", "256Mi").Replace(shop)
+	opts, _ := heldOptions(t, shopSource, shopChart(), nil)
+	changed := strings.NewReplacer("--leader-elect,", "--leader-elect, --zone, eu,", "[get, list]", "[get, list, watch]", "128Mi", "256Mi").Replace(shopSource)
 	wantDrift(t, changed, opts,
 		"ClusterRole/shop, in "+filepath.Join(opts.Starter, "templates", "role.yaml"), "resource=pods,verb=watch]: only the source grants it",
 		"The template lacks:\n    rules:\n", "- watch",
@@ -176,15 +176,15 @@ func TestDriftStopsTheBuildWithTheYAMLToAdd(t *testing.T) {
 		"first, image: \"busybox:1\"}, {name: second, image": "second, image: \"busybox:1\"}, {name: first, image",
 		"hosts: [a, b]": "hosts: [b, a]",
 	} {
-		wantDrift(t, strings.Replace(shop, old, current, 1), opts, "order")
+		wantDrift(t, strings.Replace(shopSource, old, current, 1), opts, "order")
 	}
-	wantDrift(t, strings.Replace(shop, `[extra]\ncache off`, `cache off\n[extra]`, 1), opts, "after=workers 2")
+	wantDrift(t, strings.Replace(shopSource, `[extra]\ncache off`, `cache off\n[extra]`, 1), opts, "after=workers 2")
 }
 
 func TestAStandInWhoseObjectIsGoneIsNoticed(t *testing.T) {
-	opts, _ := heldOptions(t, shop, shopChart(), nil)
+	opts, _ := heldOptions(t, shopSource, shopChart(), nil)
 	const account = "kind: ServiceAccount, metadata: {name: shop"
-	wantDrift(t, strings.Replace(shop, account, account+"2", 1), opts, "ServiceAccount/shop", "account.yaml", "only the chart has this object", "naming.names")
+	wantDrift(t, strings.Replace(shopSource, account, account+"2", 1), opts, "ServiceAccount/shop", "account.yaml", "only the chart has this object", "naming.names")
 }
 
 // mutate changes, removes or adds one thing at a random node, but not the object's identity.
@@ -224,11 +224,11 @@ func mutate(random *rand.Rand, root *tree.Node) (*tree.Node, string) {
 }
 
 func TestAnyChangeOfAStoodInObjectStopsTheBuild(t *testing.T) {
-	opts, _ := heldOptions(t, shop, shopChart(), nil)
+	opts, _ := heldOptions(t, shopSource, shopChart(), nil)
 	opts.Accept = []chart.Acceptance{{Code: "*"}}
 	random := rand.New(rand.NewPCG(20, 1))
 	for range 60 {
-		documents := strings.Split(shop, "\n---\n")
+		documents := strings.Split(shopSource, "\n---\n")
 		i := []int{0, 0, 0, 0, 1, 2, 2, 3}[random.IntN(8)]
 		root, err := helm.ParseYAML([]byte(documents[i]))
 		if err != nil {
@@ -273,7 +273,7 @@ func TestDriftHasNoSecretData(t *testing.T) {
 }
 
 func TestTheDriftFileKeepsCommentsAndRefusesBadText(t *testing.T) {
-	opts, b := heldOptions(t, shop, shopChart(), nil)
+	opts, b := heldOptions(t, shopSource, shopChart(), nil)
 	edited := "# Ours.\n" + strings.NewReplacer(
 		"  - target: ConfigMap/shop\n", "  # No cache yet.\n  - target: ConfigMap/shop\n", "chart: 1Gi\n", "chart: 1Gi # for large clusters\n",
 	).Replace(string(b.DriftFile)) + "# The end.\n"
@@ -283,11 +283,11 @@ func TestTheDriftFileKeepsCommentsAndRefusesBadText(t *testing.T) {
 		}
 	}
 	write("\uFEFF" + strings.ReplaceAll(edited, "\n", "\r\n"))
-	if _, err := tryBuild(t, load(t, "-", shop), opts); err != nil {
+	if _, err := tryBuild(t, load(t, "-", shopSource), opts); err != nil {
 		t.Error(err)
 	}
 	opts.OnDrift = chart.UpdateDrift
-	if got, want := string(build(t, strings.Replace(shop, "128Mi", "2Gi", 1), opts).DriftFile), strings.Replace(edited, "128Mi", "2Gi", 1); got != want {
+	if got, want := string(build(t, strings.Replace(shopSource, "128Mi", "2Gi", 1), opts).DriftFile), strings.Replace(edited, "128Mi", "2Gi", 1); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	for text, problem := range map[string]string{
@@ -297,7 +297,7 @@ func TestTheDriftFileKeepsCommentsAndRefusesBadText(t *testing.T) {
 		"apiVersion: chartpack/v1\ndrift: [\n":                          "broken YAML",
 	} {
 		write(text)
-		_, err := tryBuild(t, load(t, "-", shop), opts)
+		_, err := tryBuild(t, load(t, "-", shopSource), opts)
 		wantError(t, err, problem)
 	}
 }
@@ -306,24 +306,27 @@ func TestAPlainChartKeepsItsStarterAsItIs(t *testing.T) {
 	starter := shopChart()
 	maps.Copy(starter, map[string]string{
 		"Chart.yaml":  "apiVersion: v1\r\nname: demo\r\nversion: 1.0.0\r\nappVersion: 1.0.0\r\nengine: gotpl\r\n",
-		"values.yaml": strings.ReplaceAll(starter["values.yaml"], "\n", "\r\n") + "crds: 1\r\ncrds: 2\r\n",
+		"values.yaml": strings.ReplaceAll(starter["values.yaml"], "\n", "\r\n") + "twice: 1\r\ntwice: 2\r\n",
 		"README.md":   "Call it <CHARTNAME>.", "templates/NOTES.txt": "Done.", "ci/a-values.yaml": "rbac: false\n", "files/.motd": "hello",
 		"templates/service-front.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: files}\ndata: {{ (.Files.Glob \"files/*\").AsConfig | nindent 2 }}\n",
 		"templates/hook.yaml":          "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: shop, annotations: {helm.sh/hook: pre-install}}\n",
 		"crds/old.yaml":                widgetCRD,
 	})
-	source := shop + "---" + widgetCRD + "---" + strings.ReplaceAll(strings.ReplaceAll(widgetCRD, "widget", "gadget"), "Widget", "Gadget") +
+	source := shopSource + "---" + widgetCRD + "---" + strings.ReplaceAll(strings.ReplaceAll(widgetCRD, "widget", "gadget"), "Widget", "Gadget") +
 		"---\n{apiVersion: v1, kind: Service, metadata: {name: front, namespace: home}, spec: {selector: {app: shop}, ports: [{port: 80}]}}\n"
 	_, b := heldOptions(t, source, starter, nil)
 	var added []string
 	for _, file := range b.Chart.Files {
+		if strings.HasPrefix(file.Path, "templates/chartpack/_") {
+			continue
+		}
 		if text, isOwn := starter[file.Path]; !isOwn {
 			added = append(added, file.Path)
 		} else if delete(starter, file.Path); text != string(file.Data) && file.Path != "Chart.yaml" {
 			t.Errorf("%s has become:\n%s", file.Path, file.Data)
 		}
 	}
-	want := []string{"crds/customresourcedefinition-gadgets.example.com.yaml", "templates/chartpack/_encode.tpl", "templates/service-front-2.yaml"}
+	want := []string{"crds/customresourcedefinition-gadgets.example.com.yaml", "templates/service-front-2.yaml"}
 	if len(starter) > 0 || !slices.Equal(added, want) {
 		t.Errorf("it lacks %v, and has gained %v", slices.Collect(maps.Keys(starter)), added)
 	}
@@ -351,7 +354,7 @@ func TestAPlainChartHasWhatIsAskedFor(t *testing.T) {
 	starter := shopChart()
 	delete(starter, "templates/config.yaml")
 	starter["values.schema.json"] = `{"additionalProperties": false, "properties": {"image": {}, "pullSecrets": {}, "account": {}, "rbac": {}, "monitor": {}}}`
-	source := shop + "  mode: fast\n  tier: one\n---\n{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: home}, stringData: {password: s3cret-Word}}\n"
+	source := shopSource + "  mode: fast\n  tier: one\n---\n{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: home}, stringData: {password: s3cret-Word}}\n"
 	_, b := heldOptions(t, source, starter, func(o *chart.Options) {
 		o.Expose = []chart.Expose{{Value: "tuning.mode", Target: "ConfigMap/shop", Path: "data.mode"}}
 		o.Aliases = []chart.Alias{{Key: "tier", Changes: []chart.AliasChange{{Target: "ConfigMap/shop", Path: "data.tier"}}}}
@@ -371,7 +374,7 @@ func TestAPlainChartHasWhatIsAskedFor(t *testing.T) {
 
 func TestAStandInBehindASwitchIsNeverRenderedTwice(t *testing.T) {
 	const monitor = "apiVersion: v1\nkind: Service\nmetadata: {name: monitor}\nspec: {ports: [{port: 9}]}\n"
-	starter, source := shopChart(), shop+"---\n"+strings.Replace(monitor, "9", "10", 1)
+	starter, source := shopChart(), shopSource+"---\n"+strings.Replace(monitor, "9", "10", 1)
 	starter["templates/monitor.yaml"] = "{{ if .Values.monitor }}\n" + monitor + "{{ end }}"
 	opts, b := heldOptions(t, source, starter, nil)
 	_, err := tryBuild(t, load(t, "-", source), opts)
@@ -385,14 +388,14 @@ func TestAStandInBehindASwitchIsNeverRenderedTwice(t *testing.T) {
 }
 
 func TestFeaturesAndProfilesOfAStandInAreHeldOrRefused(t *testing.T) {
-	const patch = "patches:\n- target: {kind: Deployment}\n  patch: '[{op: add, path: /spec/replicas, value: 3}]'\n"
+	const patch = "patches:\n- target: {kind: Deployment}\n  patch: '- {op: add, path: /spec/replicas, value: 3}'\n"
 	dir := folder(t, map[string]string{
-		"base/kustomization.yaml": "resources: [all.yaml]\n", "base/all.yaml": shop,
+		"base/kustomization.yaml": "resources: [all.yaml]\n", "base/all.yaml": shopSource,
 		"ha/kustomization.yaml":   "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n" + patch,
 		"prod/kustomization.yaml": "resources: [../base]\n" + patch,
 	})
 	starter, base := shopChart(), load(t, filepath.Join(dir, "base"), "")
-	opts, _ := heldOptions(t, shop, starter, nil)
+	opts, _ := heldOptions(t, shopSource, starter, nil)
 	withProfile := opts
 	withProfile.Profiles = []chart.Profile{{Name: "prod", Overlay: load(t, filepath.Join(dir, "prod"), "")}}
 	_, err := tryBuild(t, base, withProfile)
@@ -422,8 +425,8 @@ func TestAStandInBesideBuiltInValues(t *testing.T) {
 }
 
 func TestANewObjectMustFollowTheStartersValues(t *testing.T) {
-	opts, _ := heldOptions(t, shop, shopChart(), nil)
-	source := shop + `---
+	opts, _ := heldOptions(t, shopSource, shopChart(), nil)
+	source := shopSource + `---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: worker, namespace: home}

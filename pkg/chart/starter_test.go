@@ -95,7 +95,7 @@ func TestAStartersClashNamesBothSides(t *testing.T) {
 		want       []string
 	}{
 		{"templates/Deployment-Web.yaml", "", []string{"Deployment-Web.yaml clashes with templates/deployment-web.yaml", "home/Deployment/web"}},
-		{"templates/twin.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: config}}", []string{"configmap-config.yaml and", "twin.yaml both render"}},
+		{"templates/twin.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: config}}", []string{"ConfigMap/config, in", "twin.yaml both render"}},
 		{"templates/_more.tpl", `{{ define "demo.chartpack.image" }}x{{ end }}`, []string{"_more.tpl defines", "demo.chartpack.image"}},
 		{"crds/old.yaml", widgetCRD, []string{"crds/old.yaml and", "customresourcedefinition-widgets.example.com.yaml both render"}},
 		{"values.yaml", "a: b\ncommonLabels: {}", []string{"values.yaml: line 2 sets commonLabels, which chartpack generates"}},

@@ -182,7 +182,7 @@ func (c *checker) checkPullSecrets(p *part) {
 
 func (c *checker) misses(p *part, subject, what string, trials []*trial) findings.Finding {
 	remedy := "give it the starter's template text under templates"
-	if !c.TakesTemplates {
+	if !p.TakesEntry {
 		remedy = "give those values aliases that reach it, or write its template in the starter"
 	}
 	return findings.ValuesMissObject.About(p.Source, subject,

@@ -33,8 +33,6 @@ type Chart struct {
 
 	Namespace, OtherRelease string
 	Workloads               map[string]kinds.Workload
-	// TakesTemplates means that the config may have templates, and so settle a finding.
-	TakesTemplates bool
 }
 
 // Origin is where a rendered object comes from.
@@ -46,6 +44,8 @@ type Origin struct {
 	// Entry is what the config's templates say of a generated object, if anything.
 	Entry    *templated.Entry
 	Template []byte
+	// TakesEntry means that it may have one, which can then settle a finding.
+	TakesEntry bool
 }
 
 // part is an object as the defaults render it.
@@ -151,7 +151,7 @@ func slotsOf(manifests []helm.Manifest) []string {
 
 // settle adds a finding, with the template text that a field needs, if that is known.
 func (c *checker) settle(f findings.Finding, p *part, path tree.Path, text string) {
-	if text != "" && c.TakesTemplates {
+	if text != "" && p.TakesEntry {
 		f = f.Settle("templates", p.entryTarget(), "fields", byName(p.Tree, path).String(), quoted(text))
 	}
 	c.found = append(c.found, f)

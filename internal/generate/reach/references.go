@@ -25,7 +25,9 @@ type reference struct {
 // isOpen reports whether the source's text names what hand-written text renders.
 func (r reference) isOpen() bool { return r.isSourceText && r.named.isHeld() }
 
-func (r reference) subject() string { return r.holder.Target + " " + byName(r.holder.Tree, r.path).String() }
+func (r reference) subject() string {
+	return r.holder.Target + " " + byName(r.holder.Tree, r.path).String()
+}
 
 func (c *checker) findReferences() {
 	known := slices.Clone(c.Off)
@@ -204,7 +206,7 @@ func (c *checker) needsCondition(p *part, trials []*trial) {
 	f := findings.DanglingReference.About(p.Source, p.Target,
 		"with "+textfmt.List(keysOf(trials), "or")+" off, %s would name an object that the chart no longer renders").
 		Fix("give it that condition under templates")
-	if c.TakesTemplates {
+	if p.TakesEntry {
 		f = f.Settle("templates", p.entryTarget(), "if", quoted(string(bind.And(switches...))))
 	}
 	c.found = append(c.found, f)
