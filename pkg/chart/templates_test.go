@@ -112,3 +112,18 @@ func TestTemplateTextIsRefusedWhereValuesWouldMissIt(t *testing.T) {
 		wantError(t, err, "chartpack.yaml:7", want)
 	}
 }
+
+func TestAFeatureMayChangeOnlyOtherObjects(t *testing.T) {
+	const start = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
+	dir := folder(t, map[string]string{
+		"base/kustomization.yaml": "resources: [service.yaml]", "base/service.yaml": plainService,
+		"adds/kustomization.yaml":    start + "configMapGenerator: [{name: extra, options: {disableNameSuffixHash: true}}]",
+		"changes/kustomization.yaml": start + "commonAnnotations: {a: b}",
+	})
+	set, opts := load(t, filepath.Join(dir, "base"), ""), withTemplate(t, chart.Template{If: ".Values.web.enabled"})
+	opts.Features = featuresIn(dir, "adds")
+	buildSet(t, set, opts).expect(on("adds"), fields{"ConfigMap/extra kind": "ConfigMap", "Service/web spec.ports[0].port": "80"})
+	opts.Features = featuresIn(dir, "changes")
+	_, err := tryBuild(t, set, opts)
+	wantError(t, err, "chartpack.yaml:7", "a feature adds or changes this object")
+}

@@ -217,6 +217,15 @@ func TestSmallDifferencesKeepTheOldContent(t *testing.T) {
 	o.expectEqual(everyValue...)
 }
 
+func TestRenamedWebhooksKeepTheirNames(t *testing.T) {
+	_, first, _ := strings.Cut(webhooks, "webhooks:\n")
+	o := takeOver(t, one(webhooks+strings.NewReplacer("a.example", "b.example", "/a", "/b").Replace(first)), ".example.com", ".kb.io")
+	if o.expectHandedOver(); len(o.Templates()[0].Omit) > 0 {
+		t.Errorf("a webhook does not come from the source:\n%s", Config(o.Templates()))
+	}
+	o.expectEqual(everyValue...)
+}
+
 func TestTheValuesThatATemplateReads(t *testing.T) {
 	o := takeOver(t, files{
 		"templates/a.yaml": account + `automountServiceAccountToken: {{ include "on" (dict "of" .Values.group "unread" .Values.port) }}`,

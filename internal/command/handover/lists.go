@@ -133,6 +133,9 @@ func align(chunks []chunk, items []*tree.Node) (slots [][]chunk, rest []chunk) {
 	return slots, rest
 }
 
+// deepPath is the key, in an outline, of a path further down. It tells which webhook an item is, whatever its name.
+const deepPath = ".path"
+
 // outline returns the scalars of a chunk's first item, with holes. A scalar item is under the key "".
 func outline(c chunk) map[string]string {
 	all := leaves(c)
@@ -148,6 +151,8 @@ func outline(c chunk) map[string]string {
 	for i, e := range inside {
 		if key, _ := e.key(); key != "" && e.indent == inside[0].indent {
 			fields[key] = unquote(e.bare[len(keyPattern.FindString(e.bare)):])
+		} else if key == "path" {
+			fields[deepPath] = unquote(e.bare[len(keyPattern.FindString(e.bare)):])
 		} else if i == 0 {
 			fields[""] = unquote(e.bare)
 		}
@@ -170,7 +175,9 @@ func likeness(fields map[string]string, item *tree.Node) (score int) {
 		}
 		return 0
 	}
-	if name := fields["name"]; name != "" && item.Str("name") != "" && !strings.Contains(name, hole) {
+	if path := item.Str("clientConfig", "service", "path"); path != "" && path == fields[deepPath] {
+		score += 10
+	} else if name := fields["name"]; name != "" && item.Str("name") != "" && !strings.Contains(name, hole) {
 		if name != item.Str("name") {
 			return 0
 		}
