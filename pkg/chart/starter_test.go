@@ -95,9 +95,9 @@ func TestAStartersClashNamesBothSides(t *testing.T) {
 		want       []string
 	}{
 		{"templates/Deployment-Web.yaml", "", []string{"Deployment-Web.yaml clashes with templates/deployment-web.yaml", "home/Deployment/web"}},
-		{"templates/twin.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: config}}", []string{"ConfigMap/config, in", "twin.yaml both render"}},
+		{"templates/twin.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: config}}", []string{"ConfigMap/config, in", "twin.yaml", "data.a: only the source has"}},
 		{"templates/_more.tpl", `{{ define "demo.chartpack.image" }}x{{ end }}`, []string{"_more.tpl defines", "demo.chartpack.image"}},
-		{"crds/old.yaml", widgetCRD, []string{"crds/old.yaml and", "customresourcedefinition-widgets.example.com.yaml both render"}},
+		{"crds/old.yaml", strings.Replace(widgetCRD, "red, ", "", 1), []string{"crds/old.yaml", `enum: only the source has "red"`}},
 		{"values.yaml", "a: b\ncommonLabels: {}", []string{"values.yaml: line 2 sets commonLabels, which chartpack generates"}},
 		{"values.yaml", "global:\n  imageRegistry: x", []string{"values.yaml: line 2 sets global.imageRegistry"}},
 		{"values.yaml", "a: b\n c: d", []string{"values.yaml:2"}},
