@@ -159,7 +159,7 @@ func (r *Report) Text(colour bool) string {
 func (r *Report) driftLines() (lines []string) {
 	var ranks grouped
 	for _, entry := range r.entries {
-		ranks.add(entry.Rank.String(), entry.Target+" "+shortened(entry.Path, longestLine/3)+": "+entry.Text)
+		ranks.add(entry.Rank.String(), entry.Target+" "+strings.Replace(entry.Text, entry.Path, shortened(entry.Path, longestLine/3), 1))
 	}
 	for i, rank := range ranks.keys {
 		entries, most := ranks.members[rank], max(5-i, 1)

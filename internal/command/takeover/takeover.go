@@ -90,6 +90,9 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 	if helm.CheckReleaseName(t.release) != nil {
 		t.release = "release"
 	}
+	if t.appVersion != "" && !t.appVersionFollows() {
+		t.checkf("appVersion stays %s, as the chart has versions of its own; change it in the config with each release, or pass --app-version", t.appVersion)
+	}
 	t.Progress("rendering the old chart")
 	if err := t.openBaseline(ctx); err != nil {
 		return nil, err
@@ -100,6 +103,9 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 	t.Progress("pairing the old chart's objects with the source's")
 	if err := t.findPairs(); err != nil {
 		return nil, err
+	}
+	if len(t.pairs) == 0 {
+		t.checkf("no object of the old chart is like one of the source's; check that both describe the same application, and name pairs with --pair")
 	}
 	t.names, t.images = t.learnNames(), t.followingImages()
 	held, err := t.hold(ctx)
