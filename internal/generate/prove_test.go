@@ -27,9 +27,9 @@ func TestVerificationRefusesABrokenTemplate(t *testing.T) {
 		check(t, err)
 		in, err := load(set, Options{Name: "demo", Version: "1.0.0"})
 		check(t, err)
-		builds, err := explore(t.Context(), in)
+		built, err := buildSource(t.Context(), in)
 		check(t, err)
-		chosen, err := chooseLayout(t.Context(), builds)
+		chosen, err := writeAroundStandIns(t.Context(), built)
 		check(t, err)
 		p := chosen.charts[0]
 		_, err = prove(t.Context(), p)
