@@ -40,7 +40,7 @@ func catalogObjects(e *explored, fields []profile.TemplateFields) (*catalog, err
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) == 0 && len(e.subcharts) == 0 {
+	if len(entries) == 0 && len(e.subcharts) == 0 && !e.opts.isPlain() {
 		return nil, errors.New("no object is left for the chart, as a chart cannot own its namespace; check the source, its filters and its secrets")
 	}
 	var generated []*combination.Entry

@@ -68,7 +68,12 @@ func (in *inputs) kustomization() source.Kustomization {
 }
 
 func (o Options) check(hasSource bool) error {
-	if len(o.Name) > longestName || !regexp.MustCompile(namePattern).MatchString(o.Name) {
+	pattern := namePattern
+	if o.Values.NoBuiltIn {
+		// A hand-written chart keeps its name, and Helm takes more than it recommends.
+		pattern = `^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$`
+	}
+	if len(o.Name) > longestName || !regexp.MustCompile(pattern).MatchString(o.Name) {
 		return fmt.Errorf("%q is not a valid chart name; use lower-case letters, digits and dashes, as in web-operator", o.Name)
 	}
 	if localfs.IsDeviceName(o.Name) {

@@ -34,6 +34,8 @@ type Options struct {
 	HomeNamespace string
 	// AllowUnmatched accepts a filter that matches nothing; see Set.UnmatchedFilters.
 	AllowUnmatched bool
+	// AllowEmpty lets the filters leave no object, for a chart whose starter has its own.
+	AllowEmpty bool
 	// Unrestricted lets a kustomization load files from outside its folder.
 	Unrestricted bool
 	EnableHelm   bool
@@ -173,7 +175,7 @@ func (s *Set) finish() error {
 			}
 		}
 	}
-	if len(s.objects) == 0 && len(s.unmatched) == 0 {
+	if len(s.objects) == 0 && len(s.unmatched) == 0 && !s.opts.AllowEmpty {
 		return fmt.Errorf("the filters leave none of the %d objects of %s; widen include or narrow exclude", len(s.all), s.label)
 	}
 	return nil

@@ -149,6 +149,7 @@ func (p *Project) load(ctx context.Context, settings config.Chart) ([]*source.Se
 	opts := source.Options{
 		Stdin: p.opts.Stdin, Include: settings.Include, Exclude: settings.Exclude, AllowUnmatched: true, HomeNamespace: settings.HomeNamespace,
 		Unrestricted: settings.LoadRestrictor == config.Unrestricted, EnableHelm: settings.EnableHelm,
+		AllowEmpty: settings.Values.Options().NoBuiltIn,
 	}
 	if settings.Starter != "" {
 		opts.Skip = append(opts.Skip, settings.Starter)

@@ -17,6 +17,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/command/takeover"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 // additionsFile gets the settings that would have gone into a config that exists.
@@ -38,6 +39,9 @@ func (r *Result) planTakeover(ctx context.Context, opts Options, starterDir stri
 	var err error
 	if from.Built, err = buildForTakeover(ctx, opts, found, existing); err != nil {
 		return nil, err
+	}
+	if name := from.Old.Metadata().Name; opts.Project.Name == "" && from.Built.Chart.Name == chartmeta.Slug(name) {
+		from.Built.Chart.Name, from.Built.Planned.Name = name, name
 	}
 	from.Starter, from.Drift, from.Progress = portablePath(starterDir), defaultDriftFile, opts.Project.Progress
 	if hasPath(existing, from.Drift) {
@@ -103,10 +107,11 @@ func starterInTheWay(dir string) error {
 }
 
 // buildForTakeover builds the project's chart under the old one's name, which is part of every name and of each user's commands.
+// Only a chart without built-in values may have a name that is no slug.
 func buildForTakeover(ctx context.Context, opts Options, found survey, existing string) (*project.Built, error) {
 	name := opts.FromChart.Old.Metadata().Name
 	if opts.Project.Starter = ""; existing == "" {
-		opts.Project.Name = cmp.Or(opts.Project.Name, name)
+		opts.Project.Name = cmp.Or(opts.Project.Name, chartmeta.Slug(name))
 		return tryBuild(ctx, opts, found, "")
 	}
 	settings, err := config.Load(existing)
@@ -117,7 +122,7 @@ func buildForTakeover(ctx context.Context, opts Options, found survey, existing 
 	if trial.Version, trial.OnlyLook = "0.0.0", true; len(settings.Charts) > 1 {
 		trial.Chart, trial.Name = cmp.Or(trial.Name, name), ""
 	} else {
-		trial.Name = cmp.Or(trial.Name, name)
+		trial.Name = cmp.Or(trial.Name, chartmeta.Slug(name))
 	}
 	p, err := project.Open(ctx, trial)
 	if err != nil {

@@ -65,10 +65,12 @@ func (t *takeover) settingsText(templates []chart.Template, accept []config.Acce
 		section(aboutAppVersion, "metadata", metadata) +
 		section("Images to replace.", "images", images) +
 		section("These objects of the source stay out of the chart. Delete a line to let one in.", "exclude", listOf(slices.Concat(given.Exclude, t.unpaired()))) +
-		section("Errors to let through, as the old chart has shipped them already.", "accept", accepted) +
-		"\n# The old chart's names. They pair the source's objects with its own, and new objects follow them.\nnaming:\n"
-	for _, field := range t.names.setting() {
-		text += indented(tree.YAML(tree.NewMap(field)), "  ")
+		section("Errors to let through, as the old chart has shipped them already.", "accept", accepted)
+	if t.names != nil {
+		text += "\n# The old chart's names. They pair the source's objects with its own, and new objects follow them.\nnaming:\n"
+		for _, field := range t.names.setting() {
+			text += indented(tree.YAML(tree.NewMap(field)), "  ")
+		}
 	}
 	if len(templates) > 0 {
 		text += "\n# These objects come from the source, with the parts of their old templates that are not plain text.\n" + handover.Config(templates)

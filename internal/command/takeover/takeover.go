@@ -23,6 +23,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/command/shipment"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
@@ -88,7 +89,7 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 		repeatable: opts.Old.Repeatable(0), parsed: map[helm.Document][]helm.Manifest{}, source: opts.Built.Source.Objects(),
 	}
 	if helm.CheckReleaseName(t.release) != nil {
-		t.release = "release"
+		t.release = cmp.Or(chartmeta.ReleaseName(chartmeta.Slug(old.Name)), "release")
 	}
 	if t.appVersion != "" && !t.appVersionFollows() {
 		t.checkf("appVersion stays %s, as the chart has versions of its own; change it in the config with each release, or pass --app-version", t.appVersion)
@@ -174,7 +175,8 @@ func (t *takeover) build(ctx context.Context, files []helm.File, templates []cha
 }
 
 // hold builds the chart in which each of the old chart's templates stays. Where a pattern does not work, the pair
-// gets a plain name, and where that does not, it is no pair. This ends, as each round gives up something.
+// gets a plain name, and where that does not, it is no pair. The last thing to go is naming as a whole.
+// This ends, as each round gives up something.
 func (t *takeover) hold(ctx context.Context) (*attempt, error) {
 	t.Progress("holding the old chart to the source")
 	for {
@@ -200,6 +202,8 @@ func (t *takeover) hold(ctx context.Context) (*attempt, error) {
 			for _, p := range t.pairs {
 				p.isPlain = true
 			}
+		case t.names != nil:
+			t.names = nil
 		default:
 			return nil, fmt.Errorf("the old chart does not build as a starter: %w", err)
 		}
