@@ -47,9 +47,11 @@ type Options struct {
 
 // Values says which values a chart has, and under which the build renders it.
 type Values struct {
-	NoBuiltIn bool
-	Required  *tree.Node
-	HeldWith  []*tree.Node
+	NoBuiltIn   bool
+	Required    *tree.Node
+	HeldWith    []*tree.Node
+	APIVersions []string
+	KubeVersion string
 }
 
 // OnDrift says what a build does about drift that the drift file does not list.

@@ -94,7 +94,10 @@ func findInstallNeeds(a *assembled) (installNeeds, error) {
 				found.crdCharts = append(found.crdCharts, crdChart)
 			}
 		}
-		required = needs.Missing(chart, helm.RenderOptions{Release: chartmeta.ReleaseName(a.name), Namespace: a.home.Name})
+		required = needs.Missing(chart, helm.RenderOptions{
+			Release: chartmeta.ReleaseName(a.name), Namespace: a.home.Name,
+			APIVersions: a.opts.Values.APIVersions, KubeVersion: a.opts.Values.KubeVersion,
+		})
 	}
 	for _, key := range required {
 		found.values = append(found.values, key.String())

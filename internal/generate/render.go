@@ -84,6 +84,7 @@ func (r *rendered) renderOptions(set *tree.Node, as release) helm.RenderOptions 
 	name, own := r.helmName(as)
 	return helm.RenderOptions{
 		Release: name, Namespace: as.namespace, Values: r.withPlaceholderValues(tree.Overlay(own, set)), SkipSchema: true,
+		APIVersions: r.opts.Values.APIVersions, KubeVersion: r.opts.Values.KubeVersion,
 	}
 }
 

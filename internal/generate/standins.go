@@ -143,7 +143,10 @@ func (e *explored) starterObjects() (objects []helm.Manifest) {
 		}
 	}
 	under := withSubchartPlaceholderValues(tree.Overlay(switches, e.opts.Values.Required), e.subcharts)
-	opts := helm.RenderOptions{Release: chartmeta.ReleaseName(e.opts.Name), Namespace: e.home.Name, SkipSchema: true, APIVersions: e.apiVersions()}
+	opts := helm.RenderOptions{
+		Release: chartmeta.ReleaseName(e.opts.Name), Namespace: e.home.Name, SkipSchema: true,
+		APIVersions: e.apiVersions(), KubeVersion: e.opts.Values.KubeVersion,
+	}
 	if e.opts.Naming != nil {
 		opts.Release = e.opts.Naming.Release
 	}
@@ -196,9 +199,9 @@ func (in *inputs) heldSets() []*tree.Node {
 	return append([]*tree.Node{tree.NewMap()}, in.opts.Values.HeldWith...)
 }
 
-// apiVersions are those of the source's objects, as a cluster that takes them all has them among its capabilities.
+// apiVersions are the config's, and those of the source's objects, which a cluster that takes them all must have.
 func (e *explored) apiVersions() []string {
-	var versions []string
+	versions := slices.Clone(e.opts.Values.APIVersions)
 	for _, o := range e.allObjects() {
 		// The helpers take that one for the sign of a real cluster.
 		if version := o.Tree.Str("apiVersion"); o.GroupKind() != kinds.Secret {

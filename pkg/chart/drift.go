@@ -18,10 +18,13 @@ type Values struct {
 	// HeldWith switches on the starter's objects that are off by default. An object is held to the source
 	// under the defaults if those render it, and else under the first of these that does.
 	HeldWith []map[string]any
+	// APIVersions and KubeVersion are what the starter asks of a cluster, as helm template takes them.
+	APIVersions []string
+	KubeVersion string
 }
 
 func (v Values) convert() (generate.Values, error) {
-	converted := generate.Values{NoBuiltIn: v.NoBuiltIn}
+	converted := generate.Values{NoBuiltIn: v.NoBuiltIn, APIVersions: v.APIVersions, KubeVersion: v.KubeVersion}
 	var err error
 	if converted.Required, err = tree.FromValue(v.Required); err != nil {
 		return converted, fmt.Errorf("values.required: %w", err)

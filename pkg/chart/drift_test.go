@@ -497,3 +497,18 @@ func TestANewObjectFollowsTheNamesAndLabelsOfStandIns(t *testing.T) {
 	wantError(t, err, "scaleTargetRef.name names Deployment/demo-shop", "Service/shop would not select Deployment/shop",
 		"'{{ .Release.Name }}-shop'", `spec.selector: '{"app": "{{ .Release.Name }}-shop"}'`)
 }
+
+func TestAStarterMayAskForACluster(t *testing.T) {
+	starter := shopChart()
+	starter["templates/check.yaml"] = `{{ if not (.Capabilities.APIVersions.Has "cert-manager.io/v1") }}{{ fail "no cert-manager" }}{{ end }}` +
+		`{{ if ne .Capabilities.KubeVersion.Minor "29" }}{{ fail "another version" }}{{ end }}`
+	opts, _ := heldOptions(t, shopSource, starter, func(o *chart.Options) {
+		o.Values.APIVersions, o.Values.KubeVersion = []string{"cert-manager.io/v1"}, "1.29.0"
+	})
+	if _, err := tryBuild(t, load(t, "-", shopSource), opts); err != nil {
+		t.Error(err)
+	}
+	opts.Values.APIVersions = nil
+	_, err := tryBuild(t, load(t, "-", shopSource), opts)
+	wantError(t, err, "no cert-manager")
+}

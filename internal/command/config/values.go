@@ -5,16 +5,18 @@ import "github.com/chartpack/chartpack/pkg/chart"
 // Values says which values a chart has, and under which the build renders it.
 type Values struct {
 	// BuiltIn is true if it is nil.
-	BuiltIn  *bool        `yaml:"builtIn"`
-	Required *chart.Data  `yaml:"required"`
-	HeldWith []chart.Data `yaml:"heldWith"`
+	BuiltIn     *bool        `yaml:"builtIn"`
+	Required    *chart.Data  `yaml:"required"`
+	HeldWith    []chart.Data `yaml:"heldWith"`
+	APIVersions []string     `yaml:"apiVersions"`
+	KubeVersion string       `yaml:"kubeVersion"`
 
 	Line int `yaml:"-"`
 }
 
 // Options returns the values as package chart takes them.
 func (v Values) Options() chart.Values {
-	options := chart.Values{NoBuiltIn: v.BuiltIn != nil && !*v.BuiltIn}
+	options := chart.Values{NoBuiltIn: v.BuiltIn != nil && !*v.BuiltIn, APIVersions: v.APIVersions, KubeVersion: v.KubeVersion}
 	if v.Required != nil {
 		options.Required, _ = v.Required.Value.(map[string]any)
 	}
