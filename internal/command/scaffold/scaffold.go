@@ -115,7 +115,7 @@ func (r *Result) write() error {
 func (r *Result) nextSteps(ctx context.Context, opts Options, settings *config.Config) []string {
 	steps := []string{"run: chartpack build"}
 	if opts.FromChart != nil {
-		steps = append(r.takeoverSteps(), steps...)
+		steps = append(r.takeoverSteps(opts.FromChart), steps...)
 	}
 	// A committed chart would change with each build, and make every later version dirty.
 	if _, err := (git.Repo{}).Run(ctx, "check-ignore", "--quiet", "dist/"); err != nil {

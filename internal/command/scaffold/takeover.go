@@ -154,7 +154,7 @@ func (r *Result) planAdditions(existing string, from takeover.Options, plan *tak
 }
 
 // takeoverSteps are those before the first build.
-func (r *Result) takeoverSteps() (steps []string) {
+func (r *Result) takeoverSteps(from *takeover.Options) (steps []string) {
 	if slices.ContainsFunc(r.Files, func(f File) bool { return f.Path == additionsFile }) {
 		steps = append(steps, "move the lines of "+additionsFile+" into the config")
 	}
@@ -163,6 +163,9 @@ func (r *Result) takeoverSteps() (steps []string) {
 	}
 	if len(r.FromChart.OnlyInSource) > 0 {
 		steps = append(steps, "to let in an object that only the source has, delete its line under exclude")
+	}
+	if from.Folder != "" && !from.InPlace {
+		steps = append(steps, "edit the starter from now on, and delete "+from.Folder+", which no build reads")
 	}
 	return steps
 }
