@@ -161,6 +161,7 @@ type worker struct {
 	orders  *cbor.Encoder
 	replies *cbor.Decoder
 	stderr  head
+	sent    sentFiles
 	// file is the template that it last started.
 	file string
 }
@@ -170,7 +171,7 @@ func startWorker(ctx context.Context) (*worker, error) {
 	if err != nil {
 		program = os.Args[0]
 	}
-	w := &worker{process: exec.CommandContext(ctx, program, WorkerArgument)}
+	w := &worker{process: exec.CommandContext(ctx, program, WorkerArgument), sent: sentFiles{numbers: map[dataPlace]int{}}}
 	w.process.Args[0], w.process.Stderr = os.Args[0], &w.stderr
 	in, inErr := w.process.StdinPipe()
 	out, outErr := w.process.StdoutPipe()
@@ -186,6 +187,9 @@ var errTooManyLookups = errors.New("too many lookups")
 // do returns the job's last reply. After an error the worker is of no more use.
 func (w *worker) do(j *job, allowed limits) (*reply, error) {
 	w.file = ""
+	if j.Chart != nil {
+		w.sent.takeOut(j.Chart)
+	}
 	err := w.orders.Encode(order{Job: j, Limits: allowed})
 	for lookups := 0; err == nil; {
 		var r reply

@@ -106,7 +106,8 @@ func TestAWorkerGivesWhatThisProcessDoes(t *testing.T) {
 	chart := chartWith(t,
 		"Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0, keywords: [a], dependencies: [{name: db, alias: one}, {name: db, alias: two, condition: two.on}]}",
 		"values.yaml", "{whole: 1, none: null, list: [], map: {}, deep: [[], {a: null}], two: {'on': false}}",
-		"data.bin", "\xff\x00", "crds/a.yaml", "a: 1", "templates/NOTES.txt", "notes", "templates/a.yaml", probe,
+		"data.bin", "\xff\x00"+strings.Repeat("x", largeFile),
+		"charts/db/templates/b.yaml", "# "+strings.Repeat("y", largeFile), "crds/a.yaml", "a: 1", "templates/NOTES.txt", "notes", "templates/a.yaml", probe,
 		"charts/db/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}", "charts/db/templates/a.yaml", probe,
 		"templates/b.yaml", `{{ if .Values.refuse }}{{ fail "refused" }}{{ end }}`, schemaFile, `{"properties": {"whole": {"minimum": 1}}}`)
 	render := func() (results []string) {

@@ -57,6 +57,8 @@ type outcome struct {
 type chartTree struct {
 	Chart     *chart.Chart
 	Subcharts []*chartTree
+	// Kept are the files that Chart lacks on its way to a worker.
+	Kept []keptFile
 }
 
 func treeOf(c *chart.Chart, withSchemas bool) *chartTree {
@@ -144,14 +146,24 @@ func (j *job) checkOutput(resolved *chart.Chart, files map[string]string) error 
 		}
 	}
 	var budget textfile.Budget
-	rendered := collect(resolved, files)
-	for _, document := range slices.Concat(rendered.Documents, rendered.CRDFiles) {
+	check := func(name string, text []byte) error {
 		// Parsing so much may itself pass a limit.
-		if j.starting != nil && len(document.Text) > 1<<20 {
-			j.starting(document.Source)
+		if j.starting != nil && len(text) > 1<<20 {
+			j.starting(name)
 		}
-		if err := budget.CheckOutput("", []byte(document.Text)); err != nil {
-			return &LimitError{fmt.Sprintf("in what %s renders, %v", document.Source, err)}
+		if err := budget.CheckOutput("", text); err != nil {
+			return &LimitError{fmt.Sprintf("in what %s renders, %v", name, err)}
+		}
+		return nil
+	}
+	for _, crd := range resolved.CRDObjects() {
+		if err := check(crd.Filename, crd.File.Data); err != nil {
+			return err
+		}
+	}
+	for _, document := range templateDocuments(files) {
+		if err := check(document.Source, []byte(document.Text)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -67,24 +67,23 @@ func (c *Chart) Render(opts RenderOptions) (*Rendered, error) {
 	if err != nil {
 		return nil, err
 	}
-	return collect(resolved, result.Files), nil
-}
-
-// collect cuts what the engine gave for a chart into documents.
-func collect(resolved *chart.Chart, output map[string]string) *Rendered {
-	rendered := &Rendered{chart: resolved}
-	for _, source := range slices.Sorted(maps.Keys(output)) {
-		switch {
-		case source == path.Join(resolved.Name(), "templates", "NOTES.txt"):
-			rendered.Notes = output[source]
-		case !strings.HasSuffix(source, "NOTES.txt"):
-			rendered.Documents = appendDocuments(rendered.Documents, source, output[source])
-		}
+	rendered := &Rendered{
+		chart: resolved, Documents: templateDocuments(result.Files),
+		Notes: result.Files[path.Join(resolved.Name(), "templates", "NOTES.txt")],
 	}
 	for _, crd := range resolved.CRDObjects() {
 		rendered.CRDFiles = appendDocuments(rendered.CRDFiles, crd.Filename, string(crd.File.Data))
 	}
-	return rendered
+	return rendered, nil
+}
+
+func templateDocuments(output map[string]string) (documents []Document) {
+	for _, source := range slices.Sorted(maps.Keys(output)) {
+		if !strings.HasSuffix(source, "NOTES.txt") {
+			documents = appendDocuments(documents, source, output[source])
+		}
+	}
+	return documents
 }
 
 func (c *Chart) perform(t task, opts RenderOptions) (*outcome, error) {

@@ -69,7 +69,11 @@ func Serve(in io.Reader, out io.Writer) (exitCode int) {
 	runtime.GOMAXPROCS(2)
 	s := server{replies: newEncoder(out), orders: make(chan order), found: make(chan order, 1), done: make(chan *reply)}
 	go s.listen(newDecoder(bufio.NewReader(in)))
+	kept := map[int][]byte{}
 	for o := range s.orders {
+		if o.Job.Chart != nil {
+			o.Job.Chart.putBack(kept)
+		}
 		if code, over := s.watch(o.Job, o.Limits); over {
 			return code
 		}
