@@ -46,6 +46,8 @@ func TestALiveSecretWithAHashedNameIsNotLeftBehind(t *testing.T) {
 		env.Fail("other data for added", "helm", upgrade("value")...)
 		env.Run("helm", upgrade("value", "--set=secrets.db.stringData.added=a")...)
 		expectPodsRead("db", "{password: bGl2ZQ==, added: YQ==}")
+		env.Run("helm", "rollback", "demo", "1", namespace)
+		expectPodsRead(hashed, "{password: bGl2ZQ==}")
 
 		t.Log("The user's own Secret stays in use")
 		install("own", "value", "--set=secrets.db.create=false")

@@ -27,7 +27,9 @@ func applyOptions(e explored) (*explored, error) {
 		edited[o] = editor.Apply(o, o, e.home.Name)
 	}
 	e.sampled = replaceObjects(e.sampled, edited)
-	e.dropHashes(editor)
+	if err := e.dropHashes(editor); err != nil {
+		return nil, err
+	}
 	if err := e.applyNaming(); err != nil {
 		return nil, err
 	}

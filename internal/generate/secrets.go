@@ -62,10 +62,20 @@ func (e *explored) configureProfile(p *profile.Profile, editor *configure.Editor
 }
 
 // dropHashes takes the hashes of withheld data out of every build.
-func (e *explored) dropHashes(editor *configure.Editor) {
+func (e *explored) dropHashes(editor *configure.Editor) error {
 	withheld := editor.Withheld()
 	if len(withheld) == 0 {
-		return
+		return nil
+	}
+	for _, w := range withheld {
+		plain := w.Secret.ID
+		plain.Name = w.Secret.BaseName
+		if plain != w.Secret.ID && slices.ContainsFunc(e.sampled, func(b combination.Build) bool {
+			return slices.ContainsFunc(b.Objects, func(o *object.Object) bool { return o.ID == plain }) &&
+				slices.ContainsFunc(b.Objects, func(o *object.Object) bool { return o.ID == w.Secret.ID })
+		}) {
+			return fmt.Errorf("a generated Secret whose data is withheld loses the hash in its name, but %s exists already; rename one", plain)
+		}
 	}
 	unhasher, edited := configure.NewUnhasher(withheld, e.allObjects()), map[*object.Object]*object.Object{}
 	for _, o := range combination.Distinct(e.sampled) {
@@ -75,6 +85,7 @@ func (e *explored) dropHashes(editor *configure.Editor) {
 	for i, p := range e.profiles {
 		e.profiles[i] = p.Edited(func(o *object.Object, _ string) *object.Object { return unhasher.Apply(o) })
 	}
+	return nil
 }
 
 // accountForSecrets records what the editor has made of the Secrets' data, and searches the objects for credentials.

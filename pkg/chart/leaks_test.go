@@ -172,6 +172,13 @@ func TestNoHashOfWithheldDataShips(t *testing.T) {
 	}
 }
 
+func TestAnUnhashedNameMustBeFree(t *testing.T) {
+	t.Parallel()
+	const secret = "---\n{apiVersion: v1, kind: Secret, stringData: {a: b}, metadata: {name: db"
+	_, err := tryBuild(t, load(t, "-", secret+"}}\n"+secret+"-btm7745d85}}"), chart.Options{Secrets: secretModes("Secret/*", chart.SecretValue)})
+	wantError(t, err, "loses the hash", "Secret/db exists already")
+}
+
 func TestPodsRestartWhenAnUnhashedSecretChanges(t *testing.T) {
 	t.Parallel()
 	b := buildSet(t, load(t, fault("secret-hash-in-name"), ""), chart.Options{Secrets: secretModes("Secret/db", chart.SecretValue)})
