@@ -4,7 +4,9 @@ package e2e
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,8 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// filledCharts are built from testdata/released/filled. The next one withdraws two keys and changes three.
+// filledCharts are built from testdata/released/filled. The next one withdraws keys, changes others,
+// and gives the Secret logins an empty one that the pod needs.
 type filledCharts struct{ released, first, next string }
 
 func buildFilled(t *testing.T) filledCharts {
@@ -22,7 +25,8 @@ func buildFilled(t *testing.T) filledCharts {
 	first := env.Build("filled")
 	testenv.Faithful(t, testenv.Parse(t, source), env.Render(first, "filled"), "filled")
 	testenv.WriteFile(t, env.Path("objects.yaml"), strings.NewReplacer(
-		", OLD_KEY: two", "", "user: web, retired: one", "user: app",
+		"OLD_KEY: two", `NEW_KEY: ""`, "- {name: KEY,", "- {name: NEW, valueFrom: {secretKeyRef: {name: logins, key: NEW_KEY}}}\n            - {name: KEY,",
+		"user: web, retired: one", "user: app",
 		`leader: none, shards: "1"`, `leader: nobody, shards: "2"`, "level: info, theme: light", "level: warn, theme: dark",
 	).Replace(source))
 	return filledCharts{releasedFile("filled", "filled-1.0.0.tgz"), first.Package(), env.Build("filled", "--version=2.0.0").Dir}
@@ -42,7 +46,7 @@ var (
 		"configmap/state/leader": "none", "configmap/state/shards": "1", "configmap/settings/level": "info", "configmap/settings/theme": "light",
 	}
 	nextEntries = entries{
-		"secret/logins/OLD_KEY": gone, "secret/mixed/retired": gone, "secret/mixed/user": "app",
+		"secret/logins/OLD_KEY": gone, "secret/logins/NEW_KEY": "", "secret/mixed/retired": gone, "secret/mixed/user": "app",
 		"configmap/state/shards": "2", "configmap/settings/level": "warn", "configmap/settings/theme": "dark",
 	}
 	// programsKeys are those of the source that the program writes, and addedKeys those that it adds.
@@ -139,6 +143,10 @@ func TestWhatProgramsWriteIsKept(t *testing.T) {
 			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { test(t, env.WithCluster(cluster), charts) })
 		})
 	}
+	t.Run("Flux", func(t *testing.T) {
+		t.Parallel()
+		testFilledPostRendered(t, testenv.New(t).WithHelm("helm4").WithCluster(cluster), charts)
+	})
 	t.Run("webhook policy", func(t *testing.T) {
 		t.Parallel()
 		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
@@ -195,6 +203,10 @@ patches: [{target: Secret/logins, merge: {stringData: {extra: mine}}}]`))
 
 	r.helm("upgrade", charts.next, "--reset-values")
 	r.expect("an upgrade that withdraws keys", nextEntries, extras(gone), entries{"configmap/settings/theme": "filled"})
+	r.write("filled", "secret/logins/NEW_KEY")
+	r.helm("rollback", "3")
+	r.expect("a rollback to the revision that added a key")
+
 	mine := r.Values(`
 secrets: {keys: {stringData: {encryption-key: mine}}, logins: {stringData: {SESSION: mine}}}
 configMaps: {state: {data: {leader: nobody}}}`)
@@ -259,6 +271,41 @@ func testFilledSyncs(t *testing.T, env *testenv.Env, charts filledCharts) {
 	r.write("filled", append([]string{"configmap/routes/routes.yaml", "secret/keys/next-key", "secret/tls/ca.crt"}, addedKeys...)...)
 	sync(charts.next)
 	r.expect("the second sync", nextEntries, entries{"configmap/state/leader": "nobody"})
+}
+
+// Flux labels a release's objects with kustomize, which refuses two of one identity. Helm 4 gives it the hooks too.
+const labellingPostRenderer = `
+apiVersion: v1
+name: labels
+version: 1.0.0
+type: postrenderer/v1
+runtime: subprocess
+runtimeConfig: {platformCommand: [{command: sh, args: [-c, "cd %s && cat >all.yaml && %s build"]}]}
+`
+
+func testFilledPostRendered(t *testing.T, env *testenv.Env, charts filledCharts) {
+	testenv.WriteFile(t, env.Path("kustomization.yaml"), "{resources: [all.yaml], labels: [{pairs: {helm.toolkit.fluxcd.io/name: release}}]}")
+	plugin := fmt.Sprintf(labellingPostRenderer, env.Dir, env.Command("kustomize").Path)
+	testenv.WriteFile(t, filepath.Join(env.Home, "helm", "data", "plugins", "labels", "plugin.yaml"), plugin)
+	const labels = "--post-renderer=labels"
+
+	r := newFilledRelease(t, env, "flux")
+	r.helm("install", charts.first, "--create-namespace", labels)
+	r.write("filled", programsKeys...)
+	identity := r.get("secret/keys")[0].Text("metadata", "uid")
+	r.helm("upgrade", charts.next, labels)
+	r.expect("an upgrade", nextEntries)
+	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
+		t.Error("the post-renderer's label had a Secret replaced")
+	}
+
+	r = newFilledRelease(t, env, "flux-released")
+	r.helm("install", charts.released, "--create-namespace", labels)
+	r.write("filled", programsKeys...)
+	r.helm("upgrade", charts.next, labels)
+	r.expect("the first upgrade", nextEntries, entries{"secret/logins/OLD_KEY": "", "secret/mixed/retired": ""})
+	r.helm("upgrade", charts.next, labels)
+	r.expect("the second upgrade", nextEntries)
 }
 
 func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {

@@ -24,11 +24,10 @@ server-side apply as well, since a template cannot tell how Helm will apply it.
     {{- include "<CHARTNAME>.chartpack.setPath" $own }}
     {{- include "<CHARTNAME>.chartpack.setPath" $current }}
     {{- $isFilled := not (has (toJson $current.content) (list "null" `""` "[]" `"Cg=="`)) }}
-    {{- if $own.content }}
-    {{- else if and $isFilled (not (has $path $leftOutBefore)) }}
+    {{- if and (not $own.content) $isFilled (not (has $path $leftOutBefore)) }}
       {{- include "<CHARTNAME>.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
       {{- include "<CHARTNAME>.chartpack.allowDrift" $call }}
-    {{- else }}
+    {{- else if not $own.content }}
       {{- include "<CHARTNAME>.chartpack.listLeftOut" (list $object (list $path)) }}
     {{- end }}
   {{- end }}

@@ -66,7 +66,10 @@ func (b *binder) keepOwnedFields() {
 func (b *binder) keepOwnedPolicies(d *Draft, onCluster bind.Expr) {
 	for _, o := range d.Variants {
 		if role := b.Owners.PolicyRole(o); role != "" {
-			isUnset := bind.Not(bind.Value(d.key.Child("failurePolicy")))
+			var isUnset bind.Expr
+			if d.key != nil {
+				isUnset = bind.Not(bind.Value(d.key.Child("failurePolicy")))
+			}
 			b.finalStep(d, "ownedPolicies", bind.And(onCluster, isUnset, bind.Quote(string(role))))
 			return
 		}
