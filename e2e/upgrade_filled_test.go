@@ -137,6 +137,7 @@ func TestWhatProgramsWriteIsKept(t *testing.T) {
 	cluster := testenv.StartCluster(t, testenv.WithControllers)
 	for name, test := range map[string]func(*testing.T, *testenv.Env, filledCharts){
 		"rollbacks": testFilledRollbacks, "changes": testFilledChanges, "released": testFilledFromReleased, "syncs": testFilledSyncs,
+		"owner": testSeedOwner,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -333,4 +334,19 @@ func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
 	}
 	r.helm("upgrade", flags...)
 	expect("a value", "Ignore")
+}
+
+// A seeded object is in no manifest, so Helm does not ask whose it is.
+func testSeedOwner(t *testing.T, env *testenv.Env, charts filledCharts) {
+	const binary = "\xff\x00key"
+	r := newFilledRelease(t, env, "owner")
+	r.Run("kubectl", "create", "namespace", r.namespace)
+	flags := []string{"--namespace=default", "--set=namespaceOverride=" + r.namespace}
+	r.Run("helm", append([]string{"install", "first-" + r.Helm, charts.first}, flags...)...)
+	r.write(binary, "secret/mixed/password")
+	r.Fail("belongs to the release first-"+r.Helm+" in the namespace default", "helm", r.args("install", charts.next, "--take-ownership")...)
+	r.Run("helm", "uninstall", "first-"+r.Helm, "--namespace=default")
+	r.Run("kubectl", "delete", "secret/bare", "secret/loose", "persistentvolumeclaim/data", "--namespace="+r.namespace)
+	r.helm("install", charts.next)
+	r.expect("an install under another name", nextEntries, entries{"configmap/state/leader": "nobody"})
 }

@@ -170,7 +170,7 @@ moves to stringData, from where nothing is deleted, and is left out once that re
   {{- if or $held $carried }}{{ include "<CHARTNAME>.chartpack.allowDrift" . }}{{ end }}
 
   {{- $_ := set . "carried" $carried }}
-  {{- $_ := set . "hadData" (or $hadData $held) }}
+  {{- $_ := set . "needsData" (or $hadData $held) }}
   {{- include "<CHARTNAME>.chartpack.placeKeys" . }}
   {{- include "<CHARTNAME>.chartpack.listLeftOut" (list .object (concat $leftOut (ternary (list "data.*") list (hasKey .object "data")))) }}
   {{- with $held }}{{ include "<CHARTNAME>.chartpack.setTexts" (list $state.object.metadata "annotations" (dict "chartpack/written" (join " " .))) }}{{ end }}
@@ -199,6 +199,9 @@ to an earlier chart's object that others may write to, as a rollback would take 
       {{- $isShared = true }}
     {{- end }}
   {{- end }}
+  {{- $mayHaveHadData := or .needsData .isMarked (hasKey $object "data") (and $withdrawn (not $object.stringData)) }}
+  {{- $_ := set . "needsData" (or $mayHaveHadData (not .live) (not $isShared)) }}
+
   {{- $missing := list }}
   {{- range $key, $role := .roles }}
     {{- if and (eq $role "demanded") (not (hasKey $state.stored $key)) }}{{ $missing = append $missing $key }}{{ end }}
@@ -207,7 +210,7 @@ to an earlier chart's object that others may write to, as a rollback would take 
     {{- include "<CHARTNAME>.chartpack.reseed" (list . $withdrawn $stale $missing) }}
   {{- end }}
 
-  {{- $hasData := or (not .live) .isMarked .hadData (hasKey $object "data") (not $isShared) (and $withdrawn (not $object.stringData)) }}
+  {{- $hasData := .needsData }}
   {{- $data := dict }}
   {{- $plain := .carried | deepCopy }}
   {{- range $key, $content := .own }}

@@ -82,7 +82,11 @@ Where replacing the Secret could lose something, the stale keys are emptied, and
   {{- $losesNothing := not $live.metadata.ownerReferences }}
   {{- range $key, $content := $state.stored }}
     {{- if not (has $key (index $ 1)) }}
-      {{- if not (hasKey $state.own $key) }}{{ $written = append $written (print "data." $key) }}{{ end }}
+      {{- if not (hasKey $state.own $key) }}
+        {{- $written = append $written (print "data." $key) }}
+        {{- /* The key will have no manager, so it would go with data in a rollback to a revision without that. */}}
+        {{- $losesNothing = and $losesNothing (or $state.isMarked (not $state.needsData) (hasKey $state.carried $key)) }}
+      {{- end }}
       {{- if include "<CHARTNAME>.chartpack.isText" $content }}
         {{- $_ := set $new.stringData $key (b64dec $content) }}
       {{- else }}
@@ -107,6 +111,11 @@ Where replacing the Secret could lose something, the stale keys are emptied, and
     {{- include "<CHARTNAME>.chartpack.printSeedHooks" (list $state $new $written) }}
   {{- else }}
     {{- range index . 2 }}{{ if get $state.stored . }}{{ $_ := set $state.own . "" }}{{ end }}{{ end }}
+    {{- /* From data, the next upgrade deletes them. Only server-side apply keeps others' keys when data goes again. */}}
+    {{- range $live.metadata.managedFields }}
+      {{- $isApplied := and (eq .operation "Apply") (eq (include "<CHARTNAME>.chartpack.writer" .) "helm") }}
+      {{- if and $isApplied (not $isHelm3) }}{{ $_ := set $state "needsData" true }}{{ end }}
+    {{- end }}
   {{- end }}
 {{- end }}
 

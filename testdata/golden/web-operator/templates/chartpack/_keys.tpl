@@ -51,6 +51,7 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
 {{/*
 Gives STATE its writers: who wrote each live entry last, by names such as data.KEY and labels.KEY.
 It is "helm" for the chart's own entries, and "earlier" for others' that Helm had to write again.
+It also gains applied, the keys of data that server-side apply will delete when they are left out.
 */}}
 {{- define "web-operator.chartpack.findWriters" }}
   {{- $writers := dict }}
@@ -146,7 +147,7 @@ moves to stringData, from where nothing is deleted, and is left out once that re
   {{- range $key, $role := .roles }}
     {{- $name := print "data." $key }}
     {{- $isOut := or (has $name $before) (and $state.release.IsInstall (has (get $state.writers $name) (list "program" "person"))) }}
-    {{- $hadData = or $hadData (and (not $isOut) (has $role (list "absent" "demanded"))) }}
+    {{- $hadData = or $hadData (and (not $isOut) (hasKey $state.stored $key) (has $role (list "absent" "demanded"))) }}
     {{- $content := get $state.written $key }}
     {{- if or (hasKey $state.written $key) (and $state.isSecret (eq $role "demanded") (hasKey $state.stored $key)) }}
       {{- $_ := unset $state.own $key }}
@@ -169,7 +170,7 @@ moves to stringData, from where nothing is deleted, and is left out once that re
   {{- if or $held $carried }}{{ include "web-operator.chartpack.allowDrift" . }}{{ end }}
 
   {{- $_ := set . "carried" $carried }}
-  {{- $_ := set . "hadData" (or $hadData $held) }}
+  {{- $_ := set . "needsData" (or $hadData $held) }}
   {{- include "web-operator.chartpack.placeKeys" . }}
   {{- include "web-operator.chartpack.listLeftOut" (list .object (concat $leftOut (ternary (list "data.*") list (hasKey .object "data")))) }}
   {{- with $held }}{{ include "web-operator.chartpack.setTexts" (list $state.object.metadata "annotations" (dict "chartpack/written" (join " " .))) }}{{ end }}
@@ -177,7 +178,7 @@ moves to stringData, from where nothing is deleted, and is left out once that re
 {{- end }}
 
 {{/*
-Writes the chart's keys into the object, and prints the hooks that remove those which an earlier revision left.
+Writes the chart's keys into the object, and prints the hooks that a Secret needs beside it.
 
 Keys go into data, since one that leaves stringData stays in the cluster. And data is there even if it is empty:
 when it leaves the manifest, Helm 3 deletes all of it, with others' keys. For the same reason it is not added
@@ -190,19 +191,26 @@ to an earlier chart's object that others may write to, as a rollback would take 
   {{- $stale := list }}
   {{- $isShared := or .roles (not .own) }}
   {{- range $key := keys .stored | sortAlpha }}
-    {{- if or (hasKey $state.own $key) (hasKey $state.roles $key) }}
-    {{- else if eq (get $state.writers (print "data." $key)) "helm" }}
+    {{- $isKnown := or (hasKey $state.own $key) (hasKey $state.roles $key) }}
+    {{- if and (not $isKnown) (eq (get $state.writers (print "data." $key)) "helm") }}
       {{- $withdrawn = append $withdrawn $key }}
-      {{- if not (hasKey $state.applied (print "data." $key)) }}{{ $stale = append $stale $key }}{{ end }}
-    {{- else }}
+      {{- if not (or $state.isMarked (hasKey $state.applied (print "data." $key))) }}{{ $stale = append $stale $key }}{{ end }}
+    {{- else if not $isKnown }}
       {{- $isShared = true }}
     {{- end }}
   {{- end }}
-  {{- if and .isSecret (not .isHook) (or .isCopy (and $stale (not .isMarked))) }}
-    {{- include "web-operator.chartpack.withdrawKeys" (list . $stale) }}
+  {{- $mayHaveHadData := or .needsData .isMarked (hasKey $object "data") (and $withdrawn (not $object.stringData)) }}
+  {{- $_ := set . "needsData" (or $mayHaveHadData (not .live) (not $isShared)) }}
+
+  {{- $missing := list }}
+  {{- range $key, $role := .roles }}
+    {{- if and (eq $role "demanded") (not (hasKey $state.stored $key)) }}{{ $missing = append $missing $key }}{{ end }}
+  {{- end }}
+  {{- if and .isSecret .live .release.IsUpgrade (not .isHook) (or .isCopy $stale $missing) }}
+    {{- include "web-operator.chartpack.reseed" (list . $withdrawn $stale $missing) }}
   {{- end }}
 
-  {{- $hasData := or (not .live) .isMarked .hadData (hasKey $object "data") (not $isShared) (and $withdrawn (not $object.stringData)) }}
+  {{- $hasData := .needsData }}
   {{- $data := dict }}
   {{- $plain := .carried | deepCopy }}
   {{- range $key, $content := .own }}

@@ -24,11 +24,10 @@ server-side apply as well, since a template cannot tell how Helm will apply it.
     {{- include "web-operator.chartpack.setPath" $own }}
     {{- include "web-operator.chartpack.setPath" $current }}
     {{- $isFilled := not (has (toJson $current.content) (list "null" `""` "[]" `"Cg=="`)) }}
-    {{- if $own.content }}
-    {{- else if and $isFilled (not (has $path $leftOutBefore)) }}
+    {{- if and (not $own.content) $isFilled (not (has $path $leftOutBefore)) }}
       {{- include "web-operator.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
       {{- include "web-operator.chartpack.allowDrift" $call }}
-    {{- else }}
+    {{- else if not $own.content }}
       {{- include "web-operator.chartpack.listLeftOut" (list $object (list $path)) }}
     {{- end }}
   {{- end }}

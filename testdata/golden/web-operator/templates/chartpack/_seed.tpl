@@ -1,42 +1,51 @@
 {{/*
-Prints the hooks that create a seeded object, or bring the chart's part of it up to date. It takes the STATE of "ownedKeys".
+Prints the hooks that create a seeded object, or bring the chart's part of it up to date. It takes the STATE of
+"ownedKeys". The annotation chartpack/seeded lists that part, and all else in the live object stays.
 */}}
 {{- define "web-operator.chartpack.seed" }}
   {{- $state := . }}
   {{- include "web-operator.chartpack.checkSeedOwner" . }}
   {{- $metadata := .object.metadata }}
-  {{- $own := dict "data" (deepCopy .own) "binaryData" .object.binaryData "labels" $metadata.labels }}
-  {{- $_ := set $own "annotations" (merge (dict "chartpack/seeded" "true" "helm.sh/resource-policy" "keep"
-    "meta.helm.sh/release-name" .release.Name "meta.helm.sh/release-namespace" .release.Namespace) ($metadata.annotations | default dict)) }}
+  {{- $stamps := dict "helm.sh/resource-policy" "keep" }}
+  {{- $_ := set (set $stamps "meta.helm.sh/release-name" .release.Name) "meta.helm.sh/release-namespace" .release.Namespace }}
+  {{- $own := dict "data" .own "binaryData" .object.binaryData "labels" $metadata.labels }}
+  {{- $_ := set $own "annotations" (merge $stamps ($metadata.annotations | default dict)) }}
   {{- range $key, $role := .roles }}
     {{- if or (eq $role "absent") (hasKey $state.written $key) }}{{ $_ := unset $own.data $key }}{{ end }}
   {{- end }}
 
   {{- $new := omit .object "data" "stringData" "binaryData" }}
-  {{- $_ := set $new "metadata" (merge (omit $metadata "labels" "annotations") (pick (.live.metadata | default dict) "ownerReferences")) }}
-  {{- $changes := or (not .live) .isCopy (ne (toString .live.type) (toString ($new.type | default .live.type))) (and $new.immutable (not .live.immutable)) }}
+  {{- $liveMetadata := .live.metadata | default dict }}
+  {{- $_ := set $new "metadata" (merge (omit $metadata "labels" "annotations") (pick $liveMetadata "ownerReferences")) }}
+  {{- $changes := or (not .live) .isCopy (and $new.type (ne $new.type .live.type)) (and $new.immutable (not .live.immutable)) }}
+  {{- $givenBefore := get .marks "chartpack/seeded" | splitList " " }}
+  {{- $given := list }}
   {{- $written := list }}
   {{- range $field, $entries := $own }}
     {{- $isMetadata := has $field (list "labels" "annotations") }}
-    {{- $stored := index (ternary ($state.live.metadata | default dict) $state.live $isMetadata) $field | default dict }}
-    {{- $stored = omit $stored "chartpack/written" "helm.sh/hook" "helm.sh/hook-weight" "helm.sh/hook-delete-policy" }}
+    {{- $stored := index (ternary $liveMetadata $state.live $isMetadata) $field | default dict }}
     {{- $entries = $entries | default dict | deepCopy }}
+    {{- range keys $entries | sortAlpha }}{{ $given = append $given (print $field "." .) }}{{ end }}
     {{- range $key, $content := $stored }}
-      {{- $isWritten := and (not $isMetadata) (hasKey $state.written $key) }}
-      {{- if and (not (hasKey $entries $key)) (or $isWritten (ne (get $state.writers (print $field "." $key)) "helm")) }}
+      {{- $name := print $field "." $key }}
+      {{- $isTheirs := or (not (has $name $givenBefore)) (has (get $state.writers $name) (list "program" "person")) }}
+      {{- if and (not (hasKey $entries $key)) (or $isTheirs (and (eq $field "data") (hasKey $state.written $key))) }}
         {{- $_ := set $entries $key $content }}
-        {{- $written = append $written (print $field "." $key) }}
+        {{- if not $isMetadata }}{{ $written = append $written $name }}{{ end }}
       {{- end }}
     {{- end }}
-    {{- /* A new version alone is no reason to replace the object. */}}
-    {{- $changes = or $changes (ne (omit $entries "helm.sh/chart" "app.kubernetes.io/version" | toJson) (omit $stored "helm.sh/chart" "app.kubernetes.io/version" | toJson)) }}
     {{- with $entries }}{{ $_ := set (ternary $new.metadata $new $isMetadata) $field . }}{{ end }}
+    {{- /* A new version alone is no reason to replace the object. */}}
+    {{- $before := omit $stored "helm.sh/chart" "app.kubernetes.io/version" }}
+    {{- $changes = or $changes (ne (omit $entries "helm.sh/chart" "app.kubernetes.io/version" | toJson) (toJson $before)) }}
   {{- end }}
+
   {{- if $changes }}
-    {{- with (.live.metadata).finalizers }}
-      {{- fail (printf "the %s %s/%s must be replaced to change it, but has the finalizers %s; remove them for this upgrade, or make the change with kubectl first"
-        $new.kind $state.namespace $metadata.name (join ", " .)) }}
+    {{- with $liveMetadata.finalizers }}
+      {{- $problem := printf "the %s %s/%s has the finalizers %s" $new.kind $state.namespace $metadata.name (join ", " .) }}
+      {{- fail (print $problem ", so the chart cannot replace it; remove them for this upgrade, or make the change with kubectl first") }}
     {{- end }}
+    {{- $_ := set $new.metadata.annotations "chartpack/seeded" (join " " $given) }}
     {{- include "web-operator.chartpack.printSeedHooks" (list . $new $written) }}
   {{- end }}
 {{- end }}
@@ -58,10 +67,12 @@ Helm does not ask who owns a hook. So this refuses the seeded object of another 
 {{- end }}
 
 {{/*
-Removes the KEYS that a revision wrote to a Secret through stringData, which Helm never deletes: (list STATE KEYS).
-Where replacing the Secret could lose something, their content goes, and their names stay for now.
+Prints hooks that change an ordinary Secret as no manifest can: (list STATE WITHDRAWN STALE MISSING). They remove
+the WITHDRAWN keys, of which Helm would leave the STALE ones, and create the MISSING ones, which no revision may have.
+
+Where replacing the Secret could lose something, the stale keys are emptied, and the manifest has the missing ones.
 */}}
-{{- define "web-operator.chartpack.withdrawKeys" }}
+{{- define "web-operator.chartpack.reseed" }}
   {{- $state := first . }}
   {{- $live := $state.live }}
   {{- $new := dict "apiVersion" "v1" "kind" "Secret" "type" $live.type "immutable" $live.immutable "data" dict "stringData" dict }}
@@ -70,8 +81,12 @@ Where replacing the Secret could lose something, their content goes, and their n
   {{- /* Server-side apply would delete what the hook wrote and the manifest lacks, except through stringData. */}}
   {{- $losesNothing := not $live.metadata.ownerReferences }}
   {{- range $key, $content := $state.stored }}
-    {{- if not (has $key (last $)) }}
-      {{- if not (hasKey $state.own $key) }}{{ $written = append $written (print "data." $key) }}{{ end }}
+    {{- if not (has $key (index $ 1)) }}
+      {{- if not (hasKey $state.own $key) }}
+        {{- $written = append $written (print "data." $key) }}
+        {{- /* The key will have no manager, so it would go with data in a rollback to a revision without that. */}}
+        {{- $losesNothing = and $losesNothing (or $state.isMarked (not $state.needsData) (hasKey $state.carried $key)) }}
+      {{- end }}
       {{- if include "web-operator.chartpack.isText" $content }}
         {{- $_ := set $new.stringData $key (b64dec $content) }}
       {{- else }}
@@ -87,10 +102,20 @@ Where replacing the Secret could lose something, their content goes, and their n
   {{- /* Flux's post-renderer refuses an object that is both a hook and in the manifest. */}}
   {{- $isFlux := hasKey ($live.metadata.labels | default dict) "helm.toolkit.fluxcd.io/name" }}
   {{- $isHelm3 := hasPrefix "v3" $state.root.Capabilities.HelmVersion.Version }}
-  {{- if or $state.isCopy (and $state.release.IsUpgrade (not $isFlux) (not $live.metadata.finalizers) (or $isHelm3 $losesNothing)) }}
+  {{- if or $state.isCopy (and (not $isFlux) (not $live.metadata.finalizers) (or $isHelm3 $losesNothing)) }}
+    {{- range last . }}
+      {{- $_ := set $new.stringData . "" }}
+      {{- $_ := unset $state.own . }}
+      {{- include "web-operator.chartpack.listLeftOut" (list $state.object (list (print "data." .))) }}
+    {{- end }}
     {{- include "web-operator.chartpack.printSeedHooks" (list $state $new $written) }}
   {{- else }}
-    {{- range last . }}{{ if get $state.stored . }}{{ $_ := set $state.own . "" }}{{ end }}{{ end }}
+    {{- range index . 2 }}{{ if get $state.stored . }}{{ $_ := set $state.own . "" }}{{ end }}{{ end }}
+    {{- /* From data, the next upgrade deletes them. Only server-side apply keeps others' keys when data goes again. */}}
+    {{- range $live.metadata.managedFields }}
+      {{- $isApplied := and (eq .operation "Apply") (eq (include "web-operator.chartpack.writer" .) "helm") }}
+      {{- if and $isApplied (not $isHelm3) }}{{ $_ := set $state "needsData" true }}{{ end }}
+    {{- end }}
   {{- end }}
 {{- end }}
 
