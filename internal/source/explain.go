@@ -19,7 +19,7 @@ func (d *buildDisk) explain(err error) error {
 	if d.refusal != nil {
 		return d.refusal
 	}
-	message := err.Error()
+	message := withoutCredentials(err.Error())
 	if unwritable := checkTempDir(message); unwritable != nil {
 		return fmt.Errorf("kustomize cannot build %s: %w", displayPath(d.project.root), unwritable)
 	}
