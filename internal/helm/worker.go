@@ -67,6 +67,9 @@ func Serve(in io.Reader, out io.Writer) (exitCode int) {
 	debug.SetMaxStack(maxStack)
 	// One for the job and one to watch it. More would spend the job's time on collecting garbage.
 	runtime.GOMAXPROCS(2)
+	// A worker keeps little between jobs, so it would collect garbage many times in each. These pages are never touched.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
 	s := server{replies: newEncoder(out), orders: make(chan order), found: make(chan order, 1), done: make(chan *reply)}
 	go s.listen(newDecoder(bufio.NewReader(in)))
 	kept := map[int][]byte{}
