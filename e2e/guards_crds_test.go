@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/testenv"
@@ -89,10 +88,4 @@ func testStaleCRDChart(t *testing.T, env *testenv.Env) {
 	r.refuses("differ from those of demo-crds 2.0.0", next)
 	env.Run("helm", "upgrade", "release-crds", crdChartOf(next), namespace)
 	r.helm("upgrade", next)
-
-	// Argo CD names the cluster's kinds, and its lookups find nothing.
-	for _, flags := range [][]string{nil, {"--is-upgrade"}} {
-		objects := env.Template(next, "demo", append(flags, "--api-versions=v1/Secret,apps/v1/Deployment")...)
-		expectData(t, strings.Join(objects.IDs(), " "), env.Template(next, "demo").IDs()[0])
-	}
 }

@@ -30,6 +30,20 @@ func TestGuards(t *testing.T) {
 	}
 }
 
+// Argo CD names the cluster's kinds, and its lookups find nothing.
+func TestGuardsPassWhereLookupFindsNothing(t *testing.T) {
+	t.Parallel()
+	source := namespaceObject("demo") + crdOf("argo", "size") + claimObject("data", "") + statefulSet("db", "none", "Delete") + deployment("web", "")
+	chart := buildDemo(t, "1.0.0", source, "crds: dir")
+	const served = "--api-versions=v1/Secret,v1/PersistentVolumeClaim,apps/v1/Deployment,apps/v1/StatefulSet"
+	testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
+		want := env.Template(chart, "demo")
+		testenv.Equal(t, want, env.Template(chart, "demo", served))
+		testenv.Equal(t, want, env.Template(chart, "demo", served, "--is-upgrade"))
+		env.Run("helm", "lint", "--strict", chart)
+	})
+}
+
 // deployment has further fields in its pod's spec, each with a final comma.
 func deployment(name, pod string) string {
 	return fmt.Sprintf(`

@@ -4,10 +4,11 @@ with create: false: (list UPGRADE KINDS). It looks only for the KINDS that the c
 */}}
 {{- define "<CHARTNAME>.chartpack.guardInUse, which global.skipChecks.data=true skips" }}
   {{- $upgrade := first . }}
-  {{- $named := dict }}
+  {{- $users := dict }}
   {{- range $upgrade.scopes }}
-    {{- range .UsersSecrets }}{{ $_ := set $named (print "v1 Secret " .) "which create: false leaves to you" }}{{ end }}
+    {{- range .UsersSecrets }}{{ $_ := set $users (print "v1 Secret " .) "which create: false leaves to you" }}{{ end }}
   {{- end }}
+  {{- $named := omit $users "" }}
   {{- range $upgrade.objects }}
     {{- /* A Job that ran once keeps the names of its day. */}}
     {{- if and .spec (not (has .kind (list "CustomResourceDefinition" "Job"))) }}
@@ -18,7 +19,8 @@ with create: false: (list UPGRADE KINDS). It looks only for the KINDS that the c
   {{- end }}
   {{- range $key, $why := $named }}
     {{- $id := split " " $key }}
-    {{- $mayRead := and (or $upgrade.foreign (has $id._1 (last $))) (or $upgrade.clusterWide (eq $id._0 "v1")) }}
+    {{- $isNear := and (eq $id._0 "v1") (has $id._2 (list $upgrade.root.OwnRelease.Namespace $upgrade.root.Release.Namespace)) }}
+    {{- $mayRead := and (or $upgrade.foreign (has $id._1 (last $))) (or $isNear $upgrade.clusterWide (hasKey $users $key)) }}
     {{- if and $mayRead (not (hasKey $upgrade.rendered (printf "%s/%s/%s/%s" (dir $id._0) $id._1 $id._2 $id._3))) }}
       {{- $live := lookup $id._0 $id._1 $id._2 $id._3 }}
       {{- /* A generated certificate makes way for cert-manager's. */}}
