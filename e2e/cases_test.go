@@ -38,7 +38,7 @@ func TestCases(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			env, dir := testenv.New(t), testenv.Root("testdata", "cases", name)
-			chart, source := env.Build("demo", dir, "--name=demo"), env.Kustomize(dir)
+			chart, source := env.Build("demo", dir, "--name=demo", "--accept=*"), env.Kustomize(dir)
 			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
 				c := hardCase{Env: env, source: dir, chart: chart}
 				c.atHome, c.away = proveChart(t, env, chart, source, caseNamespace)

@@ -31,10 +31,17 @@ func (b *binder) checkHashedNames() {
 		namesIt := func(o *object.Object) bool {
 			return !o.IsCRD() && o.Tree.Any(func(n *tree.Node) bool { return n.Text == name })
 		}
-		where := bind.Argument{Name: "namespace", Value: place}
+		// Where a profile leaves it out, the references to it still follow the release.
+		called := bind.Quote(name)
+		for _, d := range b.Drafts {
+			if i := slices.IndexFunc(d.Variants, isIt); i >= 0 {
+				called = b.textAt(object.New(d.Variants[i].Tree.With(tree.NewString(name), "metadata", "name")), "metadata", "name")
+			}
+		}
+		where := []bind.Argument{{Name: "namespace", Value: place}, {Name: "name", Value: called}}
 		b.checkHashedName(func(build []*object.Object) bool {
 			return !slices.ContainsFunc(build, isIt) && slices.ContainsFunc(build, namesIt)
-		}, where, bind.Argument{Name: "name", Value: bind.Quote(name)})
+		}, where...)
 
 		if d := b.find(kinds.Secret, namespace, name); d != nil {
 			o := d.Variants[slices.IndexFunc(d.Variants, hasNoHash)]
@@ -42,9 +49,9 @@ func (b *binder) checkHashedNames() {
 			for _, field := range slices.Concat(o.Tree.Entries("data"), o.Tree.Entries("stringData")) {
 				keys = append(keys, field.Key)
 			}
-			b.checkHashedName(func(build []*object.Object) bool { return slices.ContainsFunc(build, hasNoHash) }, where,
-				bind.Argument{Name: "name", Value: b.textAt(o, "metadata", "name")}, bind.Argument{Name: "keys", Value: bind.List(keys...)},
-				bind.Argument{Name: "key", Value: bind.Quote(d.key.String())}, bind.Argument{Name: "values", Value: bind.Value(d.key)})
+			b.checkHashedName(func(build []*object.Object) bool { return slices.ContainsFunc(build, hasNoHash) },
+				append(where, bind.Argument{Name: "keys", Value: bind.List(keys...)},
+					bind.Argument{Name: "key", Value: bind.Quote(d.key.String())}, bind.Argument{Name: "values", Value: bind.Value(d.key)})...)
 		}
 	}
 }

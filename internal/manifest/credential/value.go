@@ -25,7 +25,7 @@ var (
 		`none|null|nil|true|false|yes|no|on|off|auto|empty|unset|(en|dis)abled?|required|optional|string|str|bool|hidden|`,
 		`todo|tbd|fixme|x|\*|\.)[-_ ]?)+(1|123|1234|123456)?!?$|^(1234|12345|123456|12345678|0+)$`)
 	// sample matches text that says of itself that it is not real.
-	sample = pattern(`(?i)example|placeholder|dummy|redacted|stand-in|xxxx|\*\*\*|\.\.\.|^your|^(insert|enter)[-_ ]|`,
+	sample = pattern(`(?i)example|\bsample\b|placeholder|dummy|redacted|stand-in|xxxx|\*\*\*|\.\.\.|^your|^(insert|enter)[-_ ]|`,
 		`(change|replace)[-_ ]?(me|it|this|with)|[-_ ]here$`)
 	filePath = pattern(`^[.~]*(/[a-z_.][\w.-]*)+/?$|^[\w./-]+\.(pem|key|crt|txt|json|ya?ml|conf|env|jks|p12|keytab|sh)$`)
 	// reference matches what says where a credential is, or has it encrypted.
