@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/credential"
 )
 
@@ -108,7 +109,7 @@ type packedFile struct {
 
 // unpack returns the files of a .tgz, the content of a .gz, or else nothing.
 func unpack(data []byte) []packedFile {
-	content := credential.Gunzip(data)
+	content := credential.Gunzip(data, int64(chartmeta.MaxChartSize))
 	if content == nil || bytes.HasPrefix(content, []byte("\x1f\x8b")) {
 		return nil
 	}

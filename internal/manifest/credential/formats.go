@@ -31,16 +31,19 @@ var formats = []format{
 	{KindPrivateKey, []string{"age-secret-key-1"}, pattern(`AGE-SECRET-KEY-1([0-9A-Z]{50,})`), Unknown},
 
 	// The tokens of well-known services, a JSON Web Token, and the address of a chat's webhook.
-	{KindToken, []string{"ghp_", "gho_", "ghs_", "ghu_", "_pat_", "glpat-", "glrt-", "xox", "sk-", "k_live_", "aiza", "hvs.", "npm_", "hf_", "glsa_"},
-		pattern(`\b((?:gh[posu]_|github_pat_|dckr_pat_|gl(?:pat|rt)-|xox[abps]-|sk-|[sr]k_live_|AIza|hvs\.|npm_|hf_|glsa_)[\w-]{20,})`), Key},
+	{KindToken, strings.Fields("ghp_ gho_ ghs_ ghu_ _pat_ glpat- glrt- xox sk- k_live_ aiza hvs. npm_ hf_ glsa_"),
+		pattern(`\b((?:gh[posu]_|github_pat_|dckr_pat_|gl(?:pat|rt)-|xox[abps]-|`,
+			`sk-|[sr]k_live_|AIza|hvs\.|npm_|hf_|glsa_)[\w-]{20,})`), Key},
 	{KindToken, []string{"akia"}, pattern(`\b(AKIA[A-Z2-7]{16})\b`), Token},
 	{KindToken, []string{"sig="}, pattern(`[?&]sig=([\w%+/=]+)`), Key},
 	{KindToken, []string{"eyj"}, pattern(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})`), Unknown},
-	{KindToken, []string{"hooks.slack.com", "/api/webhooks/"}, pattern(`(?:hooks\.slack\.com/\w+/\w+|/api/webhooks)/\w+/([\w-]+)`), Key},
+	{KindToken, []string{"hooks.slack.com", "/api/webhooks/"},
+		pattern(`(?:hooks\.slack\.com/\w+/\w+|/api/webhooks)/\w+/([\w-]+)`), Key},
 	{KindToken, []string{"bearer "}, pattern(`\b[Bb]earer ([\w.~+/=-]+)`), Secret},
 	{KindToken, []string{"basic ", "token "}, pattern(`(?:^|[:=]["' ]*)(?:Basic|[Tt]oken) ([\w+/=-]+)`), Secret},
 	// A password's hash can be cracked.
-	{KindPassword, []string{"$2a$", "$2b$", "$2y$", "$apr1$", "$6$"}, pattern(`(\$(?:2[aby]|apr1|6)\$[\w./]+\$[\w./]{20,})`), Unknown},
+	{KindPassword, []string{"$2a$", "$2b$", "$2y$", "$apr1$", "$6$"},
+		pattern(`(\$(?:2[aby]|apr1|6)\$[\w./]+\$[\w./]{20,})`), Unknown},
 
 	{KindLogin, []string{"@"}, pattern(`://[^\s:/"']*:([^\s/"']+)@`), Password},
 	{KindLogin, []string{"@"}, pattern(`(?:^|[\s="'])[\w.-]+:([^\s:/@"']+)@(?:[a-z][\w-]*\.[\w.-]+|[a-z-]+):\d{2,5}\b`), Secret},
@@ -52,7 +55,8 @@ var formats = []format{
 	{KindPassword, []string{"curl "}, pattern(`\bcurl\b(?:.|\\\n)*? (?:-u|--user)[ =]?["']?[^\s:]*:`, shellWord), Password},
 	{KindPassword, []string{"mysql", "mariadb"}, pattern(`\b(?:mysql|mariadb)(?:admin|dump)? (?:[^\n|;&]* )?-p`, shellWord), Password},
 	{KindPassword, []string{"redis-cli"}, pattern(`\bredis-cli (?:[^\n|;&]* )?-a `, shellWord), Password},
-	{KindPassword, []string{"login ", "sshpass", "mongo"}, pattern(`\b(?:\w+ login|sshpass|mongo(?:sh|dump|restore)?) (?:[^\n|;&]*? )?-p `, shellWord), Password},
+	{KindPassword, []string{"login ", "sshpass", "mongo"},
+		pattern(`\b(?:\w+ login|sshpass|mongo(?:sh|dump|restore)?) (?:[^\n|;&]*? )?-p `, shellWord), Password},
 	{KindPassword, []string{"machine "}, pattern(`\bmachine \S+\s+login \S+\s+password (\S+)`), Password},
 }
 
@@ -81,7 +85,8 @@ func encodedIn(text string) [][]int {
 	if len(text) >= shortest && !strings.ContainsAny(text, " .:") {
 		return [][]int{{0, len(text)}}
 	}
-	if !slices.ContainsFunc([]string{"LS0tLS1", "eyJ", "ewo", "YXBp", "H4sI"}, func(mark string) bool { return strings.Contains(text, mark) }) {
+	marks := []string{"LS0tLS1", "eyJ", "ewo", "YXBp", "H4sI"}
+	if !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) {
 		return nil
 	}
 	return encodedRun().FindAllStringIndex(text, -1)
@@ -91,8 +96,9 @@ var standardAlphabet = strings.NewReplacer("-", "+", "_", "/", "=", "")
 
 // Decode returns the text that encoded spells in base64, perhaps compressed. It is empty if there is none.
 func Decode(encoded string) string {
+	const largest = 16 << 20
 	decoded, err := base64.RawStdEncoding.DecodeString(standardAlphabet.Replace(encoded))
-	if unzipped := Gunzip(decoded); unzipped != nil {
+	if unzipped := Gunzip(decoded, largest); unzipped != nil {
 		return string(unzipped)
 	}
 	if err != nil || !IsText(string(decoded)) {
@@ -103,12 +109,12 @@ func Decode(encoded string) string {
 
 // IsText reports whether data is not binary.
 func IsText(data string) bool {
-	return utf8.ValidString(data) && !strings.ContainsFunc(data, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
+	return utf8.ValidString(data) &&
+		!strings.ContainsFunc(data, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
 }
 
-// Gunzip returns nil unless data is compressed. Of damaged data it returns what can be read.
-func Gunzip(data []byte) []byte {
-	const largest = 100 << 20 // As much as Helm unpacks.
+// Gunzip returns nil unless data is compressed. It returns what can be read, up to largest bytes.
+func Gunzip(data []byte, largest int64) []byte {
 	if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
 		return nil
 	}

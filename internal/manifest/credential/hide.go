@@ -68,7 +68,8 @@ func (k *Known) Learn(root *tree.Node) {
 			for _, m := range InText(field.Key, text) {
 				k.Add(m.Text)
 			}
-			if role := RoleOf(field.Key); role != Public && !IsTrivial(text) && !IsPlaceholder(text) && (role >= Key || !IsWord(text)) {
+			role := RoleOf(field.Key)
+			if role != Public && !IsTrivial(text) && !IsPlaceholder(text) && (role >= Key || !IsWord(text)) {
 				k.Add(text, base64.StdEncoding.EncodeToString([]byte(text)))
 			}
 		}

@@ -18,7 +18,8 @@ func pattern(parts ...string) func() *regexp.Regexp {
 var (
 	// placeholder matches what a shell, a template or a person fills in later.
 	placeholder = pattern(`\$\w*\{[^}]*\}|\$\([A-Za-z_<][^)]*\)|\{\{.*\}\}|%\(\w+\)s|[#%]\{.*\}|<%.*%>|`,
-		`^(\$[{(].*|\{\{.*|\$+([A-Z_][A-Z0-9_]*|\d|[A-Za-z_][A-Za-z_.:-]*)|<.*>|\[.*\]|\{.*\}|\(.*\)|`, "`.*", `|%\w+%?|__\w+__|@+\w+@+)$`)
+		`^(\$[{(].*|\{\{.*|\$+([A-Z_][A-Z0-9_]*|\d|[A-Za-z_][A-Za-z_.:-]*)|`,
+		`<.*>|\[.*\]|\{.*\}|\(.*\)|`, "`.*", `|%\w+%?|__\w+__|@+\w+@+)$`)
 	withDefault = pattern(`^\$\{\w+:?[=-]["']?(.*?)["']?\}$`)
 	trivial     = pattern(`(?i)^((admin|root|user(name)?|guest|test(ing)?|demo|dev|local|default|my|the|new|top|super|not|a|some|`,
 		`secret|passw(or)?d|pass|pwd?|token|api|key|value|here|foo|bar|baz|postgres(ql)?|mysql|mariadb|mongo|redis|minio|grafana|`,
@@ -29,7 +30,8 @@ var (
 		`(change|replace)[-_ ]?(me|it|this|with)|[-_ ]here$`)
 	filePath = pattern(`^[.~]*(/[a-z_.][\w.-]*)+/?$|^[\w./-]+\.(pem|key|crt|txt|json|ya?ml|conf|env|jks|p12|keytab|sh)$`)
 	// reference matches what says where a credential is, or has it encrypted.
-	reference = pattern(`^([a-z][a-z0-9+]*://|(arn|env|file|vault|secrets?|kms|ssm|exec|os\.environ)[:/]|ENC[\[(]|\{cipher\}|![a-z]+ )|`,
+	reference = pattern(`^([a-z][a-z0-9+]*://|(arn|env|file|vault|secrets?|kms|ssm|exec|os\.environ)[:/]|`,
+		`ENC[\[(]|\{cipher\}|![a-z]+ )|`,
 		`^[A-Z][A-Z0-9]*(_[A-Z]+[0-9]{0,2})+$|^[a-z0-9.-]+(/[a-z0-9_.*-]+)+$`)
 	quantity = pattern(`^v?[0-9]+(\.[0-9]+)+$|^[0-9]{1,5}(ms|s|m|h|d|[KMG]i?)$`)
 	// plainName matches words in lower case, with the few digits that oauth2, k8s and a generator's hash have.
