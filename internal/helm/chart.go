@@ -6,10 +6,13 @@ import (
 	"bytes"
 	"fmt"
 	"time"
+	"unicode/utf8"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/chartpack/chartpack/internal/base/textfile"
 )
 
 // Metadata is the content of Chart.yaml.
@@ -38,6 +41,10 @@ func (c *Chart) Trusted() *Chart { return &Chart{chart: c.chart, trusted: true} 
 func FromFiles(files []File) (*Chart, error) {
 	buffered := make([]*archive.BufferedFile, len(files))
 	for i, file := range files {
+		// Helm 3 took values in UTF-16, so a published chart may have them.
+		if file.Path == "values.yaml" && !utf8.Valid(file.Data) {
+			file.Data = textfile.Decode(file.Data)
+		}
 		buffered[i] = &archive.BufferedFile{
 			Name: file.Path, Data: bytes.TrimPrefix(file.Data, []byte("\uFEFF")),
 			// Helm 4 stores each file's time in the release, so it counts for the size.

@@ -20,6 +20,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// patient has time enough for the race detector.
+var patient = limits{Time: time.Minute, Memory: standardLimits.Memory}
+
 // confined makes the test's renders go to workers.
 func confined(t *testing.T, l limits) context.Context {
 	p := newPool(t.Context(), l)
@@ -57,12 +60,12 @@ func TestATemplateThatPassesALimitIsRefusedByName(t *testing.T) {
 		"one long call":     {short, `{{ uniq (until 1000000) }}`, "200ms of processor time"},
 		"a doubled string":  {small, `{{ $s := "x" }}{{ range until 40 }}{{ $s = print $s $s }}{{ end }}`, "64 MiB of memory"},
 		"a doubled list":    {small, doubledList + `{{ print $l }}`, "64 MiB of memory"},
-		"one huge string":   {small, `{{ repeat 100000000000 "x" }}`, "64 MiB of memory"},
-		"a map in itself":   {standardLimits, `{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ $d }}`, "64 MiB of stack"},
-		"include":           {standardLimits, `{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}`, "1,000 levels"},
-		"much output":       {standardLimits, `# {{ repeat 17000000 "x" }}`, "output passes the limit of 16 MiB"},
-		"aliases in output": {standardLimits, `{s: &s {{ repeat 100000 "x" }}, l: [{{ repeat 100 "*s, " }}]}`, "aliases expand past"},
-		"values in output":  {standardLimits, `[{{ repeat 1000000 "1," }}]`, "1,000,000 values"},
+		"one huge string":   {small, `{{ repeat 1000000000 "x" }}`, "64 MiB of memory"},
+		"a map in itself":   {patient, `{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ $d }}`, "64 MiB of stack"},
+		"include":           {patient, `{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}`, "1,000 levels"},
+		"much output":       {patient, `# {{ repeat 17000000 "x" }}`, "output passes the limit of 16 MiB"},
+		"aliases in output": {patient, `{s: &s {{ repeat 100000 "x" }}, l: [{{ repeat 100 "*s, " }}]}`, "aliases expand past"},
+		"values in output":  {patient, `[{{ repeat 1000000 "1," }}]`, "1,000,000 values"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			confined(t, c.limits)
@@ -122,7 +125,7 @@ func TestAWorkerGivesWhatThisProcessDoes(t *testing.T) {
 		return results
 	}
 	want := render()
-	ctx := confined(t, standardLimits)
+	ctx := confined(t, patient)
 	if diff := cmp.Diff(want, render()); diff != "" || ctx.Err() != nil || len(want) != 6 {
 		t.Errorf("%s\n%v\n%q", diff, context.Cause(ctx), want)
 	}
@@ -147,7 +150,7 @@ func TestWaitingIsNotHeldAgainstATemplate(t *testing.T) {
 }
 
 func TestEndlessLookupsAreRefused(t *testing.T) {
-	confined(t, standardLimits)
+	confined(t, patient)
 	nothing := func(_, _, _, _ string) (map[string]any, error) { return map[string]any{}, nil }
 	_, err := chartWith(t, "templates/a.yaml", `{{ range 100000000 }}{{ lookup "v1" "Secret" "" "a" }}{{ end }}`).
 		Render(RenderOptions{lookup: nothing})

@@ -89,3 +89,10 @@ func TestASchemaThatNeedsAnotherDocumentIsRefusedAndNothingIsFetched(t *testing.
 		}
 	}
 }
+
+func TestAPublishedChartWithValuesInUTF16Opens(t *testing.T) {
+	chart, err := FromPackage([]byte(packed(t, filesOf("values.yaml", "\xff\xfea\x00:\x00 \x00b\x00\n\x00"))))
+	if err != nil || chart.Values()["a"] != "b" {
+		t.Errorf("got %v, %v", chart, err)
+	}
+}

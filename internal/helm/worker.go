@@ -54,6 +54,8 @@ func textOf(err error) string {
 	return err.Error()
 }
 
+const ballastSize = 32 << 20
+
 // A worker's exit codes.
 const (
 	exitDone   = 0
@@ -68,7 +70,7 @@ func Serve(in io.Reader, out io.Writer) (exitCode int) {
 	// One for the job and one to watch it. More would spend the job's time on collecting garbage.
 	runtime.GOMAXPROCS(2)
 	// A worker keeps little between jobs, so it would collect garbage many times in each. These pages are never touched.
-	ballast := make([]byte, 32<<20)
+	ballast := make([]byte, ballastSize)
 	defer runtime.KeepAlive(ballast)
 	s := server{replies: newEncoder(out), orders: make(chan order), found: make(chan order, 1), done: make(chan *reply)}
 	go s.listen(newDecoder(bufio.NewReader(in)))
@@ -111,7 +113,7 @@ func (s server) send(r *reply) { _ = s.replies.Encode(r) }
 
 // watch runs a job, and reports whether the worker must exit.
 func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
-	debug.SetMemoryLimit(int64(allowed.Memory / 2 * 3))
+	debug.SetMemoryLimit(int64((ballastSize + allowed.Memory) / 2 * 3))
 	deadline, ticker := processorTime()+allowed.Time, time.NewTicker(10*time.Millisecond)
 	defer ticker.Stop()
 	go func() { s.done <- s.run(j) }()
@@ -123,7 +125,7 @@ func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
 		case <-s.orders:
 			return exitDone, true
 		case <-ticker.C:
-			if usesMoreThan(allowed.Memory) {
+			if usesMoreThan(ballastSize + allowed.Memory) {
 				return exitMemory, true
 			}
 			if processorTime() > deadline {
