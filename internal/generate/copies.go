@@ -90,8 +90,9 @@ func (u *secretUse) searchFiles(chart *proven) {
 		if place, _ := chart.starter.Origin(file.Path); place != "" && hasOwnText {
 			continue
 		}
-		report(file.Path, chart.name+"/"+file.Path, slices.DeleteFunc(u.finder.InFile(file.Path, file.Data, false), func(c secretcopy.Copy) bool {
-			return !hasOwnText && slices.Contains(u.copied, c.Of)
-		}))
+		report(file.Path, chart.name+"/"+file.Path,
+			slices.DeleteFunc(u.finder.InFile(file.Path, file.Data, false), func(c secretcopy.Copy) bool {
+				return !hasOwnText && slices.Contains(u.copied, c.Of)
+			}))
 	}
 }

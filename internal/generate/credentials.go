@@ -100,8 +100,10 @@ func (s objectSearch) search(objects []*object.Object, when string) {
 				continue
 			}
 			s.known.Add(found.Text, found.Node.Text[found.Start:found.End])
-			if !s.isKept(found.Text) && !slices.ContainsFunc(copies, func(c secretcopy.Copy) bool { return c.Node == found.Node }) {
-				s.addOnce(credentialFinding(o, name+found.Path.String(), found.Kind), when, occurrence{o.Kind, found.Path.String(), found.Text})
+			isCopy := slices.ContainsFunc(copies, func(c secretcopy.Copy) bool { return c.Node == found.Node })
+			if !isCopy && !s.isKept(found.Text) {
+				s.addOnce(credentialFinding(o, name+found.Path.String(), found.Kind), when,
+					occurrence{o.Kind, found.Path.String(), found.Text})
 				s.reported = append(s.reported, found.Text)
 			}
 		}

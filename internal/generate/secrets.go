@@ -74,7 +74,8 @@ func (e *explored) dropHashes(editor *configure.Editor) error {
 			return slices.ContainsFunc(b.Objects, func(o *object.Object) bool { return o.ID == plain }) &&
 				slices.ContainsFunc(b.Objects, func(o *object.Object) bool { return o.ID == w.Secret.ID })
 		}) {
-			return fmt.Errorf("a generated Secret whose data is withheld loses the hash in its name, but %s exists already; rename one", plain)
+			return fmt.Errorf("a generated Secret whose data is withheld loses the hash in its name, "+
+				"but %s exists already; rename one", plain)
 		}
 	}
 	unhasher, edited := configure.NewUnhasher(withheld, e.allObjects()), map[*object.Object]*object.Object{}
@@ -109,7 +110,9 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 		if isKept {
 			use.kept = append(use.kept, data.Text)
 		} else {
-			withheld = append(withheld, secretcopy.Data{Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash})
+			withheld = append(withheld, secretcopy.Data{
+				Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash,
+			})
 		}
 	}
 	if len(withheld) > 0 {
@@ -117,7 +120,8 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 	}
 	for _, w := range editor.Withheld() {
 		if name := "Secret/" + w.Secret.BaseName; configure.NameHash(w.Secret) != "" {
-			use.add(findings.SecretHashDropped.About(object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name")), name,
+			renamed := object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name"))
+			use.add(findings.SecretHashDropped.About(renamed, name,
 				"the name of %s has no generator's hash in the chart, as a guess at the data could be tested against it"))
 		}
 	}
@@ -163,17 +167,21 @@ func (e *explored) withoutMode(data configure.SecretData, all []configure.Secret
 	}
 	f := findings.SecretWithoutMode.About(data.Secret, secretName(data), "anyone who can download the chart could read the data of %s")
 	if data.Profile != "" {
-		return f.Fix("what an overlay adds or changes needs a mode of its own: "+modes).Settle("profileSecrets", data.Profile, target, configure.Value)
+		return f.Fix("what an overlay adds or changes needs a mode of its own: "+modes).
+			Settle("profileSecrets", data.Profile, target, configure.Value)
 	}
-	return f.Fix("give it the mode "+modes+", as in --secret Secret/NAME=value").Settle("secrets", target, configure.Value)
+	return f.Fix("give it the mode "+modes+", as in --secret Secret/NAME=value").
+		Settle("secrets", target, configure.Value)
 }
 
 // noteKeptOfFeatures finds the kept data that is there only with a feature on. Whoever wrote the mode may not have thought of it.
 func (e *explored) noteKeptOfFeatures() {
 	for _, build := range e.sampled {
 		for _, o := range build.Objects {
-			if build.On.Len() == 1 && configure.HasData(o) && e.secrets.editor.SecretMode(o) == configure.Keep && !hasSameData(e.sampled[0], o) {
-				e.secrets.add(findings.FeatureSecretKept.About(o, fmt.Sprintf("Secret/%s (%s)", o.BaseName, e.opts.Features.Describe(build.On)),
+			if build.On.Len() == 1 && configure.HasData(o) && e.secrets.editor.SecretMode(o) == configure.Keep &&
+				!hasSameData(e.sampled[0], o) {
+				e.secrets.add(findings.FeatureSecretKept.About(o,
+					fmt.Sprintf("Secret/%s (%s)", o.BaseName, e.opts.Features.Describe(build.On)),
 					"the mode keep also ships the data that these features bring: %s").Fix("if that is real, use the mode value"))
 			}
 		}

@@ -134,7 +134,8 @@ func (s *starterSearch) findSecrets(files []string) {
 		for _, secret := range rendered[file] {
 			place, _ := s.chart.starter.Origin("values.yaml")
 			s.needKeep(secret, place, slices.DeleteFunc(literalData(secret.Tree, release), func(text string) bool {
-				return slices.Contains(s.reported, text) || !values.Any(func(n *tree.Node) bool { return n.Is(tree.String) && n.Text == text })
+				return slices.Contains(s.reported, text) ||
+					!values.Any(func(n *tree.Node) bool { return n.Is(tree.String) && n.Text == text })
 			}))
 		}
 	}
@@ -166,7 +167,8 @@ func withPlaceholders(text string) string {
 func (s *starterSearch) needKeep(secret *object.Object, place string, data []string) {
 	s.reported = append(s.reported, data...)
 	if target := "Secret/" + secret.BaseName; len(data) > 0 && s.editor.SecretMode(secret) != configure.Keep {
-		s.add(findings.SecretWithoutMode.About(secret, target+" ("+place+")", "anyone who can download the chart could read the data of the starter's %s").
+		s.add(findings.SecretWithoutMode.About(secret, target+" ("+place+")",
+			"anyone who can download the chart could read the data of the starter's %s").
 			Fix("make it random or take it from a required value, or give it the mode keep, as no other applies to a starter").
 			Settle("secrets", target, configure.Keep))
 	}

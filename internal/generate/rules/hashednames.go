@@ -51,7 +51,8 @@ func (b *binder) checkHashedNames() {
 			}
 			b.checkHashedName(func(build []*object.Object) bool { return slices.ContainsFunc(build, hasNoHash) },
 				append(where, bind.Argument{Name: "keys", Value: bind.List(keys...)},
-					bind.Argument{Name: "key", Value: bind.Quote(d.key.String())}, bind.Argument{Name: "values", Value: bind.Value(d.key)})...)
+					bind.Argument{Name: "key", Value: bind.Quote(d.key.String())},
+					bind.Argument{Name: "values", Value: bind.Value(d.key)})...)
 		}
 	}
 }

@@ -37,7 +37,8 @@ func read(lines []string) *tree.Node {
 	for len(lines) > 0 {
 		indent, isItem := indentOf(lines[0]), isListItem(lines[0])
 		end := 1
-		for end < len(lines) && (indentOf(lines[end]) > indent || !isItem && indentOf(lines[end]) == indent && isListItem(lines[end])) {
+		for end < len(lines) && (indentOf(lines[end]) > indent ||
+			!isItem && indentOf(lines[end]) == indent && isListItem(lines[end])) {
 			end++
 		}
 		root, lines = join(root, readEntry(lines[:end])), lines[end:]
