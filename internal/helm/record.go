@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 	"helm.sh/helm/v4/pkg/release/common"
 	release "helm.sh/helm/v4/pkg/release/v1"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 )
 
 // Record is one revision of a release, as Helm stores it.
@@ -71,7 +74,7 @@ func DecodeRecord(encoded []byte) (*Record, error) {
 		return nil, fmt.Errorf("decoding the release: %w", err)
 	}
 	record := &Record{Info: &release.Info{}}
-	if err := json.NewDecoder(reader).Decode(record); err != nil {
+	if err := json.NewDecoder(io.LimitReader(reader, chartmeta.MaxChartSize)).Decode(record); err != nil {
 		return nil, fmt.Errorf("decoding the release: %w", err)
 	}
 	return record, nil
