@@ -27,7 +27,8 @@ server-side apply as well, since a template cannot tell how Helm will apply it.
     {{- if and (not $own.content) $isFilled (not (has $path $leftOutBefore)) }}
       {{- include "web-operator.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
       {{- include "web-operator.chartpack.allowDrift" $call }}
-    {{- else if not $own.content }}
+    {{- else }}
+      {{- /* Content that a value gave is listed too, so that it goes with the value. */}}
       {{- include "web-operator.chartpack.listLeftOut" (list $object (list $path)) }}
     {{- end }}
   {{- end }}
