@@ -62,6 +62,7 @@ func assemble(b *bound) (*assembled, error) {
 	folder.AddHelpers()
 	b.addLicense(folder)
 	folder.AddAliasCheck(metadata.Dependencies)
+	folder.AddHelm4Check()
 	if a.needs, err = findInstallNeeds(a); err != nil {
 		return nil, err
 	}

@@ -28,7 +28,8 @@ func (a *assembled) guards() chartdir.Guards {
 	}
 	if a.homeObject != nil {
 		g.Home = a.home.Name
-		for _, field := range slices.Concat(a.homeObject.Tree.Entries("metadata", "labels"), a.homeObject.Tree.Entries("metadata", "annotations")) {
+		metadata := a.homeObject.Tree.Get("metadata")
+		for _, field := range slices.Concat(metadata.Entries("labels"), metadata.Entries("annotations")) {
 			g.HomeKeys = append(g.HomeKeys, field.Key)
 		}
 	}
@@ -77,6 +78,8 @@ func (a *assembled) declareSkipChecks() {
 	a.Registry.Add(chartdir.SkipChecks, values.Value{
 		Description: "Set crds, data or namespaces to true to skip that check of the cluster, as when you may not read those objects.",
 		Default:     tree.NewMap(), Hidden: true,
-		Schema: values.Object(map[string]*values.Schema{chartdir.SkipCRDs: skip, chartdir.SkipData: skip, chartdir.SkipNamespaces: skip}).OrNull(),
+		Schema: values.Object(map[string]*values.Schema{
+			chartdir.SkipCRDs: skip, chartdir.SkipData: skip, chartdir.SkipNamespaces: skip,
+		}).OrNull(),
 	})
 }

@@ -136,9 +136,13 @@ func (f *Folder) writeUpgradeGuards(text *strings.Builder, g Guards, parts []par
 		}
 		text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
 	}
-	text.WriteString("    {{- with $upgrade.problems }}{{ fail (print \"the chart refuses to lose data.\\n\" (uniq . | join \"\\n\") \"\\n\") }}{{ end }}\n")
-	text.WriteString("  {{- end }}\n")
+	text.WriteString(refusal + "  {{- end }}\n")
 }
+
+const refusal = `    {{- with $upgrade.problems }}
+      {{- fail (print "the chart refuses to lose data.\n" (uniq . | join "\n") "\n") }}
+    {{- end }}
+`
 
 // keptCustomKind stands, among kinds, for any custom one that may have the keep policy.
 const keptCustomKind = "kept"

@@ -67,8 +67,9 @@ func (k KeptResources) readme() string {
 		return ""
 	}
 	return fmt.Sprintf("An uninstall keeps the release's objects of the kind %s, and so does an upgrade that no longer has them. "+
-		"To delete one and its data, run `kubectl delete %s/NAME --namespace NAMESPACE` before you uninstall, as its operator may have to clean up. "+
-		"`helm get notes` shows the command for each.\n\n", values.Markdown(textfmt.List(k.kinds, "or")), strings.ToLower(k.kinds[0]))
+		"To delete one and its data, run `kubectl delete %s/NAME --namespace NAMESPACE` before you uninstall, "+
+		"as its operator may have to clean up. `helm get notes` shows the command for each.\n\n",
+		values.Markdown(textfmt.List(k.kinds, "or")), strings.ToLower(k.kinds[0]))
 }
 
 // notes is a template.

@@ -37,7 +37,8 @@ func partsOf(chart *helm.Chart, below []string) []part {
 	metadata := chart.Metadata()
 	own := part{metadata.Name, below, metadata.Annotations[chartmeta.Format] != "", map[string][]byte{}}
 	for _, file := range chart.ObjectTemplates() {
-		isCheck := "templates/"+file == guardsFile || strings.HasPrefix("templates/"+file, HelpersDir) && !strings.HasSuffix(file, extraObjectsFile)
+		path := "templates/" + file
+		isCheck := path == guardsFile || strings.HasPrefix(path, HelpersDir) && path != HelpersDir+extraObjectsFile
 		if !own.isGenerated || !isCheck {
 			own.files[file] = chart.Template(file)
 		}

@@ -25,6 +25,8 @@
       {{- if not $skip.data }}{{ include "web-operator.chartpack.guardInUse, which global.skipChecks.data=true skips" (list $upgrade (list "ConfigMap" "ServiceAccount" "Secret")) }}{{ end }}
     {{- end }}
     {{- if not $skip.data }}{{ include "web-operator.chartpack.guardData, which global.skipChecks.data=true skips" (list $upgrade list (ternary (list "websites.web.example.com") list (or $upgrade.clusterWide (not .Values.crds.keep))) "\"(persistence|storage|storageClass|storageClassName|volumeClaimSpec|volumeClaimTemplate|volumeClaimTemplates)\":") }}{{ end }}
-    {{- with $upgrade.problems }}{{ fail (print "the chart refuses to lose data.\n" (uniq . | join "\n") "\n") }}{{ end }}
+    {{- with $upgrade.problems }}
+      {{- fail (print "the chart refuses to lose data.\n" (uniq . | join "\n") "\n") }}
+    {{- end }}
   {{- end }}
 {{- end }}
