@@ -104,7 +104,12 @@ func TestTheReleasedProjectStillBuildsTheSameCharts(t *testing.T) {
 	files = append(files, unpacked("values-production.yaml"), unpacked("values.yaml"))
 	testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
 		for _, name := range []string{"cache", "cache-crds"} {
-			expectAsReleased(t, env.Template(releasedPackage(name), "shop"), env.Template(built(name), "shop"))
+			released := env.Template(releasedPackage(name), "shop")
+			// An uninstall now keeps a resource of the chart's own CRD.
+			for _, bucket := range released.OfKind("Bucket") {
+				bucket.Ensure("metadata", "annotations")["helm.sh/resource-policy"] = "keep"
+			}
+			expectAsReleased(t, released, env.Template(built(name), "shop"))
 		}
 		for _, file := range files {
 			t.Run(filepath.Base(file), func(t *testing.T) {
