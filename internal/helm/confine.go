@@ -218,7 +218,7 @@ func (w *worker) end(j *job, allowed limits, failure error) error {
 	if w.file != "" {
 		subject = "the template " + w.file
 	} else if j.Chart != nil {
-		subject, remedy = "loading or checking the values of the chart "+j.Chart.Chart.Name(), "simplify its values.schema.json"
+		subject, remedy = "reading the chart "+j.Chart.Chart.Name(), "simplify its templates or its values.schema.json"
 	}
 	passes := func(format string, args ...any) error {
 		return &LimitError{subject + " passes the limit of " + fmt.Sprintf(format, args...) + "; " + remedy}

@@ -85,7 +85,7 @@ func TestSchemasAndTheLinterHaveTheLimitsToo(t *testing.T) {
 		definitions += fmt.Sprintf(`, "d%d": {"allOf": [{"$ref": "#/$defs/d%[2]d"}, {"$ref": "#/$defs/d%[2]d"}]}`, i, i+1)
 	}
 	for want, run := range map[string]func() error{
-		"simplify its values.schema.json": func() error {
+		"its values.schema.json": func() error {
 			return chartWith(t, schemaFile, `{"$ref": "#/$defs/d0", "$defs": {`+definitions+`}}`).CheckValues(nil)
 		},
 		"under helm lint": func() error {
