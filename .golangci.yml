@@ -127,7 +127,6 @@ linters:
           list-mode: lax
           allow:
             - helm.sh/helm/v4/pkg/chart/v2$
-            - helm.sh/helm/v4/pkg/chart/v2/loader$
             - helm.sh/helm/v4/pkg/chart/loader/archive$
             - helm.sh/helm/v4/pkg/helmpath$
           deny:

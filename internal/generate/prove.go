@@ -100,8 +100,11 @@ func (s *solved) proveWithNulls() error {
 			err = s.compare(build.Objects, output, as)
 		}
 	}
-	if err == nil || s.checkDefaults() != nil {
-		return nil //nolint:nilerr // A fault that both Helms have is the other task's to report.
+	if err == nil {
+		return nil
+	}
+	if underBoth := s.checkDefaults(); underBoth != nil {
+		return underBoth
 	}
 	return &ProofError{Err: fmt.Errorf("the chart fails under Helm 3, which keeps a default that is null: %w; "+
 		"remove the null from the starter's values.yaml, or give that value content", err)}
