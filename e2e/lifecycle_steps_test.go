@@ -34,7 +34,7 @@ func buildPrinted(t *testing.T, env *testenv.Env, version string, args ...string
 	printed := env.Try("chartpack", args...)
 	// The errors are let through, to see that they foretell what happens.
 	if printed.Code != 0 {
-		for _, code := range regexp.MustCompile(`(?m) \[([a-z-]+)\]$`).FindAllStringSubmatch(printed.Stderr, -1) {
+		for _, code := range regexp.MustCompile(`(?m) \[([a-z0-9-]+)\]$`).FindAllStringSubmatch(printed.Stderr, -1) {
 			args = append(args, "--accept="+code[1])
 		}
 		printed = env.Run("chartpack", args...)

@@ -66,7 +66,9 @@ func assemble(b *bound) (*assembled, error) {
 	if a.needs, err = findInstallNeeds(a); err != nil {
 		return nil, err
 	}
-	folder.AddManual(a.manual(metadata))
+	manual := a.manual(metadata)
+	folder.AddManual(manual)
+	folder.AddNotices(metadata, manual)
 	return a, nil
 }
 

@@ -98,9 +98,6 @@ func (s *Set) Warnings() (warnings []string) {
 	return warnings
 }
 
-// Notes is empty.
-func (s *Set) Notes() []string { return nil }
-
 // Inputs returns the absolute paths of the files that were read.
 func (s *Set) Inputs() []string { return slices.Clone(s.inputs) }
 

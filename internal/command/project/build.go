@@ -123,7 +123,6 @@ func newBuilt(c *Chart, result *chart.Result, sources []*source.Set) *Built {
 		built.Warnings, built.Notes = addNew(built.Warnings, c.Git.Warnings), addNew(built.Notes, c.Git.Notes)
 	}
 	for _, set := range sources {
-		built.Warnings, built.Notes = addNew(built.Warnings, set.Warnings()), addNew(built.Notes, set.Notes())
 		built.inputs = append(built.inputs, set.Inputs()...)
 	}
 	return built

@@ -1,0 +1,24 @@
+package chartdir
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+)
+
+// AddNotices repeats in Chart.yaml what the manual says that a user must know, as a repository's index has no README.
+func (f *Folder) AddNotices(metadata *helm.Metadata, m Manual) {
+	notices := slices.Clone(m.Findings)
+	if len(m.Required) > 0 {
+		notices = append(notices, "You must set "+strings.Join(m.Required, ", ")+".")
+	}
+	for i, notice := range notices {
+		notices[i] = strings.Join(strings.Fields(notice), " ")
+	}
+	if len(notices) > 0 {
+		metadata.Annotations[chartmeta.Notices] = strings.Join(notices, "\n")
+		f.files["Chart.yaml"] = MetadataFile(metadata)
+	}
+}
