@@ -148,6 +148,10 @@ func TestWhatProgramsWriteIsKept(t *testing.T) {
 		t.Parallel()
 		testFilledPostRendered(t, testenv.New(t).WithHelm("helm4").WithCluster(cluster), charts)
 	})
+	t.Run("mode value", func(t *testing.T) {
+		t.Parallel()
+		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { testChangeToTheModeValue(t, env.WithCluster(cluster)) })
+	})
 	t.Run("webhook policy", func(t *testing.T) {
 		t.Parallel()
 		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
@@ -349,4 +353,24 @@ func testSeedOwner(t *testing.T, env *testenv.Env, charts filledCharts) {
 	r.Run("kubectl", "delete", "secret/bare", "secret/loose", "persistentvolumeclaim/data", "--namespace="+r.namespace)
 	r.helm("install", charts.next)
 	r.expect("an install under another name", nextEntries, entries{"configmap/state/leader": "nobody"})
+}
+
+// The mode value moves a Secret's keys to stringData, and Helm 3 deletes the whole of a data that has gone.
+func testChangeToTheModeValue(t *testing.T, env *testenv.Env) {
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: b25l}}"
+	testenv.WriteFile(t, env.Path("earlier", "Chart.yaml"), "{apiVersion: v2, name: db, version: 1.0.0}")
+	testenv.WriteFile(t, env.Path("earlier", "templates", "secret.yaml"), secret)
+	chart := env.Build("db", testenv.WriteFile(t, env.Path("db.yaml"), secret), "--name=db", "--secret=Secret/db=value")
+
+	r := newFilledRelease(t, env, "mode")
+	r.want = entries{"secret/db/password": "two"}
+	r.helm("install", env.Path("earlier"), "--create-namespace")
+	r.write("filled", "secret/db/session")
+	for range 2 {
+		r.helm("upgrade", chart.Package(), "--set=secrets.db.stringData.password=two")
+		r.expect("an upgrade")
+	}
+	r.write("rotated", "secret/db/session")
+	r.helm("rollback", "3")
+	r.expect("a rollback")
 }

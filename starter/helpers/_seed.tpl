@@ -101,8 +101,7 @@ Where replacing the Secret could lose something, the stale keys are emptied, and
 
   {{- /* Flux's post-renderer refuses an object that is both a hook and in the manifest. */}}
   {{- $isFlux := hasKey ($live.metadata.labels | default dict) "helm.toolkit.fluxcd.io/name" }}
-  {{- $isHelm3 := hasPrefix "v3" $state.root.Capabilities.HelmVersion.Version }}
-  {{- if or $state.isCopy (and (not $isFlux) (not $live.metadata.finalizers) (or $isHelm3 $losesNothing)) }}
+  {{- if or $state.isCopy (and (not $isFlux) (not $live.metadata.finalizers) (or $state.isHelm3 $losesNothing)) }}
     {{- range last . }}
       {{- $_ := set $new.stringData . "" }}
       {{- $_ := unset $state.own . }}
@@ -112,10 +111,7 @@ Where replacing the Secret could lose something, the stale keys are emptied, and
   {{- else }}
     {{- range index . 2 }}{{ if get $state.stored . }}{{ $_ := set $state.own . "" }}{{ end }}{{ end }}
     {{- /* From data, the next upgrade deletes them. Only server-side apply keeps others' keys when data goes again. */}}
-    {{- range $live.metadata.managedFields }}
-      {{- $isApplied := and (eq .operation "Apply") (eq (include "<CHARTNAME>.chartpack.writer" .) "helm") }}
-      {{- if and $isApplied (not $isHelm3) }}{{ $_ := set $state "needsData" true }}{{ end }}
-    {{- end }}
+    {{- if and $state.isApplied (not $state.isHelm3) }}{{ $_ := set $state "needsData" true }}{{ end }}
   {{- end }}
 {{- end }}
 

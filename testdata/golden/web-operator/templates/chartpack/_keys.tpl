@@ -1,6 +1,7 @@
 {{/*
 A final step, on a cluster, that keeps what programs write into a Secret or ConfigMap: (list CALL OPTIONS).
-OPTIONS has newNamespace, if the chart creates the object's Namespace, and keys, which gives each a role:
+OPTIONS has newNamespace, if the chart creates the object's Namespace; asks, if the user must give a Secret's data;
+and keys, which gives each a role:
 
   absent    it is empty, and the template leaves it out
   demanded  it is empty, but the Secret's type or a pod needs it
@@ -19,7 +20,8 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
   {{- if and (not $call.deleted) (kindIs "map" ($object.data | default dict)) (kindIs "map" ($object.stringData | default dict)) }}
     {{- $namespace := $object.metadata.namespace | default $call.root.Release.Namespace }}
     {{- $state := dict "root" $call.root "object" $object "namespace" $namespace "release" $call.root.OwnRelease }}
-    {{- $_ := set $state "isSecret" (eq $object.kind "Secret") }}
+    {{- $_ := set (set $state "isSecret" (eq $object.kind "Secret")) "asks" (last .).asks }}
+    {{- $_ := set $state "isHelm3" (hasPrefix "v3" $call.root.Capabilities.HelmVersion.Version) }}
     {{- $_ := set $state "isHook" (hasKey ($object.metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $_ := set $state "copyName" (print ($object.metadata.name | trunc 238 | trimAll "-.") "-chartpack-copy") }}
     {{- $live := lookup "v1" $object.kind $namespace $object.metadata.name }}
@@ -51,7 +53,7 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
 {{/*
 Gives STATE its writers: who wrote each live entry last, by names such as data.KEY and labels.KEY.
 It is "helm" for the chart's own entries, and "earlier" for others' that Helm had to write again.
-It also gains applied, the keys of data that server-side apply will delete when they are left out.
+It also gains isApplied, if Helm last used server-side apply, and applied, the keys that it then had in data.
 */}}
 {{- define "web-operator.chartpack.findWriters" }}
   {{- $writers := dict }}
@@ -60,11 +62,13 @@ It also gains applied, the keys of data that server-side apply will delete when 
   {{- range $entry := (.live.metadata).managedFields }}
     {{- $writer := include "web-operator.chartpack.writer" $entry }}
     {{- $fields := $entry.fieldsV1 | default dict }}
+    {{- $isApplied := and (eq $writer "helm") (eq $entry.operation "Apply") }}
+    {{- $_ := set $ "isApplied" (or $.isApplied $isApplied) }}
     {{- range $field, $keys := merge dict (omit $fields "f:metadata") (dig "f:metadata" dict $fields) }}
       {{- range without (keys $keys) "." }}
         {{- $name := print (trimPrefix "f:" $field | replace "stringData" "data") "." (trimPrefix "f:" .) }}
         {{- if gt (get $ranks $writer) (get $ranks (get $writers $name)) }}{{ $_ := set $writers $name $writer }}{{ end }}
-        {{- if and (eq $field "f:data") (eq $entry.operation "Apply") }}{{ $_ := set $applied $name true }}{{ end }}
+        {{- if and $isApplied (eq $field "f:data") }}{{ $_ := set $applied $name true }}{{ end }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -143,7 +147,7 @@ moves to stringData, from where nothing is deleted, and is left out once that re
   {{- $leftOut := list }}
   {{- $held := list }}
   {{- $carried := dict }}
-  {{- $hadData := false }}
+  {{- $hadData := not (empty .applied) }}
   {{- range $key, $role := .roles }}
     {{- $name := print "data." $key }}
     {{- $isOut := or (has $name $before) (and $state.release.IsInstall (has (get $state.writers $name) (list "program" "person"))) }}
@@ -166,6 +170,15 @@ moves to stringData, from where nothing is deleted, and is left out once that re
     {{- else if ne $role "shared" }}
       {{- include "web-operator.chartpack.allowDrift" $state }}
     {{- end }}
+  {{- end }}
+  {{- /* An earlier chart that shipped this Secret's keys may have had data, with which Helm 3 deletes others' keys too. */}}
+  {{- if and .asks .live (not (or .isMarked .isApplied $hadData (hasKey .object "data"))) }}
+    {{- range $key, $content := ternary dict .stored (has "data" $before) }}
+      {{- if not (or (hasKey $state.own $key) (hasKey $carried $key) (eq (get $state.writers (print "data." $key)) "helm")) }}
+        {{- if include "web-operator.chartpack.isText" $content }}{{ $_ := set $carried $key (b64dec $content) }}{{ else }}{{ $hadData = true }}{{ end }}
+      {{- end }}
+    {{- end }}
+    {{- $leftOut = append $leftOut "data" }}
   {{- end }}
   {{- if or $held $carried }}{{ include "web-operator.chartpack.allowDrift" . }}{{ end }}
 
@@ -210,18 +223,18 @@ to an earlier chart's object that others may write to, as a rollback would take 
     {{- include "web-operator.chartpack.reseed" (list . $withdrawn $stale $missing) }}
   {{- end }}
 
-  {{- $hasData := .needsData }}
   {{- $data := dict }}
   {{- $plain := .carried | deepCopy }}
   {{- range $key, $content := .own }}
     {{- /* Server-side apply lets stringData replace what another wrote, but not data. */}}
-    {{- $isContested := and (has (get $state.writers (print "data." $key)) (list "program" "person")) (ne (get $state.stored $key) (toString $content)) }}
-    {{- if and $state.isSecret (or (not $hasData) (and $isContested (hasKey ($object.stringData | default dict) $key))) }}
+    {{- $isAnothers := has (get $state.writers (print "data." $key)) (list "program" "person") }}
+    {{- $conflicts := and (not $state.isHelm3) $isAnothers (ne (get $state.stored $key) (toString $content)) }}
+    {{- if and $state.isSecret (or (not $state.needsData) (and $conflicts (hasKey ($object.stringData | default dict) $key))) }}
       {{- $_ := set $plain $key (b64dec $content) }}
     {{- else }}
       {{- $_ := set $data $key $content }}
     {{- end }}
   {{- end }}
-  {{- if $hasData }}{{ $_ := set $object "data" $data }}{{ end }}
+  {{- if .needsData }}{{ $_ := set $object "data" $data }}{{ end }}
   {{- if $plain }}{{ $_ := set $object "stringData" $plain }}{{ else }}{{ $_ := unset $object "stringData" }}{{ end }}
 {{- end }}
