@@ -86,6 +86,15 @@ func testStaleCRDChart(t *testing.T, env *testenv.Env) {
 	env.Run("helm", "install", "release-crds", crdChartOf(first), namespace, "--create-namespace")
 	r := installRelease(t, env, "crd-chart", first)
 	r.refuses("differ from those of demo-crds 2.0.0", next)
+	env.Fail("differ from those of", "helm", "install", "second", next, namespace)
 	env.Run("helm", "upgrade", "release-crds", crdChartOf(next), namespace)
+	r.helm("upgrade", next)
+
+	// Adoption upgrades the CRDs that kubectl applied.
+	group, r.namespace = "adopted-"+group, "adopted-"+r.namespace
+	r.kubectl("create", "namespace", r.namespace)
+	env.WithStdin(crdOf(group, "size")+web).Run("kubectl", "apply", "--filename=-", "--namespace="+r.namespace)
+	next = buildDemo(t, "2.0.0", crdOf(group, "size", "colour")+web, "crds: chart")
+	env.Run("chartpack", r.args("adopt", next, "--apply")...)
 	r.helm("upgrade", next)
 }

@@ -4,6 +4,7 @@ Refuses to run on stale CRDs, which this release does not upgrade. The argument 
   root            the chart's context
   crds            the checksum of each CRD's versions, by name; it is empty where values change the CRD
   chart, version  those in the helm.sh/chart annotation of an up-to-date CRD
+  isCRDChart      whether that is a CRD chart
   remedy          how to upgrade them
 
 A later version's CRDs pass, as going back to earlier ones would drop fields from live objects.
@@ -20,7 +21,10 @@ A later version's CRDs pass, as going back to earlier ones would drop fields fro
       {{- end }}
       {{- $versions := list }}
       {{- range .spec.versions }}{{ $versions = append $versions (pick . "name" "schema" "served" "storage" "subresources") }}{{ end }}
-      {{- if ternary (lt $order 0) (and (le $order 0) (ne (toJson $versions | sha256sum | trunc 16) $checksum)) (empty $checksum) }}
+      {{- $differs := ne (toJson $versions | sha256sum | trunc 16) $checksum }}
+      {{- /* Adoption renders this chart before the CRD chart takes over what kubectl applied. */}}
+      {{- $awaitsAdoption := and $.isCRDChart $release.IsInstall (not $version) }}
+      {{- if and (not $awaitsAdoption) (ternary (lt $order 0) (and (le $order 0) $differs) (empty $checksum)) }}
         {{- $stale = append $stale $name }}
       {{- end }}
     {{- else }}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
@@ -91,6 +92,7 @@ func (f *Folder) writeCRDCheck(text *strings.Builder, u UnmanagedCRDs) {
 	text.WriteString(" }}\n  " + f.guard("checkCRDs", SkipCRDs, bind.Dict(
 		bind.Argument{Name: "root", Value: bind.Root}, bind.Argument{Name: "crds", Value: "$crds"},
 		bind.Argument{Name: "chart", Value: bind.Quote(chart)}, bind.Argument{Name: "version", Value: bind.Quote(u.Version)},
+		bind.Argument{Name: "isCRDChart", Value: bind.Expr(strconv.FormatBool(u.CRDChart != ""))},
 		bind.Argument{Name: "remedy", Value: bind.Quote(remedy)},
 	)))
 }
