@@ -19,6 +19,9 @@ annotations:
   chartpack/crds: templates
   chartpack/format: v1
   chartpack/home-namespace: web-system
+  chartpack/notices: |-
+    An uninstall keeps the CRDs, so an install under another release name or namespace then needs --take-ownership; pass that only once the first release is gone, as it takes every object of the chart from its owner.
+    With the feature monitoring, the cluster must already have the CRDs of ServiceMonitor.monitoring.coreos.com.
   chartpack/setup: "{\"namespace\":{\"labels\":{\"app.kubernetes.io/managed-by\":\"kustomize\",\"app.kubernetes.io/name\":\"web-operator\",\"pod-security.kubernetes.io/enforce\":\"restricted\"}},\"describing\":[\"app.kubernetes.io/managed-by\",\"app.kubernetes.io/name\"]}"
 dependencies:
 - name: crds
