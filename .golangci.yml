@@ -109,8 +109,8 @@ linters:
         command:
           files: ["**/internal/command/**", "!$test"]
           list-mode: lax
-          # diff and adopt must know how a chart differs from its source.
-          allow: [github.com/chartpack/chartpack/internal/generate/differences]
+          # diff and adopt must know how a chart differs from its source, and publish and adopt have findings of their own.
+          allow: [github.com/chartpack/chartpack/internal/generate/differences, github.com/chartpack/chartpack/internal/generate/findings]
           deny:
             - {pkg: github.com/chartpack/chartpack/internal/generate, desc: go through pkg/chart}
             - {pkg: github.com/chartpack/chartpack/internal/testenv, desc: it is for tests}

@@ -45,6 +45,7 @@ func TestAcceptSilencesFindings(t *testing.T) {
 
 	far := build(t, deployment+"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: far}}", accepting("missing-namespace", ""))
 	wantText(t, far.file("README.md"), "must exist first: far")
+	wantText(t, far.file("Chart.yaml"), "chartpack/notices", "must exist first: far")
 }
 
 func TestAFindingNamesWhatBringsIt(t *testing.T) {
