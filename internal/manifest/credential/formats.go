@@ -29,11 +29,15 @@ var formats = []format{
 	{KindPrivateKey, []string{"private key"}, pattern(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\+[rn])*`,
 		`((?:[\w-]+: .*\s+)*[A-Za-z0-9+/]{16}[^-]*[A-Za-z0-9+/=])`), Unknown},
 	{KindPrivateKey, []string{"age-secret-key-1"}, pattern(`AGE-SECRET-KEY-1([0-9A-Z]{50,})`), Unknown},
+	// Only a private JSON Web Key has a "d".
+	{KindPrivateKey, []string{`"kty"`}, pattern(`"d"\s*:\s*"([\w-]{32,})"`), Key},
 
 	// The tokens of well-known services, a JSON Web Token, and the address of a chat's webhook.
 	{KindToken, strings.Fields("ghp_ gho_ ghs_ ghu_ _pat_ glpat- glrt- xox sk- k_live_ aiza hvs. npm_ hf_ glsa_"),
 		pattern(`\b((?:gh[posu]_|github_pat_|dckr_pat_|gl(?:pat|rt)-|xox[abps]-|`,
 			`sk-|[sr]k_live_|AIza|hvs\.|npm_|hf_|glsa_)[\w-]{20,})`), Key},
+	{KindToken, []string{"whsec_", "sg."}, pattern(`\b(whsec_[\w+/]{20,}|SG\.[\w-]{16,}\.[\w-]{32,})`), Key},
+	{KindToken, []string{":aa"}, pattern(`\d{8}:(AA[\w-]{32,})`), Unknown}, // Telegram's.
 	{KindToken, []string{"akia"}, pattern(`\b(AKIA[A-Z2-7]{16})\b`), Token},
 	{KindToken, []string{"sig="}, pattern(`[?&]sig=([\w%+/=]+)`), Key},
 	{KindToken, []string{"eyj"}, pattern(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})`), Unknown},
@@ -50,6 +54,11 @@ var formats = []format{
 	{KindLogin, []string{"@"}, pattern(`://[^\s:/@"']*:([A-Za-z][\w+=-]*(?:/[\w+=-]*)+)@[\w.-]+(?::\d+)?(?:[/?\s"']|$)`), Secret},
 	{KindLogin, []string{"@"}, pattern(`://([^\s:/@"']+)(?::[^\s/"']*)?@`), Key},
 	{KindLogin, []string{"@tcp("}, pattern(`\w:([^\s:"']+)@tcp\(`), Password},
+	{KindLogin, []string{"jdbc:oracle:"}, pattern(`jdbc:oracle:\w+:\w+/([^\s@"']+)@`), Password},
+
+	// A line of a .pgpass file, and a user of Redis.
+	{KindPassword, []string{":5432:", ":6432:", ":*:"}, pattern(`(?m)(?:^|["'])[\w.*-]+:(?:[56]432|\*):[\w*-]+:[\w*-]+:([^\s:"']+)(?:$|["'])`), Password},
+	{KindPassword, []string{" >"}, pattern(`(?m)^\s*user \S+ (?:\S+ )*?on (?:\S+ )*?>(\S+)`), Password},
 
 	{KindPassword, []string{"identified "}, pattern(`(?i)\bIDENTIFIED (?:WITH \w+ )?BY \\?["']([^"'\\\n]+)`), Password},
 	{KindPassword, []string{"curl "}, pattern(`\bcurl\b(?:.|\\\n)*? (?:-u|--user)[ =]?["']?[^\s:]*:`, shellWord), Password},

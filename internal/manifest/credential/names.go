@@ -38,6 +38,7 @@ var (
 	beforeSecret = []string{"client", "jwt", "api", "app", "session", "cookie", "signing", "hmac", "shared", "consumer"}
 
 	formatWords = []string{"txt", "pem", "json", "b", "base", "encoded", "value", "data", "string", "plain"}
+	stageWords  = []string{"prod", "production", "staging"}
 	userEndings = []string{"user", "username", "login"}
 	publicWords = []string{
 		"name", "names", "id", "ids", "uid", "ref", "email", "host", "hostname", "hosts", "server", "address", "addr",
@@ -76,7 +77,9 @@ func endsInAny(word string, endings []string) bool {
 // RoleOf goes by the last word that it knows: DB_PASSWORD is a Password, and PASSWORD_FILE is Public.
 func RoleOf(name string) Role {
 	name = withoutDomain(name)
-	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return slices.Contains(formatWords, word) })
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool {
+		return slices.Contains(formatWords, word) || slices.Contains(stageWords, word)
+	})
 	if isStore := strings.HasSuffix(name, ".p12") || strings.HasSuffix(name, ".jks"); isStore {
 		// A store of certificates alone tends to say so.
 		if strings.Contains(name, "trust") || strings.HasPrefix(name, "ca") {
@@ -88,6 +91,11 @@ func RoleOf(name string) Role {
 		return Unknown
 	}
 	if last := words[len(words)-1]; slices.Contains(publicWords, last) || endsInAny(last, userEndings) {
+		// PASSWORD_DB may be the database's password as well as a database of passwords.
+		if slices.Contains([]string{"db", "database", "registry"}, last) && len(words) > 1 &&
+			roleOfLast(words[:len(words)-1], false) >= Token {
+			return Secret
+		}
 		return Public
 	}
 	for i := range slices.Backward(words) {
@@ -121,7 +129,7 @@ func roleOfLast(words []string, isVariable bool) Role {
 	case word == "pass" && !slices.Contains([]string{"proxy", "fastcgi", "uwsgi", "grpc"}, before),
 		word == "pw", endsInAny(word, passwordEndings):
 		return Password
-	case endsInAny(word, tokenEndings),
+	case endsInAny(word, tokenEndings), word == "cookie" && (before == "erlang" || before == "release"),
 		word == "key" && slices.Contains(beforeKey, before), word == "secret" && slices.Contains(beforeSecret, before),
 		// The field secretKey tends to name a key of a Secret, and the variable SECRET_KEY does not.
 		word == "key" && before == "secret" && isVariable:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
 )
@@ -124,12 +125,15 @@ var (
 	// As in the name and value of an env variable, in YAML, JSON or XML.
 	toPairedValue = pattern(`^\\*["']?(?:,?\s+|,|</name>\s*<)\\*["']?value\\*["']?\s*[:=>][ \t]*`)
 	toAssigned    = pattern(`^\\*["']?\]?[ \t]*(?::[=-]|=>|:|=)[ \t]*(?:[|>][-+]?\n\s+)?`)
+	// As from api_keys to the first item of its list.
+	toItem = pattern(`^["']?[ \t]*[:=][ \t]*(?:\n\s*- |\[\s*)`)
 	// As from a flag, in a command or a list.
 	toArgument = pattern(`^(?:[ \t]+|["'],\s*|["']?\n\s*- )`)
 
-	value = pattern(`^(?:\\+"(.*?)\\+"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|(\$\{[^}\n]*\}|\{\{.*?\}\}|[^\s"';,&<\\`, "`", `]+))`)
+	value     = pattern(`^(?:\\+"(.*?)\\+"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|(\$\{[^}\n]*\}|\{\{.*?\}\}|[^\s"';,&<\\`, "`", `]+))`)
+	statement = pattern(`(?i)\b(create|alter) `)
 	// code matches a call, an index or a field of a program, and the operators of a shell's ${NAME:?word}.
-	code = pattern(`^[\w.]*[(\[{]|^[A-Za-z_]+([._][A-Za-z_]+)+$|^[-=?+*|>!~]|^\.[A-Za-z]`)
+	code = pattern(`^!?[\w.]*[(\[{]|^[A-Za-z_]+([._][A-Za-z_]+)+$|^[-=?+*|>~]|^!\D*$|^\.[A-Za-z]`)
 )
 
 // byAssignment returns the credentials that follow their names in text.
@@ -170,6 +174,8 @@ func valueAfter(text string, start, end int, role Role) (Match, bool) {
 	separator := cmp.Or(toPairedValue().FindString(rest), toAssigned().FindString(rest))
 	isDirective := false
 	switch {
+	case toItem().MatchString(rest):
+		separator, role = toItem().FindString(rest), Key
 	case separator != "":
 	case strings.HasSuffix(lead, "<") && strings.HasPrefix(rest, ">"):
 		separator = ">"
@@ -202,15 +208,16 @@ func valueAfter(text string, start, end int, role Role) (Match, bool) {
 		return m, !strings.HasSuffix(lead, "/") && !strings.HasSuffix(lead, ":") && fits(Key, found)
 	case isDirective:
 		// As in a line of redis.conf, or SQL's PASSWORD 'text'.
-		isSQL := role == Password && rest[len(separator)] == '\'' && strings.Contains(lowerASCII(lead), "create ") ||
+		isSQL := role == Password && rest[len(separator)] == '\'' && statement().MatchString(lead) ||
 			isQuoted && strings.HasSuffix(lowerASCII(lead), "with ")
 		return m, (isSQL || lead == "" && isLast) && (isQuoted || !code().MatchString(found)) && fits(role, found)
 	case isQuoted:
 		return m, fits(role, found)
 	case code().MatchString(found) && !strings.HasPrefix(found, "${"):
 		return m, !strings.ContainsAny(found, "([{") && found[0] != '-' && fits(Key, found)
-	case !isLast && !isFlag && strings.HasSuffix(separator, " "):
-		// More words follow, so this may be a sentence.
+	case !isLast && !isFlag && strings.HasSuffix(separator, " "),
+		separator == ": " && IsWord(found) && strings.HasSuffix(lead, " ") && strings.ContainsFunc(lead, unicode.IsLetter):
+		// More words follow or go before, so this may be a sentence.
 		return m, fits(min(role, Secret), found)
 	}
 	return m, fits(role, found)

@@ -24,7 +24,7 @@ var (
 	trivial     = pattern(`(?i)^((admin|root|user(name)?|guest|test(ing)?|demo|dev|local|default|my|the|new|top|super|not|a|some|`,
 		`secret|passw(or)?d|pass|pwd?|token|api|key|value|here|foo|bar|baz|postgres(ql)?|mysql|mariadb|mongo|redis|minio|grafana|`,
 		`none|null|nil|true|false|yes|no|on|off|auto|empty|unset|(en|dis)abled?|required|optional|string|str|bool|hidden|`,
-		`todo|tbd|fixme|x|\*|\.)[-_ ]?)+(1|123|1234|123456)?!?$|^(1234|12345|123456|12345678|0+)$`)
+		`always|never|files|compat|serviceaccount|todo|tbd|fixme|x|\*|\.)[-_ ]?)+(1|123|1234|123456)?!?$|^(1234|12345|123456|12345678|0+)$`)
 	// sample matches text that says of itself that it is not real.
 	sample = pattern(`(?i)example|\bsample\b|placeholder|dummy|redacted|stand-in|xxxx|\*\*\*|\.\.\.|^your|^(insert|enter)[-_ ]|`,
 		`(change|replace)[-_ ]?(me|it|this|with)|[-_ ]here$`)
@@ -32,7 +32,7 @@ var (
 	// reference matches what says where a credential is, or has it encrypted.
 	reference = pattern(`^([a-z][a-z0-9+]*://|(arn|env|file|vault|secrets?|kms|ssm|exec|os\.environ)[:/]|`,
 		`ENC[\[(]|\{cipher\}|![a-z]+ )|`,
-		`^[A-Z][A-Z0-9]*(_[A-Z]+[0-9]{0,2})+$|^[a-z0-9.-]+(/[a-z0-9_.*-]+)+$`)
+		`^X(-[A-Z][A-Za-z]+)+$|^[A-Z][A-Z0-9]*(_[A-Z]+[0-9]{0,2})+$|^[a-z0-9.-]+(/[a-z0-9_.*-]+)+$`)
 	quantity = pattern(`^v?[0-9]+(\.[0-9]+)+$|^[0-9]{1,5}(ms|s|m|h|d|[KMG]i?)$`)
 	// plainName matches words in lower case, with the few digits that oauth2, k8s and a generator's hash have.
 	plainName = pattern(`^(([a-z]+[0-9]{0,3}|[a-z][0-9]{1,2}[a-z]+[0-9]?|[0-9]{1,5})([-_.:]+|$))+([2-9bcdfghkmt]{10})?$`)
