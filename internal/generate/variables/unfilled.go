@@ -47,13 +47,16 @@ func (s *Set) unfilledIn(o *object.Object, at tree.Path, text string) (places []
 		around = around[:p.Start] + around[p.End:]
 	}
 	// Several words are a command line, a query or a line of config.
-	if !certain && !isArgument && strings.ContainsAny(around, " \t") {
+	if !certain && !isArgument && (strings.ContainsAny(around, " \t") || isFile(at) && text != at.KeyAt(0) && strings.TrimSpace(around) != "") {
 		return nil
 	}
 	for _, p := range found {
 		// Programs' own placeholders, such as nginx's and Grafana's, are in lower case and have no default.
 		if p.Escaped || s.byName[p.Name] != nil || !certain && !p.HasDefault && p.Name != strings.ToUpper(p.Name) {
 			continue
+		}
+		if pattern := o.Tree.At(at[:len(at)-1]).Str("regex"); strings.Contains(pattern, "<"+p.Name+">") {
+			continue // It is a named group, as in a rule that relabels metrics.
 		}
 		place := Place{Name: p.Name, Object: o, Path: at.String(), Kind: tree.String, certain: certain}
 		if p.isWhole(text) && !isTextOnly(o, at) {
@@ -62,6 +65,12 @@ func (s *Set) unfilledIn(o *object.Object, at tree.Path, text string) (places []
 		places = append(places, place)
 	}
 	return places
+}
+
+// isFile goes by the key, as a script may have one line, and so may a dashboard's JSON.
+func isFile(at tree.Path) bool {
+	extensions := strings.Fields(".json .xml .yaml .yml .toml .ini .conf .cfg .properties .sh .js .html .tpl .tmpl .template")
+	return slices.Contains(extensions, path.Ext("."+at.KeyAt(0)))
 }
 
 // neverHasDollar is true for a field whose own syntax has no room for a placeholder.
