@@ -46,7 +46,7 @@ func (e *explored) searchObjects() {
 	s := objectSearch{
 		secretUse: &e.secrets, names: map[string]bool{}, searched: map[object.ID][]*object.Object{}, seen: map[occurrence]bool{},
 	}
-	if s.finder != nil {
+	if s.finder != nil && e.source != nil {
 		s.replacements = e.replacements()
 	}
 	for _, o := range e.allObjects() {

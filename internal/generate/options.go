@@ -6,6 +6,7 @@ import (
 	"github.com/chartpack/chartpack/internal/generate/combination"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/generate/rules"
+	"github.com/chartpack/chartpack/internal/generate/secretcopy"
 	"github.com/chartpack/chartpack/internal/generate/variables"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/source"
@@ -86,4 +87,6 @@ type Dependency struct {
 	Disabled                     bool
 	// SecretsWithoutMode is what its own build reported, if it is of this project.
 	SecretsWithoutMode []string
+	// Withheld finds the data that this build kept out of it.
+	Withheld *secretcopy.Finder
 }

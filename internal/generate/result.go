@@ -2,6 +2,7 @@ package generate
 
 import (
 	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/internal/generate/secretcopy"
 	"github.com/chartpack/chartpack/internal/helm"
 )
 
@@ -20,6 +21,8 @@ type Result struct {
 	Findings, Accepted                 []Finding
 	// Refusal is nil unless findings stop the build.
 	Refusal *findings.Refusal
+	// Withheld finds the Secret data that must also stay out of a chart that embeds this one. It may be nil.
+	Withheld *secretcopy.Finder
 }
 
 // Finding is something that the build foresees in a release's life.

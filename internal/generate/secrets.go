@@ -118,6 +118,9 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 	if len(withheld) > 0 {
 		use.finder = secretcopy.New(withheld, e.allObjects())
 	}
+	for _, s := range e.subcharts {
+		use.finder = use.finder.With(s.Withheld)
+	}
 	for _, w := range editor.Withheld() {
 		if name := "Secret/" + w.Secret.BaseName; configure.NameHash(w.Secret) != "" {
 			renamed := object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name"))
@@ -203,6 +206,10 @@ func (r reporter) reportSecrets(charts []*proven) error {
 	}
 	err := use.searchStarter(charts[len(charts)-1])
 	r.add(use.found...)
+	// What is in this package all the same has its finding here, and needs none in a chart that embeds it.
+	r.result.Withheld = use.finder.Without(func(d secretcopy.Data) bool {
+		return slices.Contains(use.copied, d) || slices.Contains(use.withoutMode, d.Owner)
+	})
 	return err
 }
 

@@ -169,7 +169,8 @@ func (s *starterSearch) needKeep(secret *object.Object, place string, data []str
 	if target := "Secret/" + secret.BaseName; len(data) > 0 && s.editor.SecretMode(secret) != configure.Keep {
 		s.add(findings.SecretWithoutMode.About(secret, target+" ("+place+")",
 			"anyone who can download the chart could read the data of the starter's %s").
-			Fix("make it random or take it from a required value, or give it the mode keep, as no other applies to a starter").
+			Fix("make it random or take it from a value that is empty by default, "+
+				"or give it the mode keep, as no other applies to a starter").
 			Settle("secrets", target, configure.Keep))
 	}
 }

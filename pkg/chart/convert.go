@@ -45,6 +45,7 @@ func (o Options) convert() (generate.Options, error) {
 		dependency := generate.Dependency{Package: d.Package, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Disabled: d.Disabled}
 		if d.Built != nil {
 			dependency.Package, dependency.SecretsWithoutMode = d.Built.Chart.Package, d.Built.UnruledSecrets
+			dependency.Withheld = d.Built.withheld
 		}
 		converted.Dependencies = append(converted.Dependencies, dependency)
 	}
@@ -77,6 +78,7 @@ func resultOf(r *generate.Result) *Result {
 		HomeNamespace: r.HomeNamespace, HomeNamespaceReason: r.HomeNamespaceReason, CRDs: CRDLayout(r.CRDs), CRDsReason: r.CRDsReason,
 		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, RequiredValues: r.RequiredValues, UnruledSecrets: r.SecretsWithoutMode,
 		Notes: r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
+		withheld: r.Withheld,
 	}
 }
 

@@ -268,3 +268,33 @@ func TestWhichOfAStartersSecretsHaveDataOfTheirOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestABundleHasNoCopyOfWhatItsSubchartsWithhold(t *testing.T) {
+	t.Parallel()
+	const (
+		secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: plum-harbor-71}}\n---\n"
+		copied = "{apiVersion: v1, kind: ConfigMap, metadata: {name: boot}, data: {a: plum-harbor-71}}"
+	)
+	embedding := func(parts ...built) (opts chart.Options) {
+		for _, part := range parts {
+			opts.Dependencies = append(opts.Dependencies, chart.Dependency{Built: part.Result})
+		}
+		return opts
+	}
+	opts := chart.Options{Name: "db", Secrets: secretModes("Secret/db", chart.SecretValue)}
+	db := build(t, secret+deployment, opts)
+	inner := embedding(db)
+	inner.Name = "inner"
+
+	withStarter := embedding(buildSet(t, nil, inner))
+	withStarter.Starter = folder(t, map[string]string{"templates/boot.yaml": copied})
+	_, err := tryBuild(t, nil, withStarter)
+	wantConfig(t, refused(t, err, "plum"), "accept:", "  - {code: secret-copy, target: templates/boot.yaml}")
+
+	_, err = tryBuild(t, nil, embedding(db, build(t, copied, chart.Options{Name: "web"})))
+	wantConfig(t, refused(t, err, "plum"), "accept:", "  - {code: secret-copy, target: charts/web-*.tgz}")
+
+	// A copy that the subchart has accepted is settled.
+	opts.Accept = accepting("secret-copy", "ConfigMap/boot")
+	buildSet(t, nil, embedding(build(t, secret+copied, opts)))
+}

@@ -1,6 +1,9 @@
 package chart
 
-import "github.com/chartpack/chartpack/internal/helm/chartmeta"
+import (
+	"github.com/chartpack/chartpack/internal/generate/secretcopy"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
+)
 
 // Result is a finished build.
 type Result struct {
@@ -32,6 +35,8 @@ type Result struct {
 	// Findings are all that the build has mended or foresees, less those that Options.Accept has let through, which are in Accepted.
 	Findings []Finding
 	Accepted []Finding
+
+	withheld *secretcopy.Finder
 }
 
 // Finding is something that will or may go wrong in a release's life, or that must be done first.

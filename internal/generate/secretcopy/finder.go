@@ -65,6 +65,25 @@ func New(data []Data, objects []*object.Object) *Finder {
 	return f
 }
 
+// With returns a finder of the data of both. Either may be nil.
+func (f *Finder) With(other *Finder) *Finder {
+	if f == nil || other == nil {
+		return cmp.Or(f, other)
+	}
+	return &Finder{slices.Concat(f.data, other.data), slices.Concat(f.needles, other.needles)}
+}
+
+// Without returns a finder of the rest of the data. It is nil if f is.
+func (f *Finder) Without(leftOut func(Data) bool) *Finder {
+	if f == nil {
+		return nil
+	}
+	return &Finder{
+		slices.DeleteFunc(slices.Clone(f.data), leftOut),
+		slices.DeleteFunc(slices.Clone(f.needles), func(n needle) bool { return leftOut(n.of) }),
+	}
+}
+
 // InObject returns the copies in o.
 func (f *Finder) InObject(o *object.Object, replacements []Replacement) []Copy {
 	var copies []Copy
