@@ -33,7 +33,8 @@ func assemble(b *bound) (*assembled, error) {
 		}
 	}
 	folder := chartdir.New(b.name, starter)
-	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version), placeholderValues: withSubchartPlaceholderValues(b.PlaceholderValues, subcharts)}
+	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version)}
+	a.placeholderValues = withSubchartPlaceholderValues(b.PlaceholderValues, subcharts, starter.Values())
 	if !b.isCRDChart {
 		folder.AddExtraObjects()
 	}

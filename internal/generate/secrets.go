@@ -134,8 +134,8 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 	for _, found := range credential.In(e.starter.Values()) {
 		use.known.Add(found.Text)
 	}
-	// The starter's Secrets are known only once it has been rendered.
-	if e.starter.HasOwnLogic() {
+	// The Secrets of the starter and the subcharts are known only once the chart has been rendered.
+	if e.starter.HasOwnLogic() || len(e.subcharts) > 0 {
 		return nil
 	}
 	return editor.CheckSecretTargets(nil)

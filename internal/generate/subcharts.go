@@ -114,14 +114,35 @@ func (a *assembled) declareCondition(s subchart) error {
 	return registry.Err()
 }
 
-// withSubchartPlaceholderValues adds each subchart's placeholder values under its key.
-func withSubchartPlaceholderValues(placeholderValues *tree.Node, subcharts []subchart) *tree.Node {
+// withSubchartPlaceholderValues adds each subchart's placeholder values under its key, unless the starter gives the value.
+func withSubchartPlaceholderValues(placeholderValues *tree.Node, subcharts []subchart, given *tree.Node) *tree.Node {
 	for _, s := range subcharts {
-		if own := s.chart.PlaceholderValues(); len(own.Fields) > 0 {
+		if own := stillRequired(s.chart.PlaceholderValues(), given.Get(s.key())); len(own.Entries()) > 0 {
 			placeholderValues = placeholderValues.With(own, s.key())
 		}
 	}
 	return placeholderValues
+}
+
+// stillRequired returns the placeholder values for which given has no content, or nil.
+func stillRequired(placeholder, given *tree.Node) *tree.Node {
+	switch {
+	case given == nil, given.Is(tree.Null), given.Is(tree.String) && given.Text == "":
+		return placeholder
+	case !placeholder.Is(tree.Map) || !given.Is(tree.Map):
+		return nil
+	case len(given.Fields) == 0:
+		return placeholder
+	}
+	for _, field := range given.Fields {
+		if inner := placeholder.Get(field.Key); inner != nil {
+			placeholder = placeholder.With(stillRequired(inner, field.Value), field.Key)
+		}
+	}
+	if len(placeholder.Fields) == 0 {
+		return nil
+	}
+	return placeholder
 }
 
 // allSecretsWithoutMode lists the Secrets, the subcharts' too, whose data nobody chose to ship.

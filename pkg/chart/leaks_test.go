@@ -298,3 +298,22 @@ func TestABundleHasNoCopyOfWhatItsSubchartsWithhold(t *testing.T) {
 	opts.Accept = accepting("secret-copy", "ConfigMap/boot")
 	buildSet(t, nil, embedding(build(t, secret+copied, opts)))
 }
+
+func TestKeepSettlesTheDataThatABundleGivesToASubchartsSecret(t *testing.T) {
+	t.Parallel()
+	db := build(t, "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {seed: other-19}}",
+		chart.Options{Name: "db", Secrets: secretModes("Secret/db", chart.SecretValue)})
+	opts := chart.Options{
+		Dependencies: []chart.Dependency{{Built: db.Result}},
+		Starter:      folder(t, map[string]string{"values.yaml": "db: {secrets: {db: {stringData: {seed: plum-71}}}}"}),
+	}
+	_, err := tryBuild(t, nil, opts)
+	wantConfig(t, refused(t, err, "plum"), "secrets:", "  Secret/db: keep")
+	opts.Secrets = secretModes("Secret/db", chart.SecretKeep)
+	if required := buildSet(t, nil, opts).RequiredValues; len(required) > 0 {
+		t.Errorf("users must set %q, which the bundle sets", required)
+	}
+	opts.Secrets = secretModes("Secret/typo", chart.SecretKeep)
+	_, err = tryBuild(t, nil, opts)
+	wantError(t, err, "Secret/typo matches no object")
+}
