@@ -32,7 +32,7 @@ func TestBundleIsPublishedPulledAndInstalled(t *testing.T) {
 	theirs, ours := "oci://"+registry.Host+"/theirs", "oci://"+registry.Host+"/ours"
 
 	jobsSource, storeSource := testenv.Root("testdata", "cases", "cronjob-and-job"), testenv.Root("testdata", "cases", "selector-labels")
-	jobs := env.Build("jobs", jobsSource, "--name=jobs")
+	jobs := env.Build("jobs", jobsSource, "--name=jobs", "--accept=job-blocks-upgrade")
 	env.Run("helm", "push", jobs.Package(), theirs, "--ca-file", registry.CAFile)
 	digest := sha256.Sum256([]byte(testenv.ReadFile(t, jobs.Package())))
 

@@ -12,7 +12,7 @@ import (
 func TestKubebuilderInstallsWithoutCertManager(t *testing.T) {
 	t.Parallel()
 	chart := corpusChart(t, testenv.CorpusTree(t, "kubebuilder-v4"))
-	expectText(t, chart.Build.Output(), "to do without cert-manager, set certificates.metricsCerts.mode")
+	expectText(t, testenv.ReadFile(t, chart.File("README.md")), "To do without cert-manager, set certificates.metricsCerts.mode")
 	oneHelmOnCluster(t, "helm3", func(t *testing.T, env *testenv.Env) {
 		install := []string{"upgrade", "--install", "project", chart.Package(), "--namespace=shop", "--create-namespace"}
 		env.Fail("cert-manager.io", "helm", install...)

@@ -104,7 +104,7 @@ func TestCorpusProfiles(t *testing.T) {
 			for _, p := range profiles {
 				config += fmt.Sprintf("    %s: %q\n", p.name, filepath.Join(tree.Dir, p.overlay))
 			}
-			chart := env.Build(name, env.Config(config))
+			chart := env.Build(name, env.Config(config), "--accept=job-may-block-upgrade")
 			source := env.Kustomize(tree.Entry)
 			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
 				testenv.Faithful(t, source, env.Render(chart, tree.Namespace), tree.Namespace)

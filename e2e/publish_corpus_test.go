@@ -21,6 +21,9 @@ func TestAWXInstallsFromWhereItWasPublished(t *testing.T) {
 		for _, from := range [][]string{{"acme/awx-operator"}, {"oci://" + registry.Host + "/charts/awx-operator", "--ca-file", registry.CAFile}} {
 			env.Run("helm", append([]string{"install", "awx", "--version", "2.19.1", "--namespace", tree.Namespace, "--create-namespace"}, from...)...)
 			installed := testenv.Parse(t, env.Run("helm", "get", "manifest", "awx", "--namespace", tree.Namespace).Stdout)
+			for _, object := range installed {
+				delete(object.Map("metadata", "annotations"), "chartpack/left-out") // Only a real cluster gets it.
+			}
 			testenv.Faithful(t, env.Kustomize(tree.Entry), installed, tree.Namespace)
 			expectInstalled(t, env, installed, tree.Namespace)
 			env.Run("helm", "uninstall", "awx", "--namespace", tree.Namespace)

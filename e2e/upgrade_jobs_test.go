@@ -33,15 +33,15 @@ spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: "
 `
 
 func testJobModes(t *testing.T, cluster *testenv.Cluster) {
-	const modes = "jobs: {Job/migrate: rerun, Job/seed: once}"
+	const modes, noModes = "jobs: {Job/migrate: rerun, Job/seed: once}", "accept: [{code: job-blocks-upgrade}]"
 	first, next := buildManifests(t, twoJobs, modes).Package(), buildManifests(t, strings.ReplaceAll(twoJobs, "job:1", "job:2"), modes).Package()
-	plain := buildManifests(t, twoJobs, "").Package()
+	plain := buildManifests(t, twoJobs, noModes).Package()
 
 	env := testenv.New(t).WithCluster(cluster)
 	for _, old := range []string{first, plain} {
 		expectText(t, env.Run("chartpack", "diff", old, next, "--fail-on=breaking").Stdout, "runs again", "runs only at install")
 	}
-	env.Fail("immutable field", "chartpack", "diff", first, buildManifests(t, strings.ReplaceAll(twoJobs, "job:1", "job:2"), "").Package(), "--fail-on=breaking")
+	env.Fail("immutable field", "chartpack", "diff", first, buildManifests(t, strings.ReplaceAll(twoJobs, "job:1", "job:2"), noModes).Package(), "--fail-on=breaking")
 
 	env.Run("kubectl", "create", "namespace", "adopted-jobs")
 	env.WithStdin("---"+twoJobs).Run("kubectl", "apply", "--namespace=adopted-jobs", "--filename=-")

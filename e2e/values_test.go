@@ -206,6 +206,7 @@ func TestExposeTakesTypeAndDescriptionFromTheCRD(t *testing.T) {
 	env.AppendToKustomization(source, "resources", "../samples")
 	chart := env.Build("web-operator", env.Config(fmt.Sprintf(`
 - source: %q
+  accept: [{code: webhook-refuses-object}]
   expose:
   - {value: site.servers, target: Website/*, path: spec.replicas}
   - {value: site.notFound, target: Website/*, path: spec.notFoundPage}`, source)))

@@ -38,7 +38,7 @@ func TestClusterAPIVariables(t *testing.T) {
 	t.Parallel()
 	env := testenv.New(t)
 	coreTree, templateTree := testenv.CorpusTree(t, "cluster-api"), testenv.CorpusTree(t, "cluster-api-docker-template")
-	expectText(t, corpusChart(t, coreTree).Build.Output(), "CAPI_DIAGNOSTICS_ADDRESS")
+	env.Fail("CAPI_DIAGNOSTICS_ADDRESS: {}", "chartpack", "build", coreTree.Entry, "--name=capi", "--version=1.0.0")
 
 	core := env.Build("capi", env.Config(fmt.Sprintf(`
 - name: capi

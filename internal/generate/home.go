@@ -28,7 +28,7 @@ func (r reporter) reportHome() {
 		r.add(findings.HomeNamespaceUnpinned.About(nil, textfmt.Brief(r.home.Rivals, listed), "the home namespace could be %s as well as "+r.home.Name).
 			Fix("pin it with homeNamespace or --home-namespace").Settle("homeNamespace", tree.Spell(r.home.Name)))
 	}
-	if r.source == nil {
+	if r.source == nil || r.home.Assumed {
 		return
 	}
 	if meant := r.home.Meant(slices.Concat(r.source.Unfiltered(), r.allObjects())); meant != "" {
