@@ -104,10 +104,10 @@ func withoutServerFields(root *tree.Node) *tree.Node {
 func withoutBookkeeping(root *tree.Node) *tree.Node {
 	for section, keys := range map[string][]string{
 		"labels": {chartmeta.ManagedByLabel, chartmeta.ChartLabel},
-		"annotations": {
+		"annotations": append([]string{
 			releaseNameKey, releaseNamespaceKey, chartmeta.LastApplied, chartmeta.ChartLabel, resourcePolicyKey,
-			differences.LeftOutAnnotation, "deprecated.daemonset.template.generation",
-		},
+			"deprecated.daemonset.template.generation",
+		}, differences.Bookkeeping...),
 	} {
 		for _, key := range keys {
 			root = root.With(nil, "metadata", section, key)
