@@ -133,6 +133,13 @@ func testDroppedDataIsRefused(t *testing.T, env *testenv.Env) {
 	r.Shell(r.refuses("would delete the CustomResourceDefinition", chart, "--set=crds.enabled=false"))
 	r.helm("upgrade", chart, "--set=crds.enabled=false")
 	r.expectLive("pvc/data", "crd/widgets."+group+".example.com")
+
+	// The new chart has nothing of their kinds.
+	r = installRelease(t, env, "dropped-all", plainChart(t, web+crdOf("all-"+group, "size")+claimObject("data", "")))
+	chart = buildDemo(t, "1.0.0", web, "")
+	r.Shell(r.refuses("would delete the PersistentVolumeClaim data", chart))
+	r.helm("upgrade", chart)
+	r.expectLive("pvc/data", "crd/widgets.all-"+group+".example.com")
 }
 
 func testVolumesShareTheirClaimsFate(t *testing.T, env *testenv.Env) {

@@ -206,12 +206,13 @@ func testNamespaceRights(t *testing.T, env *testenv.Env) {
 	r.helm("install", testenv.Root("testdata", "faults", "safety", "released-deployment", "demo-0.9.0.tgz"), user)
 	r.helm("upgrade", chart, user)
 
-	// After another chart it has to look, which takes the rights of a namespace's admin, or the value.
+	// After another chart it has to look, which takes the rights of a namespace's admin, or the values.
 	r, user = tenant("tenant-foreign", narrow)
 	r.helm("install", plainChart(t, deployment("web", "")), user)
 	r.refuses("global.skipChecks.namespaces=true", chart, user)
-	r.helm("upgrade", chart, user, "--set=global.skipChecks.namespaces=true")
-	r, user = tenant("tenant-admin", narrow+",namespaces,rolebindings")
+	r.refuses("global.skipChecks.data=true", chart, user, "--set=global.skipChecks.namespaces=true")
+	r.helm("upgrade", chart, user, "--set=global.skipChecks.namespaces=true,global.skipChecks.data=true")
+	r, user = tenant("tenant-admin", narrow+",namespaces,rolebindings,persistentvolumeclaims,statefulsets.apps")
 	r.helm("install", plainChart(t, deployment("web", "")), user)
 	r.helm("upgrade", buildDemo(t, "1.0.0", deployment("web", ""), ""), user)
 }

@@ -91,8 +91,8 @@ func TestAChartHasOnlyTheGuardsThatItNeeds(t *testing.T) {
 	t.Parallel()
 	b := build(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}", chart.Options{})
 	for _, file := range b.Chart.Files {
-		if slices.Contains([]string{"_crds.tpl", "_data.tpl", "_kept.tpl"}, strings.TrimPrefix(file.Path, "templates/chartpack/")) {
-			t.Errorf("a chart without data or CRDs has %s", file.Path)
+		if slices.Contains([]string{"_crds.tpl", "_filled.tpl", "_kept.tpl", "_keys.tpl", "_seed.tpl"}, strings.TrimPrefix(file.Path, "templates/chartpack/")) {
+			t.Errorf("a chart without Secrets or CRDs has %s", file.Path)
 		}
 	}
 }

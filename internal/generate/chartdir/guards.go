@@ -1,7 +1,6 @@
 package chartdir
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
@@ -130,14 +129,13 @@ func (f *Folder) writeUpgradeGuards(text *strings.Builder, g Guards, parts []par
 	}
 	text.WriteString("    {{- end }}\n")
 	holders := among("PersistentVolume", "PersistentVolumeClaim", "StatefulSet")
-	if len(holders)+len(g.CRDs) > 0 || len(parts) > 1 || has[keptCustomKind] {
-		crds := bind.List(g.CRDs...)
-		if len(g.CRDs) > 0 && !g.ReadsCRDs {
-			mayRead := bind.Or(upgrade+".clusterWide", bind.Not(".Values.crds.keep"))
-			crds = bind.Call("ternary", crds, "list", mayRead)
-		}
-		text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
+	crds := bind.List(g.CRDs...)
+	if len(g.CRDs) > 0 && !g.ReadsCRDs {
+		mayRead := bind.Or(upgrade+".clusterWide", bind.Not(".Values.crds.keep"))
+		crds = bind.Call("ternary", crds, "list", mayRead)
 	}
+	// Every chart needs this one, as the chart before it may have had claims or CRDs.
+	text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
 	text.WriteString(refusal + "  {{- end }}\n")
 }
 
@@ -145,9 +143,6 @@ const refusal = `    {{- with $upgrade.problems }}
       {{- fail (print "the chart refuses to lose data.\n" (uniq . | join "\n") "\n") }}
     {{- end }}
 `
-
-// keptCustomKind stands, among kinds, for any custom one that may have the keep policy.
-const keptCustomKind = "kept"
 
 var kindField = regexp.MustCompile(`kind"?: *["']?(\w+)`)
 
@@ -159,7 +154,6 @@ func kindsIn(parts []part) map[string]bool {
 			for _, match := range kindField.FindAllSubmatch(text, -1) {
 				has[string(match[1])] = true
 			}
-			has[keptCustomKind] = has[keptCustomKind] || keptKindOf(text) != "" && !bytes.Contains(text, []byte(operatedInBundle))
 		}
 	}
 	return has
