@@ -192,3 +192,15 @@ func testResourceOutlivesOperator(t *testing.T, env *testenv.Env) {
 		r.Fail("not found", "kubectl", "get", widget, "--namespace="+r.namespace)
 	}
 }
+
+// The label of the chart demo-2 starts like that of a version of demo.
+func testSubchartLeavesSiblingsAlone(t *testing.T, env *testenv.Env) {
+	sibling := strings.Replace(statefulSet("other", "none", "Delete"), "{name: other}", "{name: other, labels: {helm.sh/chart: demo-2-1.0.0}}", 1)
+	parent := plainChart(t, sibling)
+	testenv.WriteFile(t, filepath.Join(parent, "Chart.yaml"), "{apiVersion: v2, name: demo-2, version: 1.0.0}")
+	chart := buildDemo(t, "3.0.0", statefulSet("db", "none", "Retain"), "")
+	testenv.WriteFile(t, filepath.Join(parent, "charts", filepath.Base(chart)), testenv.ReadFile(t, chart))
+	r := installRelease(t, env, "siblings", parent)
+	r.helm("upgrade", parent)
+	r.expectLive("statefulset/db", "statefulset/other")
+}
