@@ -204,3 +204,30 @@ func testSubchartLeavesSiblingsAlone(t *testing.T, env *testenv.Env) {
 	r.helm("upgrade", parent)
 	r.expectLive("statefulset/db", "statefulset/other")
 }
+
+// The pod needs the key of the first Secret, so that one is seeded. The others are in the manifest.
+func testRenamedSecretIsRefused(t *testing.T, env *testenv.Env) {
+	const source = `
+{apiVersion: v1, kind: Secret, metadata: {name: seeded}, stringData: {a: ""}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: loose}, stringData: {b: ""}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: bare}}`
+	const further = "\n---\n{apiVersion: v1, kind: Secret, metadata: {name: further}, stringData: {a: ''}}"
+	pod := deployment("web", "volumes: [{name: key, secret: {secretName: seeded, items: [{key: a, path: a}]}}],")
+	chart := buildDemo(t, "1.0.0", source+further+pod, "naming: {release: demo, instanceLabel: false}")
+	r := installRelease(t, env, "renamed-secret", chart, "--set=fullnameOverride=empty")
+	// Nothing is filled yet.
+	r.helm("upgrade", chart, "--set=fullnameOverride=old", r.Values("patches: [{target: Secret/further, delete: true}]"))
+	for name, key := range map[string]string{"seeded": "a", "loose": "b", "bare": "c"} {
+		r.kubectl("patch", "secret/old-"+name, "--field-manager=program", `--patch={"stringData": {"`+key+`": "only-copy"}}`)
+	}
+	// A further Secret with the same key leaves none behind.
+	r.helm("upgrade", chart, "--set=fullnameOverride=old")
+
+	commands := r.refuses("Secret new-seeded would start empty", chart, "--set=fullnameOverride=new")
+	expectText(t, commands, "secret/old-seeded", "secret/old-loose", "secret/old-bare")
+	r.Shell(commands)
+	r.helm("upgrade", chart, "--set=fullnameOverride=new")
+	r.expectLive("secret/old-seeded", "secret/old-loose", "secret/old-bare", "secret/new-seeded")
+}

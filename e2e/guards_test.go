@@ -22,7 +22,7 @@ func TestGuards(t *testing.T) {
 		"subchart's namespace": testSubchartRefusesToDeleteNamespace, "in use": testWhatIsInUseStays, "bundle": testBundleGuardsSubcharts,
 		"renamed volume": testRenamedVolumeIsRefused, "volumes": testVolumesShareTheirClaimsFate, "operator": testResourceOutlivesOperator,
 		"crds folder": testStaleCRDsInFolder, "crd chart": testStaleCRDChart, "dropped data": testDroppedDataIsRefused,
-		"siblings": testSubchartLeavesSiblingsAlone,
+		"siblings": testSubchartLeavesSiblingsAlone, "renamed secret": testRenamedSecretIsRefused,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -32,6 +32,11 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
     {{- $_ := set (set $state "live" $live) "marks" (($live.metadata).annotations | default dict) }}
     {{- include "<CHARTNAME>.chartpack.findWriters" $state }}
     {{- include "<CHARTNAME>.chartpack.sortKeys" (list $state $call (last .).keys) }}
+    {{- if $state.isSecret }}
+      {{- /* The guards need to know of a seeded Secret too. */}}
+      {{- $note := set (pick $state "object" "namespace" "live" "roles") "own" (not (empty $state.own)) }}
+      {{- $_ := set $call.root "SecretStates" (set ($call.root.SecretStates | default dict) (print $namespace "/" $object.metadata.name) $note) }}
+    {{- end }}
 
     {{- $isSeeded := hasKey $state.marks "chartpack/seeded" }}
     {{- /* The token controller deletes a token whose account is not there yet. */}}

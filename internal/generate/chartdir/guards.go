@@ -136,6 +136,9 @@ func (f *Folder) writeUpgradeGuards(text *strings.Builder, g Guards, parts []par
 	}
 	// Every chart needs this one, as the chart before it may have had claims or CRDs.
 	text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
+	if has[kinds.Secret] {
+		text.WriteString("    " + f.guard("guardFilled", SkipData, upgrade))
+	}
 	text.WriteString(refusal + "  {{- end }}\n")
 }
 
