@@ -212,14 +212,16 @@ func testRenamedSecretIsRefused(t *testing.T, env *testenv.Env) {
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: loose}, stringData: {b: ""}}
 ---
-{apiVersion: v1, kind: Secret, metadata: {name: bare}}`
+{apiVersion: v1, kind: Secret, metadata: {name: bare}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: token, annotations: {kubernetes.io/service-account.name: default}}, type: kubernetes.io/service-account-token}`
 	const further = "\n---\n{apiVersion: v1, kind: Secret, metadata: {name: further}, stringData: {a: ''}}"
 	pod := deployment("web", "volumes: [{name: key, secret: {secretName: seeded, items: [{key: a, path: a}]}}],")
 	chart := buildDemo(t, "1.0.0", source+further+pod, "naming: {release: demo, instanceLabel: false}")
 	r := installRelease(t, env, "renamed-secret", chart, "--set=fullnameOverride=empty")
 	// Nothing is filled yet.
 	r.helm("upgrade", chart, "--set=fullnameOverride=old", r.Values("patches: [{target: Secret/further, delete: true}]"))
-	for name, key := range map[string]string{"seeded": "a", "loose": "b", "bare": "c"} {
+	for name, key := range map[string]string{"seeded": "a", "loose": "b", "bare": "c", "token": "token"} {
 		r.kubectl("patch", "secret/old-"+name, "--field-manager=program", `--patch={"stringData": {"`+key+`": "only-copy"}}`)
 	}
 	// A further Secret with the same key leaves none behind.
@@ -227,6 +229,8 @@ func testRenamedSecretIsRefused(t *testing.T, env *testenv.Env) {
 
 	commands := r.refuses("Secret new-seeded would start empty", chart, "--set=fullnameOverride=new")
 	expectText(t, commands, "secret/old-seeded", "secret/old-loose", "secret/old-bare")
+	// A token can be issued again.
+	expectData(t, strings.Contains(commands, "old-token"), "false")
 	r.Shell(commands)
 	r.helm("upgrade", chart, "--set=fullnameOverride=new")
 	r.expectLive("secret/old-seeded", "secret/old-loose", "secret/old-bare", "secret/new-seeded")

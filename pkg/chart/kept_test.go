@@ -89,9 +89,20 @@ func TestAStartersDataNeedsTheKeepPolicy(t *testing.T) {
 
 func TestAChartHasOnlyTheGuardsThatItNeeds(t *testing.T) {
 	t.Parallel()
-	b := build(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}", chart.Options{})
+	const workload = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: "app:1"}]}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+`
+	needless := []string{"_crds.tpl", "_filled.tpl", "_kept.tpl", "_keys.tpl", "_seed.tpl", "_webhooks.tpl", "_writers.tpl"}
+	b := build(t, workload, chart.Options{})
 	for _, file := range b.Chart.Files {
-		if slices.Contains([]string{"_crds.tpl", "_filled.tpl", "_kept.tpl", "_keys.tpl", "_seed.tpl"}, strings.TrimPrefix(file.Path, "templates/chartpack/")) {
+		if slices.Contains(needless, strings.TrimPrefix(file.Path, "templates/chartpack/")) {
 			t.Errorf("a chart without Secrets or CRDs has %s", file.Path)
 		}
 	}

@@ -12,7 +12,7 @@ The argument is UPGRADE. A seeded Secret is in no manifest, so this goes by the 
       {{- range uniq (list $new.namespace $upgrade.root.OwnRelease.Namespace) }}
         {{- range $live := (lookup "v1" "Secret" . "").items }}
           {{- if and (not (hasKey $secrets (print $live.metadata.namespace "/" $live.metadata.name))) (include "<CHARTNAME>.chartpack.isDropped" (list $upgrade $live)) }}
-            {{- if include "<CHARTNAME>.chartpack.hasContentFor" (list $live $new) }}
+            {{- if and (ne $live.type "kubernetes.io/service-account-token") (include "<CHARTNAME>.chartpack.hasContentFor" (list $live $new)) }}
               {{- $left = append $left (print (include "<CHARTNAME>.chartpack.forKubectl" $live) " meta.helm.sh/release-name- helm.sh/resource-policy=keep") }}
             {{- end }}
           {{- end }}
