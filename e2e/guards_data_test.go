@@ -135,11 +135,13 @@ func testDroppedDataIsRefused(t *testing.T, env *testenv.Env) {
 	r.expectLive("pvc/data", "crd/widgets."+group+".example.com")
 
 	// The new chart has nothing of their kinds.
-	r = installRelease(t, env, "dropped-all", plainChart(t, web+crdOf("all-"+group, "size")+claimObject("data", "")))
+	stateless, _, _ := strings.Cut(statefulSet("stateless", "none", "Delete"), "  volumeClaimTemplates:")
+	r = installRelease(t, env, "dropped-all", plainChart(t, web+crdOf("all-"+group, "size")+claimObject("data", "")+stateless))
 	chart = buildDemo(t, "1.0.0", web, "")
 	r.Shell(r.refuses("would delete the PersistentVolumeClaim data", chart))
 	r.helm("upgrade", chart)
 	r.expectLive("pvc/data", "crd/widgets.all-"+group+".example.com")
+	r.Fail("not found", "kubectl", "get", "statefulset/stateless", "--namespace="+r.namespace)
 }
 
 func testVolumesShareTheirClaimsFate(t *testing.T, env *testenv.Env) {

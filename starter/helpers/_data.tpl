@@ -35,7 +35,8 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
     {{- range $live := (and $isServed (lookup $place._0 $place._1 $place._2 "") | default dict).items }}
       {{- with index $upgrade.rendered (include "<CHARTNAME>.chartpack.id" $live) }}{{ $holders = without $holders . }}{{ end }}
       {{- $letGo := " meta.helm.sh/release-name-" }}
-      {{- if or (ne $live.kind "StatefulSet") (eq (($live.spec.persistentVolumeClaimRetentionPolicy).whenDeleted | toString) "Delete") }}
+      {{- $deletesClaims := and ($live.spec).volumeClaimTemplates (eq (($live.spec.persistentVolumeClaimRetentionPolicy).whenDeleted | toString) "Delete") }}
+      {{- if or (ne $live.kind "StatefulSet") $deletesClaims }}
         {{- include "<CHARTNAME>.chartpack.refuseToDelete" (list $upgrade $live "and its data") }}
         {{- if not (include "<CHARTNAME>.chartpack.isKept" $live) }}{{ $letGo = print $letGo " helm.sh/resource-policy=keep" }}{{ end }}
       {{- end }}
