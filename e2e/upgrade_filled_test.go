@@ -130,6 +130,15 @@ func (r *filledRelease) failAndRollBack(chart string) {
 	r.Fail("minReadySeconds", "helm", r.args("upgrade", chart, flag, "--timeout=1s", r.Values(brokenValues))...)
 }
 
+// leaveOnlyCopy plays a Helm that stops after it has deleted a Secret to replace it.
+func (r *filledRelease) leaveOnlyCopy() {
+	r.t.Helper()
+	left := r.get("secret/mixed")[0]
+	left["metadata"] = map[string]any{"name": "mixed-chartpack-copy", "labels": left.Get("metadata", "labels"), "annotations": left.Get("metadata", "annotations")}
+	r.WithStdin(testenv.JSON(left)).Run("kubectl", "create", "--field-manager=helm", "--namespace="+r.namespace, "--filename=-")
+	r.Run("kubectl", "delete", "secret/mixed", "--namespace="+r.namespace)
+}
+
 func TestWhatProgramsWriteIsKept(t *testing.T) {
 	t.Parallel()
 	charts := buildFilled(t)
@@ -180,6 +189,7 @@ func testFilledRollbacks(t *testing.T, env *testenv.Env, charts filledCharts) {
 		"secret/logins/API_KEY": gone, "secret/logins/OLD_KEY": gone, "secret/logins/SESSION": gone,
 		"configmap/settings/level": gone, "configmap/settings/theme": gone, "configmap/notes/note": gone,
 	})
+	r.leaveOnlyCopy()
 	r.helm("install", charts.next)
 	r.expect("a second install", nextEntries, entries{"secret/logins/API_KEY": "one"})
 	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
@@ -220,11 +230,7 @@ configMaps: {state: {data: {leader: nobody}}}`)
 		"secret/keys/encryption-key": "mine", "secret/logins/SESSION": "mine", "configmap/state/leader": "nobody",
 	})
 
-	// Helm stops after it has deleted a Secret to replace it.
-	left := r.get("secret/mixed")[0]
-	left["metadata"] = map[string]any{"name": "mixed-chartpack-copy", "labels": left.Get("metadata", "labels"), "annotations": left.Get("metadata", "annotations")}
-	r.WithStdin(testenv.JSON(left)).Run("kubectl", "create", "--field-manager=helm", "--namespace="+r.namespace, "--filename=-")
-	r.Run("kubectl", "delete", "secret/mixed", "--namespace="+r.namespace)
+	r.leaveOnlyCopy()
 	r.helm("upgrade", charts.next, mine)
 	r.expect("an upgrade from the copy")
 	if labelled := r.get("secrets,configmaps", "--selector=team"); len(labelled) > 0 {

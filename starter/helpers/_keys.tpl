@@ -25,9 +25,12 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
     {{- $_ := set $state "isHook" (hasKey ($object.metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $_ := set $state "copyName" (print ($object.metadata.name | trunc 238 | trimAll "-.") "-chartpack-copy") }}
     {{- $live := lookup "v1" $object.kind $namespace $object.metadata.name }}
-    {{- if and (not $live) $state.release.IsUpgrade }}
-      {{- $live = lookup "v1" $object.kind $namespace $state.copyName }}
-      {{- $_ := set $state "isCopy" (not (empty $live)) }}
+    {{- with and (not $live) (lookup "v1" $object.kind $namespace $state.copyName) }}
+      {{- /* A seeded object outlives its release, and so does the copy. */}}
+      {{- if or $state.release.IsUpgrade (dig "metadata" "annotations" "chartpack/seeded" "" .) }}
+        {{- $live = . }}
+        {{- $_ := set $state "isCopy" true }}
+      {{- end }}
     {{- end }}
     {{- $_ := set (set $state "live" $live) "marks" (($live.metadata).annotations | default dict) }}
     {{- include "<CHARTNAME>.chartpack.findWriters" $state }}
