@@ -144,6 +144,7 @@ func TestWhatProgramsWriteIsKept(t *testing.T) {
 	charts := buildFilled(t)
 	webhook := testenv.New(t).Build("pilot", testenv.Root("testdata", "faults", "safety", "webhook-policy-set-at-runtime"), "--name=pilot")
 	cluster := testenv.StartCluster(t, testenv.WithControllers)
+	testenv.New(t).WithCluster(cluster).DefineKinds(testenv.Parse(t, "{apiVersion: "+fluxAPI+", kind: HelmRelease, metadata: {name: any, namespace: any}}"))
 	for name, test := range map[string]func(*testing.T, *testenv.Env, filledCharts){
 		"rollbacks": testFilledRollbacks, "changes": testFilledChanges, "released": testFilledFromReleased, "syncs": testFilledSyncs,
 		"owner": testSeedOwner,
@@ -160,6 +161,10 @@ func TestWhatProgramsWriteIsKept(t *testing.T) {
 	t.Run("mode value", func(t *testing.T) {
 		t.Parallel()
 		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { testChangeToTheModeValue(t, env.WithCluster(cluster)) })
+	})
+	t.Run("conversion's CA", func(t *testing.T) {
+		t.Parallel()
+		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { testConversionCA(t, env.WithCluster(cluster)) })
 	})
 	t.Run("webhook policy", func(t *testing.T) {
 		t.Parallel()
@@ -306,6 +311,7 @@ func testFilledPostRendered(t *testing.T, env *testenv.Env, charts filledCharts)
 	identity := r.get("secret/keys")[0].Text("metadata", "uid")
 	r.helm("upgrade", charts.next, labels)
 	r.expect("an upgrade", nextEntries)
+	r.expectDrifting()
 	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
 		t.Error("the post-renderer's label had a Secret replaced")
 	}
@@ -315,8 +321,54 @@ func testFilledPostRendered(t *testing.T, env *testenv.Env, charts filledCharts)
 	r.write("filled", programsKeys...)
 	r.helm("upgrade", charts.next, labels)
 	r.expect("the first upgrade", nextEntries, entries{"secret/logins/OLD_KEY": "", "secret/mixed/retired": ""})
+	r.expectDrifting("keys", "mixed", "routes", "state", "tls")
 	r.helm("upgrade", charts.next, labels)
 	r.expect("the second upgrade", nextEntries)
+	// The manifest has to keep a ConfigMap's keys, and the one that the new chart added to a Secret.
+	r.expectDrifting("logins", "routes", "state")
+}
+
+const fluxAPI, driftDetection = "helm.toolkit.fluxcd.io/v2", "helm.toolkit.fluxcd.io/driftDetection"
+
+// expectDrifting wants just those Secrets and ConfigMaps to be exempt from Flux's drift correction.
+func (r *filledRelease) expectDrifting(want ...string) {
+	r.t.Helper()
+	var got []string
+	for _, o := range r.get("secrets,configmaps") {
+		if o.Text("metadata", "annotations", driftDetection) == "disabled" {
+			got = append(got, o.Name())
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		r.t.Errorf("Flux spares %v, want %v", got, want)
+	}
+}
+
+// No revision has the CA, whether the CRD is in the chart or in one of its own.
+func testConversionCA(t *testing.T, env *testenv.Env) {
+	const conversion = `
+  conversion:
+    strategy: Webhook
+    webhook: {conversionReviewVersions: [v1], clientConfig: {caBundle: Cg==, service: {name: hooks, namespace: demo}}}
+`
+	certificate := testenv.ReadFile(t, env.Run("kubectl", "config", "view", "--output=jsonpath={.clusters[0].cluster.certificate-authority}").Stdout)
+	for _, layout := range []string{"templates", "chart"} {
+		group := "ca-" + layout + "-" + env.Helm
+		chart := buildDemo(t, "1.0.0", crdOf(group, "size")+conversion+deployment("web", ""), "crds: "+layout)
+		if layout == "chart" {
+			chart = crdChartOf(chart)
+		}
+		r, crd := installRelease(t, env, "ca-"+layout, chart), "crd/widgets."+group+".example.com"
+		for round, step := range [][]string{{"upgrade", chart}, {"rollback", "1"}, {"rollback", "2"}} {
+			ca := base64.StdEncoding.EncodeToString([]byte(strings.Repeat(certificate, round+1)))
+			r.kubectl("patch", crd, "--field-manager=injector", "--type=merge",
+				`--patch={"spec": {"conversion": {"webhook": {"clientConfig": {"caBundle": "`+ca+`"}}}}}`)
+			r.helm(step[0], step[1:]...)
+			if r.get(crd)[0].Text("spec", "conversion", "webhook", "clientConfig", "caBundle") != ca {
+				t.Errorf("in the layout %s, %v changed the CA", layout, step)
+			}
+		}
+	}
 }
 
 func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
@@ -330,6 +382,7 @@ func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
 		}
 	}
 	expect("the install", "Ignore")
+	expectData(t, r.get(configuration)[0].Text("metadata", "annotations", driftDetection), "disabled")
 	r.Run("kubectl", "patch", configuration, "--field-manager=program", "--type=json",
 		`--patch=[{"op":"replace","path":"/webhooks/0/failurePolicy","value":"Fail"}]`)
 	for range 2 {
