@@ -134,6 +134,7 @@ func (r *filledRelease) failAndRollBack(chart string) {
 func (r *filledRelease) leaveOnlyCopy() {
 	r.t.Helper()
 	left := r.get("secret/mixed")[0]
+	left.Map("metadata", "annotations")["chartpack/written"] = "data.password"
 	left["metadata"] = map[string]any{"name": "mixed-chartpack-copy", "labels": left.Get("metadata", "labels"), "annotations": left.Get("metadata", "annotations")}
 	r.WithStdin(testenv.JSON(left)).Run("kubectl", "create", "--field-manager=helm", "--namespace="+r.namespace, "--filename=-")
 	r.Run("kubectl", "delete", "secret/mixed", "--namespace="+r.namespace)
@@ -311,7 +312,8 @@ func testFilledPostRendered(t *testing.T, env *testenv.Env, charts filledCharts)
 	identity := r.get("secret/keys")[0].Text("metadata", "uid")
 	r.helm("upgrade", charts.next, labels)
 	r.expect("an upgrade", nextEntries)
-	r.expectDrifting()
+	// Under Flux no hook can add the key that the pod now needs, so the manifest has it.
+	r.expectDrifting("logins")
 	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
 		t.Error("the post-renderer's label had a Secret replaced")
 	}
