@@ -323,7 +323,7 @@ func testFilledPostRendered(t *testing.T, env *testenv.Env, charts filledCharts)
 	r.write("filled", programsKeys...)
 	r.helm("upgrade", charts.next, labels)
 	r.expect("the first upgrade", nextEntries, entries{"secret/logins/OLD_KEY": "", "secret/mixed/retired": ""})
-	r.expectDrifting("keys", "mixed", "routes", "state", "tls")
+	r.expectDrifting("keys", "logins", "mixed", "routes", "state", "tls")
 	r.helm("upgrade", charts.next, labels)
 	r.expect("the second upgrade", nextEntries)
 	// The manifest has to keep a ConfigMap's keys, and the one that the new chart added to a Secret.
