@@ -35,7 +35,8 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
     {{- range $live := (and $isServed (lookup $place._0 $place._1 $place._2 "") | default dict).items }}
       {{- with index $upgrade.rendered (include "web-operator.chartpack.id" $live) }}{{ $holders = without $holders . }}{{ end }}
       {{- $letGo := " meta.helm.sh/release-name-" }}
-      {{- if or (ne $live.kind "StatefulSet") (eq (($live.spec.persistentVolumeClaimRetentionPolicy).whenDeleted | toString) "Delete") }}
+      {{- $deletesClaims := and ($live.spec).volumeClaimTemplates (eq (($live.spec.persistentVolumeClaimRetentionPolicy).whenDeleted | toString) "Delete") }}
+      {{- if or (ne $live.kind "StatefulSet") $deletesClaims }}
         {{- include "web-operator.chartpack.refuseToDelete" (list $upgrade $live "and its data") }}
         {{- if not (include "web-operator.chartpack.isKept" $live) }}{{ $letGo = print $letGo " helm.sh/resource-policy=keep" }}{{ end }}
       {{- end }}
@@ -44,13 +45,7 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- if and $holders $left }}
-    {{- $problem := printf "The %s %v would start empty, while the release leaves data behind under another name." (first $holders).kind (first $holders).metadata.name }}
-    {{- $problem = print $problem " To go on using that data, set fullnameOverride, or whatever changed the name, so that the name stays." }}
-    {{- $problem = print $problem " To start empty, let go of what is left behind:" }}
-    {{- range uniq $left }}{{ $problem = printf "%s\n  kubectl annotate --overwrite %s" $problem . }}{{ end }}
-    {{- $_ := set $upgrade "problems" (append $upgrade.problems $problem) }}
-  {{- end }}
+  {{- if and $holders $left }}{{ include "web-operator.chartpack.refuseToStartEmpty" (list $upgrade (first $holders) $left) }}{{ end }}
 
   {{- range $name := ternary (list "") (index . 2) (and $upgrade.foreign $upgrade.clusterWide | empty | not) }}
     {{- if not (or $root.Release.IsInstall (and $name $upgrade.skip.crds) (hasKey $upgrade.rendered (print "apiextensions.k8s.io/CustomResourceDefinition//" $name))) }}
@@ -60,4 +55,16 @@ KINDS are those that the chart has, CRDS the names of the CRDs to look for, and 
       {{- end }}
     {{- end }}
   {{- end }}
+{{- end }}
+
+{{/*
+Refuses a new object: (list UPGRADE OBJECT LEFT). LEFT has the arguments of kubectl annotate that let go of each old one.
+*/}}
+{{- define "web-operator.chartpack.refuseToStartEmpty" }}
+  {{- $object := index . 1 }}
+  {{- $problem := printf "The %s %v would start empty, while the release leaves data behind under another name." $object.kind $object.metadata.name }}
+  {{- $problem = print $problem " To go on using that data, set fullnameOverride, or whatever changed the name, so that the name stays." }}
+  {{- $problem = print $problem " To start empty, let go of what is left behind:" }}
+  {{- range uniq (last .) }}{{ $problem = printf "%s\n  kubectl annotate --overwrite %s" $problem . }}{{ end }}
+  {{- $_ := set (first .) "problems" (append (first .).problems $problem) }}
 {{- end }}

@@ -25,17 +25,26 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
     {{- $_ := set $state "isHook" (hasKey ($object.metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $_ := set $state "copyName" (print ($object.metadata.name | trunc 238 | trimAll "-.") "-chartpack-copy") }}
     {{- $live := lookup "v1" $object.kind $namespace $object.metadata.name }}
-    {{- if and (not $live) $state.release.IsUpgrade }}
-      {{- $live = lookup "v1" $object.kind $namespace $state.copyName }}
-      {{- $_ := set $state "isCopy" (not (empty $live)) }}
+    {{- with and (not $live) (lookup "v1" $object.kind $namespace $state.copyName) }}
+      {{- /* A seeded object outlives its release, and so does the copy. */}}
+      {{- if or $state.release.IsUpgrade (dig "metadata" "annotations" "chartpack/seeded" "" .) }}
+        {{- $live = . }}
+        {{- $_ := set $state "isCopy" true }}
+      {{- end }}
     {{- end }}
     {{- $_ := set (set $state "live" $live) "marks" (($live.metadata).annotations | default dict) }}
     {{- include "web-operator.chartpack.findWriters" $state }}
     {{- include "web-operator.chartpack.sortKeys" (list $state $call (last .).keys) }}
+    {{- $isToken := eq (toString $object.type) "kubernetes.io/service-account-token" }}
+    {{- if and $state.isSecret (not $isToken) }}
+      {{- /* The guards need to know of a seeded Secret too. */}}
+      {{- $note := set (pick $state "object" "namespace" "live" "roles") "own" (not (empty $state.own)) }}
+      {{- $_ := set $call.root "SecretStates" (set ($call.root.SecretStates | default dict) (print $namespace "/" $object.metadata.name) $note) }}
+    {{- end }}
 
     {{- $isSeeded := hasKey $state.marks "chartpack/seeded" }}
     {{- /* The token controller deletes a token whose account is not there yet. */}}
-    {{- if and (not $live) (without (values $state.roles) "absent" "shared") (ne (toString $object.type) "kubernetes.io/service-account-token") }}
+    {{- if and (not $live) (without (values $state.roles) "absent" "shared") (not $isToken) }}
       {{- /* Where lookup works, it finds a list, even an empty one. */}}
       {{- $_ := set $state "isBlind" (not (lookup "v1" $object.kind $namespace "")) }}
       {{- $lacksNamespace := and (last .).newNamespace (ne $namespace $state.release.Namespace) (not (lookup "v1" "Namespace" "" $namespace)) }}
@@ -48,35 +57,6 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
       {{- include "web-operator.chartpack.leaveKeysOut" $state }}
     {{- end }}
   {{- end }}
-{{- end }}
-
-{{/*
-Gives STATE its writers: who wrote each live entry last, by names such as data.KEY and labels.KEY.
-It is "helm" for the chart's own entries, and "earlier" for others' that Helm had to write again.
-It also gains isApplied, if Helm last used server-side apply, and applied, the keys that it then had in data.
-*/}}
-{{- define "web-operator.chartpack.findWriters" }}
-  {{- $writers := dict }}
-  {{- $applied := dict }}
-  {{- $ranks := dict "" 0 "helm" 1 "earlier" 2 "person" 3 "program" 4 }}
-  {{- range $entry := (.live.metadata).managedFields }}
-    {{- $writer := include "web-operator.chartpack.writer" $entry }}
-    {{- $fields := $entry.fieldsV1 | default dict }}
-    {{- $isApplied := and (eq $writer "helm") (eq $entry.operation "Apply") }}
-    {{- $_ := set $ "isApplied" (or $.isApplied $isApplied) }}
-    {{- range $field, $keys := merge dict (omit $fields "f:metadata") (dig "f:metadata" dict $fields) }}
-      {{- range without (keys $keys) "." }}
-        {{- $name := print (trimPrefix "f:" $field | replace "stringData" "data") "." (trimPrefix "f:" .) }}
-        {{- if gt (get $ranks $writer) (get $ranks (get $writers $name)) }}{{ $_ := set $writers $name $writer }}{{ end }}
-        {{- if and $isApplied (eq $field "f:data") }}{{ $_ := set $applied $name true }}{{ end }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-  {{- range print (get .marks "chartpack/written") " " (get .marks "chartpack/left-out") | splitList " " }}
-    {{- $name := replace `["` "." . | trimSuffix `"]` }}
-    {{- if has (get $writers $name) (list "" "helm") }}{{ $_ := set $writers $name "earlier" }}{{ end }}
-  {{- end }}
-  {{- $_ := set (set . "writers" $writers) "applied" $applied }}
 {{- end }}
 
 {{/*

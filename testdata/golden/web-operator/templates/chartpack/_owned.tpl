@@ -64,17 +64,3 @@ Keeps Flux from enforcing an object whose manifest has a field that a controller
     {{- include "web-operator.chartpack.setTexts" (list .object.metadata "annotations" (dict "helm.toolkit.fluxcd.io/driftDetection" "disabled")) }}
   {{- end }}
 {{- end }}
-
-{{/*
-Prints who is behind an entry of managedFields: helm, a person or a program. Another tool that deploys manifests is none of them.
-*/}}
-{{- define "web-operator.chartpack.writer" }}
-  {{- $name := toString .manager }}
-  {{- $annotations := dig "fieldsV1" "f:metadata" "f:annotations" dict . }}
-  {{- if has $name (list "helm" "helm-controller") }}helm
-  {{- else if or (hasKey $annotations "f:helm.sh/chart") (hasKey $annotations "f:kubectl.kubernetes.io/last-applied-configuration") }}
-  {{- else if has $name (list "kubectl" "kustomize-controller" "argocd-controller" "before-first-apply") }}
-  {{- else if hasPrefix "kubectl" $name }}person
-  {{- else }}program
-  {{- end }}
-{{- end }}

@@ -97,7 +97,7 @@ A subchart does not see what the rest of the release renders, so it goes by the 
   {{- if and (include "web-operator.chartpack.isOwned" .) (not (hasKey $upgrade.rendered (include "web-operator.chartpack.id" $live))) }}
     {{- $label := get ($live.metadata.labels | default dict) "helm.sh/chart" }}
     {{- $isOwn := or $upgrade.root.Chart.IsRoot (and $upgrade.foreign (not $label)) }}
-    {{- range $upgrade.scopes }}{{ $isOwn = or $isOwn (regexMatch (printf `^%s-v?\d` (regexQuoteMeta .Chart.Name)) $label) }}{{ end }}
+    {{- range $upgrade.scopes }}{{ $isOwn = or $isOwn (regexMatch (printf `^%s-v?\d+(\.|$)` (regexQuoteMeta .Chart.Name)) $label) }}{{ end }}
     {{- if $isOwn }}true{{ end }}
   {{- end }}
 {{- end }}
