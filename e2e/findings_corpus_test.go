@@ -36,7 +36,7 @@ func TestMostTreesBuildWithNoConfigAndTheRestWithThePrintedOne(t *testing.T) {
 				testenv.WriteFile(t, env.Path("chartpack.yaml"), config)
 				result = env.Run("chartpack", append(build, "--config=chartpack.yaml")...)
 			}
-			notes.Add(int64(strings.Count(result.Stderr, "\n")))
+			notes.Add(int64(len(testenv.Commands(result.Stderr, "note: ")) + len(testenv.Commands(result.Stderr, "warning: "))))
 		})
 	}
 }
