@@ -57,7 +57,7 @@ func (b *bench) compareBuilds() error {
 
 // buildArgs gives no version, so that the build asks git for it.
 func (b *bench) buildArgs(tree testenv.Tree, output string) []string {
-	return append([]string{b.chartpack, "build", tree.Entry, "--name", tree.Name, "--output", output}, tree.Flags...)
+	return append([]string{b.chartpack, "build", tree.Entry, "--name", tree.Name, "--output", output, "--accept=*"}, tree.Flags...)
 }
 
 func (b *bench) kustomizeArgs(tree testenv.Tree) []string {
