@@ -93,18 +93,20 @@ func (s *solved) proveWithNulls() error {
 	if !s.chart.HasNullDefaults(opts.Values) {
 		return nil
 	}
-	opts.KeepNulls, opts.SkipSchema = true, false
+	// A generated schema admits null wherever a generated default is null, and it takes long to compile.
+	opts.KeepNulls, opts.SkipSchema = true, s.isAllGenerated()
 	output, err := s.chart.Render(opts)
+	if err == nil && slices.Equal(output.Documents, s.byDefault.Documents) {
+		return nil
+	}
 	for _, build := range s.sampled {
 		if err == nil && build.On == s.opts.Features.Defaults() {
 			err = s.compare(build.Objects, output, as)
 		}
 	}
-	if err == nil {
+	// What fails under Helm 4 too is reported by another check.
+	if bothFail := s.checkDefaults() != nil; err == nil || bothFail {
 		return nil
-	}
-	if underBoth := s.checkDefaults(); underBoth != nil {
-		return underBoth
 	}
 	return &ProofError{Err: fmt.Errorf("the chart fails under Helm 3, which keeps a default that is null: %w; "+
 		"remove the null from the starter's values.yaml, or give that value content", err)}

@@ -34,7 +34,7 @@ func render(a *assembled) (*rendered, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.isCRDChart || a.starter.Dir == "" && len(a.subcharts) == 0 && len(a.opts.Aliases) == 0 {
+	if a.isAllGenerated() {
 		chart = chart.Trusted()
 	} else if err := chart.CheckSchemas(); err != nil {
 		// Helm looks only at the subcharts that are on.
@@ -55,6 +55,11 @@ func render(a *assembled) (*rendered, error) {
 	}
 	r.overflow, err = r.byDefault.Overflow()
 	return r, err
+}
+
+// isAllGenerated reports whether the chart has no template, default or schema that someone wrote by hand.
+func (a *assembled) isAllGenerated() bool {
+	return a.isCRDChart || a.starter.Dir == "" && len(a.subcharts) == 0 && len(a.opts.Aliases) == 0
 }
 
 func (r *rendered) renderRemedy() string {

@@ -38,7 +38,7 @@ func (in *Inputs) addLinks(path string) {
 			}
 			in.addLinks(target)
 		}
-		path = strings.TrimRight(parent, "/"+string(filepath.Separator))
+		path = strings.TrimRight(parent, `/\`)
 	}
 }
 
