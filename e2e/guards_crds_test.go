@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/chartpack/chartpack/internal/testenv"
@@ -87,12 +86,15 @@ func testStaleCRDChart(t *testing.T, env *testenv.Env) {
 	env.Run("helm", "install", "release-crds", crdChartOf(first), namespace, "--create-namespace")
 	r := installRelease(t, env, "crd-chart", first)
 	r.refuses("differ from those of demo-crds 2.0.0", next)
+	env.Fail("differ from those of", "helm", "install", "second", next, namespace)
 	env.Run("helm", "upgrade", "release-crds", crdChartOf(next), namespace)
 	r.helm("upgrade", next)
 
-	// Argo CD names the cluster's kinds, and its lookups find nothing.
-	for _, flags := range [][]string{nil, {"--is-upgrade"}} {
-		objects := env.Template(next, "demo", append(flags, "--api-versions=v1/Secret,apps/v1/Deployment")...)
-		expectData(t, strings.Join(objects.IDs(), " "), env.Template(next, "demo").IDs()[0])
-	}
+	// Adoption upgrades the CRDs that kubectl applied.
+	group, r.namespace = "adopted-"+group, "adopted-"+r.namespace
+	r.kubectl("create", "namespace", r.namespace)
+	env.WithStdin(crdOf(group, "size")+web).Run("kubectl", "apply", "--filename=-", "--namespace="+r.namespace)
+	next = buildDemo(t, "2.0.0", crdOf(group, "size", "colour")+web, "crds: chart")
+	env.Run("chartpack", r.args("adopt", next, "--apply")...)
+	r.helm("upgrade", next)
 }

@@ -133,6 +133,15 @@ func testDroppedDataIsRefused(t *testing.T, env *testenv.Env) {
 	r.Shell(r.refuses("would delete the CustomResourceDefinition", chart, "--set=crds.enabled=false"))
 	r.helm("upgrade", chart, "--set=crds.enabled=false")
 	r.expectLive("pvc/data", "crd/widgets."+group+".example.com")
+
+	// The new chart has nothing of their kinds.
+	stateless, _, _ := strings.Cut(statefulSet("stateless", "none", "Delete"), "  volumeClaimTemplates:")
+	r = installRelease(t, env, "dropped-all", plainChart(t, web+crdOf("all-"+group, "size")+claimObject("data", "")+stateless))
+	chart = buildDemo(t, "1.0.0", web, "")
+	r.Shell(r.refuses("would delete the PersistentVolumeClaim data", chart))
+	r.helm("upgrade", chart)
+	r.expectLive("pvc/data", "crd/widgets.all-"+group+".example.com")
+	r.Fail("not found", "kubectl", "get", "statefulset/stateless", "--namespace="+r.namespace)
 }
 
 func testVolumesShareTheirClaimsFate(t *testing.T, env *testenv.Env) {
@@ -184,4 +193,47 @@ func testResourceOutlivesOperator(t *testing.T, env *testenv.Env) {
 		r.Shell(strings.Join(testenv.Commands(notes, "kubectl delete"), "\n"))
 		r.Fail("not found", "kubectl", "get", widget, "--namespace="+r.namespace)
 	}
+}
+
+// The label of the chart demo-2 starts like that of a version of demo.
+func testSubchartLeavesSiblingsAlone(t *testing.T, env *testenv.Env) {
+	sibling := strings.Replace(statefulSet("other", "none", "Delete"), "{name: other}", "{name: other, labels: {helm.sh/chart: demo-2-1.0.0}}", 1)
+	parent := plainChart(t, sibling)
+	testenv.WriteFile(t, filepath.Join(parent, "Chart.yaml"), "{apiVersion: v2, name: demo-2, version: 1.0.0}")
+	chart := buildDemo(t, "3.0.0", statefulSet("db", "none", "Retain"), "")
+	testenv.WriteFile(t, filepath.Join(parent, "charts", filepath.Base(chart)), testenv.ReadFile(t, chart))
+	r := installRelease(t, env, "siblings", parent)
+	r.helm("upgrade", parent)
+	r.expectLive("statefulset/db", "statefulset/other")
+}
+
+// The pod needs the key of the first Secret, so that one is seeded. The others are in the manifest.
+func testRenamedSecretIsRefused(t *testing.T, env *testenv.Env) {
+	const source = `
+{apiVersion: v1, kind: Secret, metadata: {name: seeded}, stringData: {a: ""}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: loose}, stringData: {b: ""}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: bare}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: token, annotations: {kubernetes.io/service-account.name: default}}, type: kubernetes.io/service-account-token}`
+	const further = "\n---\n{apiVersion: v1, kind: Secret, metadata: {name: further}, stringData: {a: ''}}"
+	pod := deployment("web", "volumes: [{name: key, secret: {secretName: seeded, items: [{key: a, path: a}]}}],")
+	chart := buildDemo(t, "1.0.0", source+further+pod, "naming: {release: demo, instanceLabel: false}")
+	r := installRelease(t, env, "renamed-secret", chart, "--set=fullnameOverride=empty")
+	// Nothing is filled yet.
+	r.helm("upgrade", chart, "--set=fullnameOverride=old", r.Values("patches: [{target: Secret/further, delete: true}]"))
+	for name, key := range map[string]string{"seeded": "a", "loose": "b", "bare": "c", "token": "token"} {
+		r.kubectl("patch", "secret/old-"+name, "--field-manager=program", `--patch={"stringData": {"`+key+`": "only-copy"}}`)
+	}
+	// A further Secret with the same key leaves none behind.
+	r.helm("upgrade", chart, "--set=fullnameOverride=old")
+
+	commands := r.refuses("Secret new-seeded would start empty", chart, "--set=fullnameOverride=new")
+	expectText(t, commands, "secret/old-seeded", "secret/old-loose", "secret/old-bare")
+	// A token can be issued again.
+	expectData(t, strings.Contains(commands, "old-token"), "false")
+	r.Shell(commands)
+	r.helm("upgrade", chart, "--set=fullnameOverride=new")
+	r.expectLive("secret/old-seeded", "secret/old-loose", "secret/old-bare", "secret/new-seeded")
 }

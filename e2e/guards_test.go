@@ -22,12 +22,27 @@ func TestGuards(t *testing.T) {
 		"subchart's namespace": testSubchartRefusesToDeleteNamespace, "in use": testWhatIsInUseStays, "bundle": testBundleGuardsSubcharts,
 		"renamed volume": testRenamedVolumeIsRefused, "volumes": testVolumesShareTheirClaimsFate, "operator": testResourceOutlivesOperator,
 		"crds folder": testStaleCRDsInFolder, "crd chart": testStaleCRDChart, "dropped data": testDroppedDataIsRefused,
+		"siblings": testSubchartLeavesSiblingsAlone, "renamed secret": testRenamedSecretIsRefused,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { test(t, env.WithCluster(cluster)) })
 		})
 	}
+}
+
+// Argo CD names the cluster's kinds, and its lookups find nothing.
+func TestGuardsPassWhereLookupFindsNothing(t *testing.T) {
+	t.Parallel()
+	source := namespaceObject("demo") + crdOf("argo", "size") + claimObject("data", "") + statefulSet("db", "none", "Delete") + deployment("web", "")
+	chart := buildDemo(t, "1.0.0", source, "crds: dir")
+	const served = "--api-versions=v1/Secret,v1/PersistentVolumeClaim,apps/v1/Deployment,apps/v1/StatefulSet"
+	testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
+		want := env.Template(chart, "demo")
+		testenv.Equal(t, want, env.Template(chart, "demo", served))
+		testenv.Equal(t, want, env.Template(chart, "demo", served, "--is-upgrade"))
+		env.Run("helm", "lint", "--strict", chart)
+	})
 }
 
 // deployment has further fields in its pod's spec, each with a final comma.
@@ -192,12 +207,13 @@ func testNamespaceRights(t *testing.T, env *testenv.Env) {
 	r.helm("install", testenv.Root("testdata", "faults", "safety", "released-deployment", "demo-0.9.0.tgz"), user)
 	r.helm("upgrade", chart, user)
 
-	// After another chart it has to look, which takes the rights of a namespace's admin, or the value.
+	// After another chart it has to look, which takes the rights of a namespace's admin, or the values.
 	r, user = tenant("tenant-foreign", narrow)
 	r.helm("install", plainChart(t, deployment("web", "")), user)
 	r.refuses("global.skipChecks.namespaces=true", chart, user)
-	r.helm("upgrade", chart, user, "--set=global.skipChecks.namespaces=true")
-	r, user = tenant("tenant-admin", narrow+",namespaces,rolebindings")
+	r.refuses("global.skipChecks.data=true", chart, user, "--set=global.skipChecks.namespaces=true")
+	r.helm("upgrade", chart, user, "--set=global.skipChecks.namespaces=true,global.skipChecks.data=true")
+	r, user = tenant("tenant-admin", narrow+",namespaces,rolebindings,persistentvolumeclaims,statefulsets.apps")
 	r.helm("install", plainChart(t, deployment("web", "")), user)
 	r.helm("upgrade", buildDemo(t, "1.0.0", deployment("web", ""), ""), user)
 }

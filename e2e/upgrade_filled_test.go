@@ -4,7 +4,9 @@ package e2e
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,8 @@ import (
 	"github.com/chartpack/chartpack/internal/testenv"
 )
 
-// filledCharts are built from testdata/released/filled. The next one withdraws two keys and changes three.
+// filledCharts are built from testdata/released/filled. The next one withdraws keys, changes others,
+// and gives the Secret logins an empty one that the pod needs.
 type filledCharts struct{ released, first, next string }
 
 func buildFilled(t *testing.T) filledCharts {
@@ -22,7 +25,8 @@ func buildFilled(t *testing.T) filledCharts {
 	first := env.Build("filled")
 	testenv.Faithful(t, testenv.Parse(t, source), env.Render(first, "filled"), "filled")
 	testenv.WriteFile(t, env.Path("objects.yaml"), strings.NewReplacer(
-		", OLD_KEY: two", "", "user: web, retired: one", "user: app",
+		"OLD_KEY: two", `NEW_KEY: ""`, "- {name: KEY,", "- {name: NEW, valueFrom: {secretKeyRef: {name: logins, key: NEW_KEY}}}\n            - {name: KEY,",
+		"user: web, retired: one", "user: app",
 		`leader: none, shards: "1"`, `leader: nobody, shards: "2"`, "level: info, theme: light", "level: warn, theme: dark",
 	).Replace(source))
 	return filledCharts{releasedFile("filled", "filled-1.0.0.tgz"), first.Package(), env.Build("filled", "--version=2.0.0").Dir}
@@ -42,7 +46,7 @@ var (
 		"configmap/state/leader": "none", "configmap/state/shards": "1", "configmap/settings/level": "info", "configmap/settings/theme": "light",
 	}
 	nextEntries = entries{
-		"secret/logins/OLD_KEY": gone, "secret/mixed/retired": gone, "secret/mixed/user": "app",
+		"secret/logins/OLD_KEY": gone, "secret/logins/NEW_KEY": "", "secret/mixed/retired": gone, "secret/mixed/user": "app",
 		"configmap/state/shards": "2", "configmap/settings/level": "warn", "configmap/settings/theme": "dark",
 	}
 	// programsKeys are those of the source that the program writes, and addedKeys those that it adds.
@@ -126,19 +130,43 @@ func (r *filledRelease) failAndRollBack(chart string) {
 	r.Fail("minReadySeconds", "helm", r.args("upgrade", chart, flag, "--timeout=1s", r.Values(brokenValues))...)
 }
 
+// leaveOnlyCopy plays a Helm that stops after it has deleted a Secret to replace it.
+func (r *filledRelease) leaveOnlyCopy() {
+	r.t.Helper()
+	left := r.get("secret/mixed")[0]
+	left.Map("metadata", "annotations")["chartpack/written"] = "data.password"
+	left["metadata"] = map[string]any{"name": "mixed-chartpack-copy", "labels": left.Get("metadata", "labels"), "annotations": left.Get("metadata", "annotations")}
+	r.WithStdin(testenv.JSON(left)).Run("kubectl", "create", "--field-manager=helm", "--namespace="+r.namespace, "--filename=-")
+	r.Run("kubectl", "delete", "secret/mixed", "--namespace="+r.namespace)
+}
+
 func TestWhatProgramsWriteIsKept(t *testing.T) {
 	t.Parallel()
 	charts := buildFilled(t)
 	webhook := testenv.New(t).Build("pilot", testenv.Root("testdata", "faults", "safety", "webhook-policy-set-at-runtime"), "--name=pilot")
 	cluster := testenv.StartCluster(t, testenv.WithControllers)
+	testenv.New(t).WithCluster(cluster).DefineKinds(testenv.Parse(t, "{apiVersion: "+fluxAPI+", kind: HelmRelease, metadata: {name: any, namespace: any}}"))
 	for name, test := range map[string]func(*testing.T, *testenv.Env, filledCharts){
 		"rollbacks": testFilledRollbacks, "changes": testFilledChanges, "released": testFilledFromReleased, "syncs": testFilledSyncs,
+		"owner": testSeedOwner,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { test(t, env.WithCluster(cluster), charts) })
 		})
 	}
+	t.Run("Flux", func(t *testing.T) {
+		t.Parallel()
+		testFilledPostRendered(t, testenv.New(t).WithHelm("helm4").WithCluster(cluster), charts)
+	})
+	t.Run("mode value", func(t *testing.T) {
+		t.Parallel()
+		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { testChangeToTheModeValue(t, env.WithCluster(cluster)) })
+	})
+	t.Run("conversion's CA", func(t *testing.T) {
+		t.Parallel()
+		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) { testConversionCA(t, env.WithCluster(cluster)) })
+	})
 	t.Run("webhook policy", func(t *testing.T) {
 		t.Parallel()
 		testenv.EachHelm(t, func(t *testing.T, env *testenv.Env) {
@@ -167,6 +195,7 @@ func testFilledRollbacks(t *testing.T, env *testenv.Env, charts filledCharts) {
 		"secret/logins/API_KEY": gone, "secret/logins/OLD_KEY": gone, "secret/logins/SESSION": gone,
 		"configmap/settings/level": gone, "configmap/settings/theme": gone, "configmap/notes/note": gone,
 	})
+	r.leaveOnlyCopy()
 	r.helm("install", charts.next)
 	r.expect("a second install", nextEntries, entries{"secret/logins/API_KEY": "one"})
 	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
@@ -195,6 +224,10 @@ patches: [{target: Secret/logins, merge: {stringData: {extra: mine}}}]`))
 
 	r.helm("upgrade", charts.next, "--reset-values")
 	r.expect("an upgrade that withdraws keys", nextEntries, extras(gone), entries{"configmap/settings/theme": "filled"})
+	r.write("filled", "secret/logins/NEW_KEY")
+	r.helm("rollback", "3")
+	r.expect("a rollback to the revision that added a key")
+
 	mine := r.Values(`
 secrets: {keys: {stringData: {encryption-key: mine}}, logins: {stringData: {SESSION: mine}}}
 configMaps: {state: {data: {leader: nobody}}}`)
@@ -203,11 +236,7 @@ configMaps: {state: {data: {leader: nobody}}}`)
 		"secret/keys/encryption-key": "mine", "secret/logins/SESSION": "mine", "configmap/state/leader": "nobody",
 	})
 
-	// Helm stops after it has deleted a Secret to replace it.
-	left := r.get("secret/mixed")[0]
-	left["metadata"] = map[string]any{"name": "mixed-chartpack-copy", "labels": left.Get("metadata", "labels"), "annotations": left.Get("metadata", "annotations")}
-	r.WithStdin(testenv.JSON(left)).Run("kubectl", "create", "--field-manager=helm", "--namespace="+r.namespace, "--filename=-")
-	r.Run("kubectl", "delete", "secret/mixed", "--namespace="+r.namespace)
+	r.leaveOnlyCopy()
 	r.helm("upgrade", charts.next, mine)
 	r.expect("an upgrade from the copy")
 	if labelled := r.get("secrets,configmaps", "--selector=team"); len(labelled) > 0 {
@@ -261,6 +290,89 @@ func testFilledSyncs(t *testing.T, env *testenv.Env, charts filledCharts) {
 	r.expect("the second sync", nextEntries, entries{"configmap/state/leader": "nobody"})
 }
 
+// Flux labels a release's objects with kustomize, which refuses two of one identity. Helm 4 gives it the hooks too.
+const labellingPostRenderer = `
+apiVersion: v1
+name: labels
+version: 1.0.0
+type: postrenderer/v1
+runtime: subprocess
+runtimeConfig: {platformCommand: [{command: sh, args: [-c, "cd %s && cat >all.yaml && %s build"]}]}
+`
+
+func testFilledPostRendered(t *testing.T, env *testenv.Env, charts filledCharts) {
+	testenv.WriteFile(t, env.Path("kustomization.yaml"), "{resources: [all.yaml], labels: [{pairs: {helm.toolkit.fluxcd.io/name: release}}]}")
+	plugin := fmt.Sprintf(labellingPostRenderer, env.Dir, env.Command("kustomize").Path)
+	testenv.WriteFile(t, filepath.Join(env.Home, "helm", "data", "plugins", "labels", "plugin.yaml"), plugin)
+	const labels = "--post-renderer=labels"
+
+	r := newFilledRelease(t, env, "flux")
+	r.helm("install", charts.first, "--create-namespace", labels)
+	r.write("filled", programsKeys...)
+	identity := r.get("secret/keys")[0].Text("metadata", "uid")
+	r.helm("upgrade", charts.next, labels)
+	r.expect("an upgrade", nextEntries)
+	// Under Flux no hook can add the key that the pod now needs, so the manifest has it.
+	r.expectDrifting("logins")
+	if r.get("secret/keys")[0].Text("metadata", "uid") != identity {
+		t.Error("the post-renderer's label had a Secret replaced")
+	}
+
+	r = newFilledRelease(t, env, "flux-released")
+	r.helm("install", charts.released, "--create-namespace", labels)
+	r.write("filled", programsKeys...)
+	r.helm("upgrade", charts.next, labels)
+	r.expect("the first upgrade", nextEntries, entries{"secret/logins/OLD_KEY": "", "secret/mixed/retired": ""})
+	r.expectDrifting("keys", "logins", "mixed", "routes", "state", "tls")
+	r.helm("upgrade", charts.next, labels)
+	r.expect("the second upgrade", nextEntries)
+	// The manifest has to keep a ConfigMap's keys, and the one that the new chart added to a Secret.
+	r.expectDrifting("logins", "routes", "state")
+}
+
+const fluxAPI, driftDetection = "helm.toolkit.fluxcd.io/v2", "helm.toolkit.fluxcd.io/driftDetection"
+
+// expectDrifting wants just those Secrets and ConfigMaps to be exempt from Flux's drift correction.
+func (r *filledRelease) expectDrifting(want ...string) {
+	r.t.Helper()
+	var got []string
+	for _, o := range r.get("secrets,configmaps") {
+		if o.Text("metadata", "annotations", driftDetection) == "disabled" {
+			got = append(got, o.Name())
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		r.t.Errorf("Flux spares %v, want %v", got, want)
+	}
+}
+
+// No revision has the CA, whether the CRD is in the chart or in one of its own.
+func testConversionCA(t *testing.T, env *testenv.Env) {
+	const conversion = `
+  conversion:
+    strategy: Webhook
+    webhook: {conversionReviewVersions: [v1], clientConfig: {caBundle: Cg==, service: {name: hooks, namespace: demo}}}
+`
+	certificate := testenv.ReadFile(t, env.Run("kubectl", "config", "view", "--output=jsonpath={.clusters[0].cluster.certificate-authority}").Stdout)
+	for _, layout := range []string{"templates", "chart"} {
+		group := "ca-" + layout + "-" + env.Helm
+		chart := buildDemo(t, "1.0.0", crdOf(group, "size")+conversion+deployment("web", ""), "crds: "+layout)
+		if layout == "chart" {
+			chart = crdChartOf(chart)
+		}
+		r, crd := installRelease(t, env, "ca-"+layout, chart), "crd/widgets."+group+".example.com"
+		for round, step := range [][]string{{"upgrade", chart}, {"rollback", "1"}, {"rollback", "2"}} {
+			ca := base64.StdEncoding.EncodeToString([]byte(strings.Repeat(certificate, round+1)))
+			r.kubectl("patch", crd, "--field-manager=injector", "--type=merge",
+				`--patch={"spec": {"conversion": {"webhook": {"clientConfig": {"caBundle": "`+ca+`"}}}}}`)
+			r.helm(step[0], step[1:]...)
+			if r.get(crd)[0].Text("spec", "conversion", "webhook", "clientConfig", "caBundle") != ca {
+				t.Errorf("in the layout %s, %v changed the CA", layout, step)
+			}
+		}
+	}
+}
+
 func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
 	const configuration = "validatingwebhookconfiguration/route-checks"
 	r := installRelease(t, env, "policy", chart)
@@ -272,6 +384,7 @@ func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
 		}
 	}
 	expect("the install", "Ignore")
+	expectData(t, r.get(configuration)[0].Text("metadata", "annotations", driftDetection), "disabled")
 	r.Run("kubectl", "patch", configuration, "--field-manager=program", "--type=json",
 		`--patch=[{"op":"replace","path":"/webhooks/0/failurePolicy","value":"Fail"}]`)
 	for range 2 {
@@ -286,4 +399,39 @@ func testWrittenPolicy(t *testing.T, env *testenv.Env, chart string) {
 	}
 	r.helm("upgrade", flags...)
 	expect("a value", "Ignore")
+}
+
+// A seeded object is in no manifest, so Helm does not ask whose it is.
+func testSeedOwner(t *testing.T, env *testenv.Env, charts filledCharts) {
+	const binary = "\xff\x00key"
+	r := newFilledRelease(t, env, "owner")
+	r.Run("kubectl", "create", "namespace", r.namespace)
+	flags := []string{"--namespace=default", "--set=namespaceOverride=" + r.namespace}
+	r.Run("helm", append([]string{"install", "first-" + r.Helm, charts.first}, flags...)...)
+	r.write(binary, "secret/mixed/password")
+	r.Fail("belongs to the release first-"+r.Helm+" in the namespace default", "helm", r.args("install", charts.next, "--take-ownership")...)
+	r.Run("helm", "uninstall", "first-"+r.Helm, "--namespace=default")
+	r.Run("kubectl", "delete", "secret/bare", "secret/loose", "persistentvolumeclaim/data", "--namespace="+r.namespace)
+	r.helm("install", charts.next)
+	r.expect("an install under another name", nextEntries, entries{"configmap/state/leader": "nobody"})
+}
+
+// The mode value moves a Secret's keys to stringData, and Helm 3 deletes the whole of a data that has gone.
+func testChangeToTheModeValue(t *testing.T, env *testenv.Env) {
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: b25l}}"
+	testenv.WriteFile(t, env.Path("earlier", "Chart.yaml"), "{apiVersion: v2, name: db, version: 1.0.0}")
+	testenv.WriteFile(t, env.Path("earlier", "templates", "secret.yaml"), secret)
+	chart := env.Build("db", testenv.WriteFile(t, env.Path("db.yaml"), secret), "--name=db", "--secret=Secret/db=value")
+
+	r := newFilledRelease(t, env, "mode")
+	r.want = entries{"secret/db/password": "two"}
+	r.helm("install", env.Path("earlier"), "--create-namespace")
+	r.write("filled", "secret/db/session")
+	for range 2 {
+		r.helm("upgrade", chart.Package(), "--set=secrets.db.stringData.password=two")
+		r.expect("an upgrade")
+	}
+	r.write("rotated", "secret/db/session")
+	r.helm("rollback", "3")
+	r.expect("a rollback")
 }

@@ -33,7 +33,8 @@ func assemble(b *bound) (*assembled, error) {
 		}
 	}
 	folder := chartdir.New(b.name, starter)
-	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version), placeholderValues: withSubchartPlaceholderValues(b.PlaceholderValues, subcharts)}
+	a := &assembled{bound: b, folder: folder, objectFiles: folder.AddObjects(b.Drafts, b.opts.Version)}
+	a.placeholderValues = withSubchartPlaceholderValues(b.PlaceholderValues, subcharts, starter.Values())
 	if !b.isCRDChart {
 		a.placeholderValues = tree.Overlay(a.placeholderValues, b.opts.Values.Required)
 	}
@@ -70,10 +71,13 @@ func assemble(b *bound) (*assembled, error) {
 	folder.AddHelpers()
 	b.addLicense(folder)
 	folder.AddAliasCheck(metadata.Dependencies)
+	folder.AddHelm4Check()
 	if a.needs, err = findInstallNeeds(a); err != nil {
 		return nil, err
 	}
-	folder.AddManual(a.manual(metadata))
+	manual := a.manual(metadata)
+	folder.AddManual(manual)
+	folder.AddNotices(metadata, manual)
 	return a, nil
 }
 

@@ -3,6 +3,7 @@ package generate
 import (
 	"github.com/chartpack/chartpack/internal/generate/drift"
 	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/internal/generate/secretcopy"
 	"github.com/chartpack/chartpack/internal/helm"
 )
 
@@ -25,6 +26,8 @@ type Result struct {
 	Generated                          []string
 	// Refusal is nil unless findings stop the build.
 	Refusal *findings.Refusal
+	// Withheld finds the Secret data that must also stay out of a chart that embeds this one. It may be nil.
+	Withheld *secretcopy.Finder
 }
 
 // StandIn is an object of the source, and the starter's file that renders it.

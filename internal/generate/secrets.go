@@ -62,10 +62,21 @@ func (e *explored) configureProfile(p *profile.Profile, editor *configure.Editor
 }
 
 // dropHashes takes the hashes of withheld data out of every build.
-func (e *explored) dropHashes(editor *configure.Editor) {
+func (e *explored) dropHashes(editor *configure.Editor) error {
 	withheld := editor.Withheld()
 	if len(withheld) == 0 {
-		return
+		return nil
+	}
+	for _, w := range withheld {
+		plain := w.Secret.ID
+		plain.Name = w.Secret.BaseName
+		if plain != w.Secret.ID && slices.ContainsFunc(e.sampled, func(b combination.Build) bool {
+			return slices.ContainsFunc(b.Objects, func(o *object.Object) bool { return o.ID == plain }) &&
+				slices.ContainsFunc(b.Objects, func(o *object.Object) bool { return o.ID == w.Secret.ID })
+		}) {
+			return fmt.Errorf("a generated Secret whose data is withheld loses the hash in its name, "+
+				"but %s exists already; rename one", plain)
+		}
 	}
 	unhasher, edited := configure.NewUnhasher(withheld, e.allObjects()), map[*object.Object]*object.Object{}
 	for _, o := range combination.Distinct(e.sampled) {
@@ -75,6 +86,7 @@ func (e *explored) dropHashes(editor *configure.Editor) {
 	for i, p := range e.profiles {
 		e.profiles[i] = p.Edited(func(o *object.Object, _ string) *object.Object { return unhasher.Apply(o) })
 	}
+	return nil
 }
 
 // accountForSecrets records what the editor has made of the Secrets' data, and searches the objects for credentials.
@@ -98,15 +110,21 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 		if isKept {
 			use.kept = append(use.kept, data.Text)
 		} else {
-			withheld = append(withheld, secretcopy.Data{Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash})
+			withheld = append(withheld, secretcopy.Data{
+				Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash,
+			})
 		}
 	}
 	if len(withheld) > 0 {
 		use.finder = secretcopy.New(withheld, e.allObjects())
 	}
+	for _, s := range e.subcharts {
+		use.finder = use.finder.With(s.Withheld)
+	}
 	for _, w := range editor.Withheld() {
 		if name := "Secret/" + w.Secret.BaseName; configure.NameHash(w.Secret) != "" {
-			use.add(findings.SecretHashDropped.About(object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name")), name,
+			renamed := object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name"))
+			use.add(findings.SecretHashDropped.About(renamed, name,
 				"the name of %s has no generator's hash in the chart, as a guess at the data could be tested against it"))
 		}
 	}
@@ -116,8 +134,8 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 	for _, found := range credential.In(e.starter.Values()) {
 		use.known.Add(found.Text)
 	}
-	// The starter's Secrets are known only once it has been rendered.
-	if e.starter.HasOwnLogic() {
+	// The Secrets of the starter and the subcharts are known only once the chart has been rendered.
+	if e.starter.HasOwnLogic() || len(e.subcharts) > 0 {
 		return nil
 	}
 	return editor.CheckSecretTargets(nil)
@@ -152,17 +170,21 @@ func (e *explored) withoutMode(data configure.SecretData, all []configure.Secret
 	}
 	f := findings.SecretWithoutMode.About(data.Secret, secretName(data), "anyone who can download the chart could read the data of %s")
 	if data.Profile != "" {
-		return f.Fix("what an overlay adds or changes needs a mode of its own: "+modes).Settle("profileSecrets", data.Profile, target, configure.Value)
+		return f.Fix("what an overlay adds or changes needs a mode of its own: "+modes).
+			Settle("profileSecrets", data.Profile, target, configure.Value)
 	}
-	return f.Fix("give it the mode "+modes+", as in --secret Secret/NAME=value").Settle("secrets", target, configure.Value)
+	return f.Fix("give it the mode "+modes+", as in --secret Secret/NAME=value").
+		Settle("secrets", target, configure.Value)
 }
 
 // noteKeptOfFeatures finds the kept data that is there only with a feature on. Whoever wrote the mode may not have thought of it.
 func (e *explored) noteKeptOfFeatures() {
 	for _, build := range e.sampled {
 		for _, o := range build.Objects {
-			if build.On.Len() == 1 && configure.HasData(o) && e.secrets.editor.SecretMode(o) == configure.Keep && !hasSameData(e.sampled[0], o) {
-				e.secrets.add(findings.FeatureSecretKept.About(o, fmt.Sprintf("Secret/%s (%s)", o.BaseName, e.opts.Features.Describe(build.On)),
+			if build.On.Len() == 1 && configure.HasData(o) && e.secrets.editor.SecretMode(o) == configure.Keep &&
+				!hasSameData(e.sampled[0], o) {
+				e.secrets.add(findings.FeatureSecretKept.About(o,
+					fmt.Sprintf("Secret/%s (%s)", o.BaseName, e.opts.Features.Describe(build.On)),
 					"the mode keep also ships the data that these features bring: %s").Fix("if that is real, use the mode value"))
 			}
 		}
@@ -184,6 +206,10 @@ func (r reporter) reportSecrets(charts []*proven) error {
 	}
 	err := use.searchStarter(charts[len(charts)-1])
 	r.add(use.found...)
+	// What is in this package all the same has its finding here, and needs none in a chart that embeds it.
+	r.result.Withheld = use.finder.Without(func(d secretcopy.Data) bool {
+		return slices.Contains(use.copied, d) || slices.Contains(use.withoutMode, d.Owner)
+	})
 	return err
 }
 

@@ -142,7 +142,7 @@ func (e *explored) starterObjects() (objects []helm.Manifest) {
 			sets = append(sets, tree.NewMap().With(tree.NewBool(!feature.Default), "features", feature.Name, "enabled"))
 		}
 	}
-	under := withSubchartPlaceholderValues(tree.Overlay(switches, e.opts.Values.Required), e.subcharts)
+	under := withSubchartPlaceholderValues(tree.Overlay(switches, e.opts.Values.Required), e.subcharts, e.starter.Values())
 	opts := helm.RenderOptions{
 		Release: chartmeta.ReleaseName(e.opts.Name), Namespace: e.home.Name, SkipSchema: true,
 		APIVersions: e.apiVersions(), KubeVersion: e.opts.Values.KubeVersion,

@@ -162,6 +162,7 @@ type worker struct {
 	orders  *cbor.Encoder
 	replies *cbor.Decoder
 	stderr  head
+	sent    sentFiles
 	// file is the template that it last started.
 	file string
 	// repeaters are those whose charts it keeps, the oldest first.
@@ -173,7 +174,7 @@ func startWorker(ctx context.Context) (*worker, error) {
 	if err != nil {
 		program = os.Args[0]
 	}
-	w := &worker{process: exec.CommandContext(ctx, program, WorkerArgument)}
+	w := &worker{process: exec.CommandContext(ctx, program, WorkerArgument), sent: sentFiles{numbers: map[dataPlace]int{}}}
 	w.process.Args[0], w.process.Stderr = os.Args[0], &w.stderr
 	in, inErr := w.process.StdinPipe()
 	out, outErr := w.process.StdoutPipe()
@@ -205,6 +206,10 @@ var errTooManyLookups = errors.New("too many lookups")
 // do returns the job's last reply. After an error the worker is of no more use.
 func (w *worker) do(j *job, allowed limits) (*reply, error) {
 	w.file = ""
+	// A Repeater's chart is shared between its jobs, and sent only once anyway.
+	if j.Chart != nil && j.Task != repeating {
+		w.sent.takeOut(j.Chart)
+	}
 	err := w.orders.Encode(order{Job: w.abridged(j), Limits: allowed})
 	for lookups := 0; err == nil; {
 		var r reply
@@ -233,7 +238,7 @@ func (w *worker) end(j *job, allowed limits, failure error) error {
 	if w.file != "" {
 		subject = "the template " + w.file
 	} else if j.Chart != nil {
-		subject, remedy = "loading or checking the values of the chart "+j.Chart.Chart.Name(), "simplify its values.schema.json"
+		subject, remedy = "reading the chart "+j.Chart.Chart.Name(), "simplify its templates or its values.schema.json"
 	}
 	passes := func(format string, args ...any) error {
 		return &LimitError{subject + " passes the limit of " + fmt.Sprintf(format, args...) + "; " + remedy}

@@ -67,6 +67,8 @@ type outcome struct {
 type chartTree struct {
 	Chart     *chart.Chart
 	Subcharts []*chartTree
+	// Kept are the files that Chart lacks on its way to a worker.
+	Kept []keptFile
 }
 
 func treeOf(c *chart.Chart, withSchemas bool) *chartTree {
@@ -155,8 +157,13 @@ func (j *job) checkOutput(resolved *chart.Chart, files map[string]string) error 
 	if err := j.checkSize(files); err != nil {
 		return err
 	}
-	rendered := collect(resolved, files)
-	return j.checkDocuments(slices.Concat(rendered.Documents, rendered.CRDFiles))
+	var budget textfile.Budget
+	for _, crd := range resolved.CRDObjects() {
+		if err := j.checkText(&budget, crd.Filename, crd.File.Data); err != nil {
+			return err
+		}
+	}
+	return j.checkDocuments(&budget, templateDocuments(files))
 }
 
 func (j *job) checkSize(files map[string]string) error {
@@ -170,16 +177,22 @@ func (j *job) checkSize(files map[string]string) error {
 	return nil
 }
 
-func (j *job) checkDocuments(documents []Document) error {
-	var budget textfile.Budget
+func (j *job) checkDocuments(budget *textfile.Budget, documents []Document) error {
 	for _, document := range documents {
-		// Parsing so much may itself pass a limit.
-		if j.starting != nil && len(document.Text) > 1<<20 {
-			j.starting(document.Source)
+		if err := j.checkText(budget, document.Source, []byte(document.Text)); err != nil {
+			return err
 		}
-		if err := budget.CheckOutput("", []byte(document.Text)); err != nil {
-			return &LimitError{fmt.Sprintf("in what %s renders, %v", document.Source, err)}
-		}
+	}
+	return nil
+}
+
+func (j *job) checkText(budget *textfile.Budget, name string, text []byte) error {
+	// Parsing so much may itself pass a limit.
+	if j.starting != nil && len(text) > 1<<20 {
+		j.starting(name)
+	}
+	if err := budget.CheckOutput("", text); err != nil {
+		return &LimitError{fmt.Sprintf("in what %s renders, %v", name, err)}
 	}
 	return nil
 }

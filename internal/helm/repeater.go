@@ -19,6 +19,7 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/engine"
 
+	"github.com/chartpack/chartpack/internal/base/textfile"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -237,7 +238,7 @@ func (l *loadedChart) collect(j *job, resolved *chart.Chart, files map[string]st
 		}
 		rendered.CRDFiles = append(rendered.CRDFiles, last.documents...)
 	}
-	err := j.checkDocuments(unchecked)
+	err := j.checkDocuments(new(textfile.Budget), unchecked)
 	if err != nil {
 		clear(l.outputs)
 	}

@@ -55,6 +55,8 @@ func textOf(err error) string {
 	return err.Error()
 }
 
+const ballastSize = 32 << 20
+
 // A worker's exit codes.
 const (
 	exitDone   = 0
@@ -68,12 +70,19 @@ func Serve(in io.Reader, out io.Writer) (exitCode int) {
 	debug.SetMaxStack(maxStack)
 	// One for the job and one to watch it. More would spend the job's time on collecting garbage.
 	runtime.GOMAXPROCS(2)
+	// A worker keeps little between jobs, so it would collect garbage many times in each. These pages are never touched.
+	ballast := make([]byte, ballastSize)
+	defer runtime.KeepAlive(ballast)
 	s := server{
 		replies: newEncoder(out), orders: make(chan order), found: make(chan order, 1), done: make(chan *reply),
 		charts: map[uint64]*loadedChart{},
 	}
 	go s.listen(newDecoder(bufio.NewReader(in)))
+	kept := map[int][]byte{}
 	for o := range s.orders {
+		if o.Job.Chart != nil {
+			o.Job.Chart.putBack(kept)
+		}
 		if code, over := s.watch(o.Job, o.Limits); over {
 			return code
 		}
@@ -110,7 +119,7 @@ func (s server) send(r *reply) { _ = s.replies.Encode(r) }
 
 // watch runs a job, and reports whether the worker must exit.
 func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
-	debug.SetMemoryLimit(int64(allowed.Memory / 2 * 3))
+	debug.SetMemoryLimit(int64((ballastSize + allowed.Memory) / 2 * 3))
 	deadline, ticker := processorTime()+allowed.Time, time.NewTicker(10*time.Millisecond)
 	defer ticker.Stop()
 	// A Repeater's renders are too short for a message on each file, so only one that lasts says where it is.
@@ -131,7 +140,7 @@ func (s server) watch(j *job, allowed limits) (exitCode int, over bool) {
 			if r := unsent.Swap(nil); r != nil {
 				s.send(r)
 			}
-			if usesMoreThan(allowed.Memory) {
+			if usesMoreThan(ballastSize + allowed.Memory) {
 				return exitMemory, true
 			}
 			if processorTime() > deadline {

@@ -51,6 +51,7 @@ func (o Options) convert() (generate.Options, error) {
 		dependency := generate.Dependency{Package: d.Package, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Disabled: d.Disabled}
 		if d.Built != nil {
 			dependency.Package, dependency.SecretsWithoutMode = d.Built.Chart.Package, d.Built.UnruledSecrets
+			dependency.Withheld = d.Built.withheld
 		}
 		converted.Dependencies = append(converted.Dependencies, dependency)
 	}
@@ -85,6 +86,7 @@ func resultOf(r *generate.Result) *Result {
 		Drift: each(r.Drift, driftOf), DriftFile: r.DriftFile, Generated: r.Generated,
 		StandIns: each(r.StandIns, func(s generate.StandIn) StandIn { return StandIn(s) }),
 		Notes:    r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
+		withheld: r.Withheld,
 	}
 }
 

@@ -172,6 +172,13 @@ func TestNoHashOfWithheldDataShips(t *testing.T) {
 	}
 }
 
+func TestAnUnhashedNameMustBeFree(t *testing.T) {
+	t.Parallel()
+	const secret = "---\n{apiVersion: v1, kind: Secret, stringData: {a: b}, metadata: {name: db"
+	_, err := tryBuild(t, load(t, "-", secret+"}}\n"+secret+"-btm7745d85}}"), chart.Options{Secrets: secretModes("Secret/*", chart.SecretValue)})
+	wantError(t, err, "loses the hash", "Secret/db exists already")
+}
+
 func TestPodsRestartWhenAnUnhashedSecretChanges(t *testing.T) {
 	t.Parallel()
 	b := buildSet(t, load(t, fault("secret-hash-in-name"), ""), chart.Options{Secrets: secretModes("Secret/db", chart.SecretValue)})
@@ -260,4 +267,53 @@ func TestWhichOfAStartersSecretsHaveDataOfTheirOwn(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+}
+
+func TestABundleHasNoCopyOfWhatItsSubchartsWithhold(t *testing.T) {
+	t.Parallel()
+	const (
+		secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: plum-harbor-71}}\n---\n"
+		copied = "{apiVersion: v1, kind: ConfigMap, metadata: {name: boot}, data: {a: plum-harbor-71}}"
+	)
+	embedding := func(parts ...built) (opts chart.Options) {
+		for _, part := range parts {
+			opts.Dependencies = append(opts.Dependencies, chart.Dependency{Built: part.Result})
+		}
+		return opts
+	}
+	opts := chart.Options{Name: "db", Secrets: secretModes("Secret/db", chart.SecretValue)}
+	db := build(t, secret+deployment, opts)
+	inner := embedding(db)
+	inner.Name = "inner"
+
+	withStarter := embedding(buildSet(t, nil, inner))
+	withStarter.Starter = folder(t, map[string]string{"templates/boot.yaml": copied})
+	_, err := tryBuild(t, nil, withStarter)
+	wantConfig(t, refused(t, err, "plum"), "accept:", "  - {code: secret-copy, target: templates/boot.yaml}")
+
+	_, err = tryBuild(t, nil, embedding(db, build(t, copied, chart.Options{Name: "web"})))
+	wantConfig(t, refused(t, err, "plum"), "accept:", "  - {code: secret-copy, target: charts/web-*.tgz}")
+
+	// A copy that the subchart has accepted is settled.
+	opts.Accept = accepting("secret-copy", "ConfigMap/boot")
+	buildSet(t, nil, embedding(build(t, secret+copied, opts)))
+}
+
+func TestKeepSettlesTheDataThatABundleGivesToASubchartsSecret(t *testing.T) {
+	t.Parallel()
+	db := build(t, "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {seed: other-19}}",
+		chart.Options{Name: "db", Secrets: secretModes("Secret/db", chart.SecretValue)})
+	opts := chart.Options{
+		Dependencies: []chart.Dependency{{Built: db.Result}},
+		Starter:      folder(t, map[string]string{"values.yaml": "db: {secrets: {db: {stringData: {seed: plum-71}}}}"}),
+	}
+	_, err := tryBuild(t, nil, opts)
+	wantConfig(t, refused(t, err, "plum"), "secrets:", "  Secret/db: keep")
+	opts.Secrets = secretModes("Secret/db", chart.SecretKeep)
+	if required := buildSet(t, nil, opts).RequiredValues; len(required) > 0 {
+		t.Errorf("users must set %q, which the bundle sets", required)
+	}
+	opts.Secrets = secretModes("Secret/typo", chart.SecretKeep)
+	_, err = tryBuild(t, nil, opts)
+	wantError(t, err, "Secret/typo matches no object")
 }

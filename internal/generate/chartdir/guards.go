@@ -1,11 +1,11 @@
 package chartdir
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartpack/chartpack/internal/base/textfmt"
@@ -91,6 +91,7 @@ func (f *Folder) writeCRDCheck(text *strings.Builder, u UnmanagedCRDs) {
 	text.WriteString(" }}\n  " + f.guard("checkCRDs", SkipCRDs, bind.Dict(
 		bind.Argument{Name: "root", Value: bind.Root}, bind.Argument{Name: "crds", Value: "$crds"},
 		bind.Argument{Name: "chart", Value: bind.Quote(chart)}, bind.Argument{Name: "version", Value: bind.Quote(u.Version)},
+		bind.Argument{Name: "isCRDChart", Value: bind.Expr(strconv.FormatBool(u.CRDChart != ""))},
 		bind.Argument{Name: "remedy", Value: bind.Quote(remedy)},
 	)))
 }
@@ -128,20 +129,23 @@ func (f *Folder) writeUpgradeGuards(text *strings.Builder, g Guards, parts []par
 	}
 	text.WriteString("    {{- end }}\n")
 	holders := among("PersistentVolume", "PersistentVolumeClaim", "StatefulSet")
-	if len(holders)+len(g.CRDs) > 0 || len(parts) > 1 || has[keptCustomKind] {
-		crds := bind.List(g.CRDs...)
-		if len(g.CRDs) > 0 && !g.ReadsCRDs {
-			mayRead := bind.Or(upgrade+".clusterWide", bind.Not(".Values.crds.keep"))
-			crds = bind.Call("ternary", crds, "list", mayRead)
-		}
-		text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
+	crds := bind.List(g.CRDs...)
+	if len(g.CRDs) > 0 && !g.ReadsCRDs {
+		mayRead := bind.Or(upgrade+".clusterWide", bind.Not(".Values.crds.keep"))
+		crds = bind.Call("ternary", crds, "list", mayRead)
 	}
-	text.WriteString("    {{- with $upgrade.problems }}{{ fail (print \"the chart refuses to lose data.\\n\" (uniq . | join \"\\n\") \"\\n\") }}{{ end }}\n")
-	text.WriteString("  {{- end }}\n")
+	// Every chart needs this one, as the chart before it may have had claims or CRDs.
+	text.WriteString("    " + f.guard("guardData", SkipData, upgrade, bind.List(holders...), crds, bind.Quote(kinds.StoragePattern())))
+	if has[kinds.Secret] {
+		text.WriteString("    " + f.guard("guardFilled", SkipData, upgrade))
+	}
+	text.WriteString(refusal + "  {{- end }}\n")
 }
 
-// keptCustomKind stands, among kinds, for any custom one that may have the keep policy.
-const keptCustomKind = "kept"
+const refusal = `    {{- with $upgrade.problems }}
+      {{- fail (print "the chart refuses to lose data.\n" (uniq . | join "\n") "\n") }}
+    {{- end }}
+`
 
 var kindField = regexp.MustCompile(`kind"?: *["']?(\w+)`)
 
@@ -153,7 +157,6 @@ func kindsIn(parts []part) map[string]bool {
 			for _, match := range kindField.FindAllSubmatch(text, -1) {
 				has[string(match[1])] = true
 			}
-			has[keptCustomKind] = has[keptCustomKind] || keptKindOf(text) != "" && !bytes.Contains(text, []byte(operatedInBundle))
 		}
 	}
 	return has

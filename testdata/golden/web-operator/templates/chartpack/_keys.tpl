@@ -1,6 +1,7 @@
 {{/*
 A final step, on a cluster, that keeps what programs write into a Secret or ConfigMap: (list CALL OPTIONS).
-OPTIONS has newNamespace, if the chart creates the object's Namespace, and keys, which gives each a role:
+OPTIONS has newNamespace, if the chart creates the object's Namespace; asks, if the user must give a Secret's data;
+and keys, which gives each a role:
 
   absent    it is empty, and the template leaves it out
   demanded  it is empty, but the Secret's type or a pod needs it
@@ -19,21 +20,31 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
   {{- if and (not $call.deleted) (kindIs "map" ($object.data | default dict)) (kindIs "map" ($object.stringData | default dict)) }}
     {{- $namespace := $object.metadata.namespace | default $call.root.Release.Namespace }}
     {{- $state := dict "root" $call.root "object" $object "namespace" $namespace "release" $call.root.OwnRelease }}
-    {{- $_ := set $state "isSecret" (eq $object.kind "Secret") }}
+    {{- $_ := set (set $state "isSecret" (eq $object.kind "Secret")) "asks" (last .).asks }}
+    {{- $_ := set $state "isHelm3" (hasPrefix "v3" $call.root.Capabilities.HelmVersion.Version) }}
     {{- $_ := set $state "isHook" (hasKey ($object.metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $_ := set $state "copyName" (print ($object.metadata.name | trunc 238 | trimAll "-.") "-chartpack-copy") }}
     {{- $live := lookup "v1" $object.kind $namespace $object.metadata.name }}
-    {{- if and (not $live) $state.release.IsUpgrade }}
-      {{- $live = lookup "v1" $object.kind $namespace $state.copyName }}
-      {{- $_ := set $state "isCopy" (not (empty $live)) }}
+    {{- with and (not $live) (lookup "v1" $object.kind $namespace $state.copyName) }}
+      {{- /* A seeded object outlives its release, and so does the copy. */}}
+      {{- if or $state.release.IsUpgrade (dig "metadata" "annotations" "chartpack/seeded" "" .) }}
+        {{- $live = . }}
+        {{- $_ := set $state "isCopy" true }}
+      {{- end }}
     {{- end }}
     {{- $_ := set (set $state "live" $live) "marks" (($live.metadata).annotations | default dict) }}
     {{- include "web-operator.chartpack.findWriters" $state }}
     {{- include "web-operator.chartpack.sortKeys" (list $state $call (last .).keys) }}
+    {{- $isToken := eq (toString $object.type) "kubernetes.io/service-account-token" }}
+    {{- if and $state.isSecret (not $isToken) }}
+      {{- /* The guards need to know of a seeded Secret too. */}}
+      {{- $note := set (pick $state "object" "namespace" "live" "roles") "own" (not (empty $state.own)) }}
+      {{- $_ := set $call.root "SecretStates" (set ($call.root.SecretStates | default dict) (print $namespace "/" $object.metadata.name) $note) }}
+    {{- end }}
 
     {{- $isSeeded := hasKey $state.marks "chartpack/seeded" }}
     {{- /* The token controller deletes a token whose account is not there yet. */}}
-    {{- if and (not $live) (without (values $state.roles) "absent" "shared") (ne (toString $object.type) "kubernetes.io/service-account-token") }}
+    {{- if and (not $live) (without (values $state.roles) "absent" "shared") (not $isToken) }}
       {{- /* Where lookup works, it finds a list, even an empty one. */}}
       {{- $_ := set $state "isBlind" (not (lookup "v1" $object.kind $namespace "")) }}
       {{- $lacksNamespace := and (last .).newNamespace (ne $namespace $state.release.Namespace) (not (lookup "v1" "Namespace" "" $namespace)) }}
@@ -46,32 +57,6 @@ The helpers below, and those for seeds, take a STATE that has root, object, live
       {{- include "web-operator.chartpack.leaveKeysOut" $state }}
     {{- end }}
   {{- end }}
-{{- end }}
-
-{{/*
-Gives STATE its writers: who wrote each live entry last, by names such as data.KEY and labels.KEY.
-It is "helm" for the chart's own entries, and "earlier" for others' that Helm had to write again.
-*/}}
-{{- define "web-operator.chartpack.findWriters" }}
-  {{- $writers := dict }}
-  {{- $applied := dict }}
-  {{- $ranks := dict "" 0 "helm" 1 "earlier" 2 "person" 3 "program" 4 }}
-  {{- range $entry := (.live.metadata).managedFields }}
-    {{- $writer := include "web-operator.chartpack.writer" $entry }}
-    {{- $fields := $entry.fieldsV1 | default dict }}
-    {{- range $field, $keys := merge dict (omit $fields "f:metadata") (dig "f:metadata" dict $fields) }}
-      {{- range without (keys $keys) "." }}
-        {{- $name := print (trimPrefix "f:" $field | replace "stringData" "data") "." (trimPrefix "f:" .) }}
-        {{- if gt (get $ranks $writer) (get $ranks (get $writers $name)) }}{{ $_ := set $writers $name $writer }}{{ end }}
-        {{- if and (eq $field "f:data") (eq $entry.operation "Apply") }}{{ $_ := set $applied $name true }}{{ end }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-  {{- range print (get .marks "chartpack/written") " " (get .marks "chartpack/left-out") | splitList " " }}
-    {{- $name := replace `["` "." . | trimSuffix `"]` }}
-    {{- if has (get $writers $name) (list "" "helm") }}{{ $_ := set $writers $name "earlier" }}{{ end }}
-  {{- end }}
-  {{- $_ := set (set . "writers" $writers) "applied" $applied }}
 {{- end }}
 
 {{/*
@@ -142,11 +127,11 @@ moves to stringData, from where nothing is deleted, and is left out once that re
   {{- $leftOut := list }}
   {{- $held := list }}
   {{- $carried := dict }}
-  {{- $hadData := false }}
+  {{- $hadData := not (empty .applied) }}
   {{- range $key, $role := .roles }}
     {{- $name := print "data." $key }}
     {{- $isOut := or (has $name $before) (and $state.release.IsInstall (has (get $state.writers $name) (list "program" "person"))) }}
-    {{- $hadData = or $hadData (and (not $isOut) (has $role (list "absent" "demanded"))) }}
+    {{- $hadData = or $hadData (and (not $isOut) (hasKey $state.stored $key) (has $role (list "absent" "demanded"))) }}
     {{- $content := get $state.written $key }}
     {{- if or (hasKey $state.written $key) (and $state.isSecret (eq $role "demanded") (hasKey $state.stored $key)) }}
       {{- $_ := unset $state.own $key }}
@@ -166,10 +151,19 @@ moves to stringData, from where nothing is deleted, and is left out once that re
       {{- include "web-operator.chartpack.allowDrift" $state }}
     {{- end }}
   {{- end }}
+  {{- /* An earlier chart that shipped this Secret's keys may have had data, with which Helm 3 deletes others' keys too. */}}
+  {{- if and .asks .live (not (or .isMarked .isApplied $hadData (hasKey .object "data"))) }}
+    {{- range $key, $content := ternary dict .stored (has "data" $before) }}
+      {{- if not (or (hasKey $state.own $key) (hasKey $carried $key) (eq (get $state.writers (print "data." $key)) "helm")) }}
+        {{- if include "web-operator.chartpack.isText" $content }}{{ $_ := set $carried $key (b64dec $content) }}{{ else }}{{ $hadData = true }}{{ end }}
+      {{- end }}
+    {{- end }}
+    {{- $leftOut = append $leftOut "data" }}
+  {{- end }}
   {{- if or $held $carried }}{{ include "web-operator.chartpack.allowDrift" . }}{{ end }}
 
   {{- $_ := set . "carried" $carried }}
-  {{- $_ := set . "hadData" (or $hadData $held) }}
+  {{- $_ := set . "needsData" (or $hadData $held) }}
   {{- include "web-operator.chartpack.placeKeys" . }}
   {{- include "web-operator.chartpack.listLeftOut" (list .object (concat $leftOut (ternary (list "data.*") list (hasKey .object "data")))) }}
   {{- with $held }}{{ include "web-operator.chartpack.setTexts" (list $state.object.metadata "annotations" (dict "chartpack/written" (join " " .))) }}{{ end }}
@@ -177,7 +171,7 @@ moves to stringData, from where nothing is deleted, and is left out once that re
 {{- end }}
 
 {{/*
-Writes the chart's keys into the object, and prints the hooks that remove those which an earlier revision left.
+Writes the chart's keys into the object, and prints the hooks that a Secret needs beside it.
 
 Keys go into data, since one that leaves stringData stays in the cluster. And data is there even if it is empty:
 when it leaves the manifest, Helm 3 deletes all of it, with others' keys. For the same reason it is not added
@@ -190,30 +184,37 @@ to an earlier chart's object that others may write to, as a rollback would take 
   {{- $stale := list }}
   {{- $isShared := or .roles (not .own) }}
   {{- range $key := keys .stored | sortAlpha }}
-    {{- if or (hasKey $state.own $key) (hasKey $state.roles $key) }}
-    {{- else if eq (get $state.writers (print "data." $key)) "helm" }}
+    {{- $isKnown := or (hasKey $state.own $key) (hasKey $state.roles $key) }}
+    {{- if and (not $isKnown) (eq (get $state.writers (print "data." $key)) "helm") }}
       {{- $withdrawn = append $withdrawn $key }}
-      {{- if not (hasKey $state.applied (print "data." $key)) }}{{ $stale = append $stale $key }}{{ end }}
-    {{- else }}
+      {{- if not (or $state.isMarked (hasKey $state.applied (print "data." $key))) }}{{ $stale = append $stale $key }}{{ end }}
+    {{- else if not $isKnown }}
       {{- $isShared = true }}
     {{- end }}
   {{- end }}
-  {{- if and .isSecret (not .isHook) (or .isCopy (and $stale (not .isMarked))) }}
-    {{- include "web-operator.chartpack.withdrawKeys" (list . $stale) }}
+  {{- $mayHaveHadData := or .needsData .isMarked (hasKey $object "data") (and $withdrawn (not $object.stringData)) }}
+  {{- $_ := set . "needsData" (or $mayHaveHadData (not .live) (not $isShared)) }}
+
+  {{- $missing := list }}
+  {{- range $key, $role := .roles }}
+    {{- if and (eq $role "demanded") (not (hasKey $state.stored $key)) }}{{ $missing = append $missing $key }}{{ end }}
+  {{- end }}
+  {{- if and .isSecret .live .release.IsUpgrade (not .isHook) (or .isCopy $stale $missing) }}
+    {{- include "web-operator.chartpack.reseed" (list . $withdrawn $stale $missing) }}
   {{- end }}
 
-  {{- $hasData := or (not .live) .isMarked .hadData (hasKey $object "data") (not $isShared) (and $withdrawn (not $object.stringData)) }}
   {{- $data := dict }}
   {{- $plain := .carried | deepCopy }}
   {{- range $key, $content := .own }}
     {{- /* Server-side apply lets stringData replace what another wrote, but not data. */}}
-    {{- $isContested := and (has (get $state.writers (print "data." $key)) (list "program" "person")) (ne (get $state.stored $key) (toString $content)) }}
-    {{- if and $state.isSecret (or (not $hasData) (and $isContested (hasKey ($object.stringData | default dict) $key))) }}
+    {{- $isAnothers := has (get $state.writers (print "data." $key)) (list "program" "person") }}
+    {{- $conflicts := and (not $state.isHelm3) $isAnothers (ne (get $state.stored $key) (toString $content)) }}
+    {{- if and $state.isSecret (or (not $state.needsData) (and $conflicts (hasKey ($object.stringData | default dict) $key))) }}
       {{- $_ := set $plain $key (b64dec $content) }}
     {{- else }}
       {{- $_ := set $data $key $content }}
     {{- end }}
   {{- end }}
-  {{- if $hasData }}{{ $_ := set $object "data" $data }}{{ end }}
+  {{- if .needsData }}{{ $_ := set $object "data" $data }}{{ end }}
   {{- if $plain }}{{ $_ := set $object "stringData" $plain }}{{ else }}{{ $_ := unset $object "stringData" }}{{ end }}
 {{- end }}

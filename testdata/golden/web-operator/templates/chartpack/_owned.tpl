@@ -24,11 +24,11 @@ server-side apply as well, since a template cannot tell how Helm will apply it.
     {{- include "web-operator.chartpack.setPath" $own }}
     {{- include "web-operator.chartpack.setPath" $current }}
     {{- $isFilled := not (has (toJson $current.content) (list "null" `""` "[]" `"Cg=="`)) }}
-    {{- if $own.content }}
-    {{- else if and $isFilled (not (has $path $leftOutBefore)) }}
+    {{- if and (not $own.content) $isFilled (not (has $path $leftOutBefore)) }}
       {{- include "web-operator.chartpack.setPath" (dict "object" $object "path" $path "value" $current.content "how" "replace") }}
       {{- include "web-operator.chartpack.allowDrift" $call }}
     {{- else }}
+      {{- /* Content that a value gave is listed too, so that it goes with the value. */}}
       {{- include "web-operator.chartpack.listLeftOut" (list $object (list $path)) }}
     {{- end }}
   {{- end }}
@@ -62,19 +62,5 @@ Keeps Flux from enforcing an object whose manifest has a field that a controller
 {{- define "web-operator.chartpack.allowDrift" }}
   {{- if .root.Capabilities.APIVersions.Has "helm.toolkit.fluxcd.io/v2" }}
     {{- include "web-operator.chartpack.setTexts" (list .object.metadata "annotations" (dict "helm.toolkit.fluxcd.io/driftDetection" "disabled")) }}
-  {{- end }}
-{{- end }}
-
-{{/*
-Prints who is behind an entry of managedFields: helm, a person or a program. Another tool that deploys manifests is none of them.
-*/}}
-{{- define "web-operator.chartpack.writer" }}
-  {{- $name := toString .manager }}
-  {{- $annotations := dig "fieldsV1" "f:metadata" "f:annotations" dict . }}
-  {{- if has $name (list "helm" "helm-controller") }}helm
-  {{- else if or (hasKey $annotations "f:helm.sh/chart") (hasKey $annotations "f:kubectl.kubernetes.io/last-applied-configuration") }}
-  {{- else if has $name (list "kubectl" "kustomize-controller" "argocd-controller" "before-first-apply") }}
-  {{- else if hasPrefix "kubectl" $name }}person
-  {{- else }}program
   {{- end }}
 {{- end }}
