@@ -55,9 +55,10 @@ func (t *takeover) readOld(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	t.usual = &view{Variant: variants[0]}
 	seen := map[object.ID]bool{}
 	for i, variant := range variants {
-		if i > 0 && (variant.KubeVersion != "" || !slices.ContainsFunc(variant.Objects, t.sourceHasKindOf)) {
+		if i > 0 && (variant.KubeVersion != t.usual.KubeVersion || !slices.ContainsFunc(variant.Objects, t.sourceHasKindOf)) {
 			continue
 		}
 		v := &view{Variant: variant, isDefault: i == 0}
@@ -92,7 +93,8 @@ func (t *takeover) sourceHasKindOf(o *parity.Object) bool {
 
 func (t *takeover) optionsOf(v *view, release string, more map[string]any) helm.RenderOptions {
 	return helm.RenderOptions{
-		Release: release, Namespace: t.home, Values: helm.MergeValues(v.Values, more), APIVersions: v.APIVersions, SkipSchema: true,
+		Release: release, Namespace: t.home, Values: helm.MergeValues(v.Values, more),
+		APIVersions: v.APIVersions, KubeVersion: v.KubeVersion, SkipSchema: true,
 	}
 }
 

@@ -20,6 +20,11 @@ func (t *takeover) openBaseline(ctx context.Context) (err error) {
 	if t.baseline, err = parity.Open(ctx, t.Old, opts); err != nil || len(t.Values) == 0 {
 		return err
 	}
+	variants, err := t.baseline.Variants(ctx)
+	if err != nil {
+		return err
+	}
+	t.usual = &view{Variant: variants[0]}
 	required, err := tree.FromValue(t.baseline.Required())
 	if err != nil {
 		return err
@@ -55,7 +60,9 @@ func (t *takeover) openBaseline(ctx context.Context) (err error) {
 }
 
 func (t *takeover) renders(values *tree.Node) bool {
-	_, err := t.repeatable.Render(helm.RenderOptions{Release: t.release, Namespace: t.home, Values: helm.AsValues(values)})
+	opts := t.optionsOf(t.usual, t.release, helm.AsValues(values))
+	opts.SkipSchema = false
+	_, err := t.repeatable.Render(opts)
 	return err == nil
 }
 

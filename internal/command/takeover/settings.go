@@ -102,8 +102,10 @@ func (t *takeover) valuesSetting() *tree.Node {
 			}
 		}
 	}
-	return tree.NewMap(withContent(tree.Field{Key: "builtIn", Value: tree.NewBool(false)},
-		tree.Field{Key: "heldWith", Value: switches}, tree.Field{Key: "required", Value: required})...)
+	return tree.NewMap(withContent([]tree.Field{
+		{Key: "apiVersions", Value: listOf(t.usual.APIVersions)}, {Key: "builtIn", Value: tree.NewBool(false)}, {Key: "heldWith", Value: switches},
+		{Key: "kubeVersion", Value: tree.NewString(t.usual.KubeVersion)}, {Key: "required", Value: required},
+	}...)...)
 }
 
 // parseSettings returns the project's settings that say what the source and the chart are, and those of text.

@@ -63,7 +63,9 @@ type takeover struct {
 	appVersion string
 	baseline   *parity.Baseline
 	repeatable *helm.Chart
-	parsed     map[helm.Document][]helm.Manifest
+	// usual has the values and the cluster that the old chart needs.
+	usual  *view
+	parsed map[helm.Document][]helm.Manifest
 
 	source  []*object.Object
 	old     []*oldObject
