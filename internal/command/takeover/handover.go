@@ -111,6 +111,8 @@ func (t *takeover) propose(files []helm.File) ([]helm.File, []chart.Template) {
 	for i, decision := range result.Decisions {
 		if decision.Template == nil {
 			asked[i].stays = decision.Reason
+		} else if file := decision.Template.File; file != "" {
+			asked[i].newFile = "templates/" + file
 		}
 		asked[i].note = decision.Note
 	}
@@ -166,7 +168,7 @@ func (t *takeover) takeBackDisagreements(all []parity.Disagreement) {
 			if d.Template != "" {
 				return isOfKind && p.old.file() == d.Template
 			}
-			return d.Object.Kind == p.old.Kind || strings.HasSuffix(d.NewTemplate, "/"+strings.ToLower(p.source.Kind)+"-"+p.source.BaseName+".yaml")
+			return d.Object.Kind == p.old.Kind || d.NewTemplate != "" && d.NewTemplate == p.newFile
 		}) || changed
 	}
 	if !changed {

@@ -30,8 +30,8 @@ type pair struct {
 	isPlain bool
 	// stays says why the old chart's template or file stays. It is empty if the object follows the source.
 	stays string
-	// note is what the maintainer must know of one that follows.
-	note string
+	// note is what the maintainer must know of one that follows, and newFile is its template in the new chart.
+	note, newFile string
 }
 
 // namespaceOf is "" for an object that is known to have none.

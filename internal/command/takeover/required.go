@@ -54,7 +54,8 @@ func (t *takeover) openBaseline(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	opts.Values, opts.Files = helm.AsValues(required), []parity.ValuesFile{{Name: "the given values", Values: t.Values}}
+	// From here on, nothing sees what was given.
+	opts.Values = helm.AsValues(required)
 	t.baseline, err = parity.Open(ctx, t.Old, opts)
 	return err
 }

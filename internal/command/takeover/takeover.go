@@ -107,10 +107,12 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 	if err := t.findPairs(); err != nil {
 		return nil, err
 	}
+	later := t.inLaterRelease()
+	t.dropVersionedNames(later)
 	if len(t.pairs) == 0 {
 		t.checkf("no object of the old chart is like one of the source's; check that both describe the same application, and name pairs with --pair")
 	}
-	t.names, t.images = t.learnNames(), t.followingImages()
+	t.names, t.images = t.learnNames(), t.followingImages(later)
 	held, err := t.hold(ctx)
 	if err != nil {
 		return nil, err
@@ -222,9 +224,10 @@ func (p *pair) isTarget(text string) bool {
 	return text == p.target || err == nil && target.Matches(p.source)
 }
 
-// mentions reports whether a message names the pair's object of the source.
+// mentions reports whether a message names the pair's object of the source, or the template that generates it.
 func mentions(message string, p *pair) bool {
-	return slices.ContainsFunc(strings.Fields(message), func(word string) bool { return p.isTarget(strings.Trim(word, `"':;,.()`)) })
+	return p.newFile != "" && strings.Contains(message, p.newFile) ||
+		slices.ContainsFunc(strings.Fields(message), func(word string) bool { return p.isTarget(strings.Trim(word, `"':;,.()`)) })
 }
 
 const errorLevel = "error"

@@ -79,11 +79,12 @@ func TestOnlyWhatIsClearlyAlikeIsPaired(t *testing.T) {
 			deployment("front", "mirror.example.com/shop:2", "three") + manifest("ServiceAccount", "two", "") + manifest("ServiceAccount", "three", ""),
 			"Deployment/web=front ServiceAccount/one=three",
 		},
-		"behind a switch":          {role("a", "pods"), "{{ if .Values.rbac }}\n" + role("b", "pods") + "{{ end }}", "Role/a=b"},
-		"not a tie":                {role("a", "pods"), role("b", "pods") + role("c", "pods"), ""},
-		"not the only workloads":   {deployment("cache", "redis:7", "one"), deployment("web", "example.com/shop:1", "two"), ""},
-		"not Secrets of two types": {manifest("Secret", "login", "type: kubernetes.io/tls"), manifest("Secret", "shop-login", ""), ""},
-		"not across namespaces":    {role("a", "pods"), strings.Replace(role("a", "pods"), "  name:", "  namespace: other\n  name:", 1), ""},
+		"behind a switch":                  {role("a", "pods"), "{{ if .Values.rbac }}\n" + role("b", "pods") + "{{ end }}", "Role/a=b"},
+		"not with the version in its name": {role("a", "pods"), role("a-{{ .Chart.Version }}", "pods"), ""},
+		"not a tie":                        {role("a", "pods"), role("b", "pods") + role("c", "pods"), ""},
+		"not the only workloads":           {deployment("cache", "redis:7", "one"), deployment("web", "example.com/shop:1", "two"), ""},
+		"not Secrets of two types":         {manifest("Secret", "login", "type: kubernetes.io/tls"), manifest("Secret", "shop-login", ""), ""},
+		"not across namespaces":            {role("a", "pods"), strings.Replace(role("a", "pods"), "  name:", "  namespace: other\n  name:", 1), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			plan, _ := learn(t, common+c.source, common+c.old)

@@ -12,6 +12,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/image"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/remote/git"
 )
 
@@ -40,17 +41,37 @@ func (t *takeover) appVersionFollows() bool {
 	return strings.Contains(t.appVersion, project.VersionPlaceholder)
 }
 
+// laterVersion stands out from any other text, and is one that a template can compare with others.
+const laterVersion = "97.98.99"
+
+func (t *takeover) laterAppVersion() string {
+	return strings.ReplaceAll(t.appVersion, project.VersionPlaceholder, laterVersion)
+}
+
+func (t *takeover) inLaterRelease() map[*oldObject]*object.Object {
+	return t.again(t.repeatable.WithVersions("87.88.89", t.laterAppVersion()), func(v *view) helm.RenderOptions {
+		return t.optionsOf(v, t.release, nil)
+	})
+}
+
+// dropVersionedNames undoes the pairs that the next release would break.
+func (t *takeover) dropVersionedNames(later map[*oldObject]*object.Object) {
+	t.pairs = slices.DeleteFunc(t.pairs, func(p *pair) bool {
+		isRenamed := later[p.old] != nil && later[p.old].BaseName != p.old.BaseName
+		if isRenamed {
+			t.checkf("%s is like the old chart's %s, whose name changes with the version, so nothing holds the two together", p.target, p.old.label())
+		}
+		return isRenamed
+	})
+}
+
 // followingImages gives the source's images the old chart's, where those follow appVersion. So the two agree in each
 // release, and a new workload gets the same image.
-func (t *takeover) followingImages() (entries config.Ordered[string]) {
+func (t *takeover) followingImages(later map[*oldObject]*object.Object) (entries config.Ordered[string]) {
 	if !t.appVersionFollows() {
 		return nil
 	}
-	// A template may compare it with other versions.
-	mark := strings.ReplaceAll(t.appVersion, project.VersionPlaceholder, "97.98.99")
-	later := t.again(t.repeatable.WithVersions(t.Old.Metadata().Version, mark), func(v *view) helm.RenderOptions {
-		return t.optionsOf(v, t.release, nil)
-	})
+	mark := t.laterAppVersion()
 	for _, p := range t.pairs {
 		if later[p.old] == nil {
 			continue
