@@ -108,6 +108,12 @@ func (t *takeover) propose(files []helm.File) ([]helm.File, []chart.Template) {
 		t.checkf("the templates stay, as reading them failed; please report this: %v", err)
 		t.keep("reading the templates failed", func(p *pair) bool { return slices.Contains(asked, p) })
 	}
+	for _, decision := range result.Decisions {
+		if decision.Template != nil && hasCredential(decision.Template) {
+			t.keep("it may have a credential, which the config must not get", func(p *pair) bool { return p.target == decision.Target })
+			return t.propose(files)
+		}
+	}
 	for i, decision := range result.Decisions {
 		if decision.Template == nil {
 			asked[i].stays = decision.Reason

@@ -61,6 +61,7 @@ func (t *takeover) readOld(ctx context.Context) error {
 		if i > 0 && (variant.KubeVersion != t.usual.KubeVersion || !slices.ContainsFunc(variant.Objects, t.sourceHasKindOf)) {
 			continue
 		}
+		variant.Values = t.withoutCredentials(variant.Values)
 		v := &view{Variant: variant, isDefault: i == 0}
 		rendered, err := t.repeatable.Render(t.optionsOf(v, t.release, nil))
 		if err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/helm"
+	"github.com/chartpack/chartpack/pkg/chart"
 )
 
 // learn takes over, in place, a chart called shop that has one template.
@@ -133,6 +134,25 @@ func TestAppVersionFollowsOnlyWhereItIsTheReleases(t *testing.T) {
 	} {
 		if got := appVersionSetting(t.Context(), &helm.Metadata{Version: c.version, AppVersion: c.appVersion}, ""); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestTemplateTextWithACredentialIsKnown(t *testing.T) {
+	const variable = "spec.template.spec.containers[name=app].env[name=DB_PASSWORD].value"
+	for _, c := range []struct {
+		path, text string
+		want       bool
+	}{
+		{variable, "Xk29dkfjQ83kdLw9", true},
+		{variable, `{{ .Values.password | default "Xk29dkfjQ83kdLw9" | quote }}`, true},
+		{variable, "{{ .Values.password | quote }}", false},
+		{"spec.template.spec.containers[name=app].env", "{{- if .Values.db }}\n- name: DB_PASSWORD\n  value: Xk29dkfjQ83kdLw9\n{{- end }}\n", true},
+		{"data.url", "postgres://app:Xk29dkfjQ83kdLw9@{{ .Values.host }}/db", true},
+		{"spec.secretName", `{{ include "shop.fullname" . }}-webhook-cert`, false},
+	} {
+		if got := hasCredential(&chart.Template{Fields: []chart.TemplateText{{Path: c.path, Text: c.text}}}); got != c.want {
+			t.Errorf("%s: got %t", c.text, got)
 		}
 	}
 }
