@@ -27,9 +27,3 @@ func (b *Built) With(ctx context.Context, settings config.Chart) (*Built, error)
 	again.Result, again.Refusal, err = buildChart(ctx, source.Wrap(&slice.Set{}, again.Source), opts)
 	return &again, err
 }
-
-// Rebuild is With for a caller that needs only the result.
-func (b *Built) Rebuild(ctx context.Context, settings config.Chart) (*chart.Result, error) {
-	again, err := b.With(ctx, settings)
-	return again.Result, err
-}

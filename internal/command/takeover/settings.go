@@ -59,12 +59,14 @@ func (t *takeover) settingsText(templates []chart.Template, accept []config.Acce
 	if t.appVersionFollows() || t.appVersion == "" {
 		aboutAppVersion = "Any Chart.yaml field. {version} is the git tag, without a v."
 	}
-	text := section("The known differences between the starter's templates and the source. Any other stops the build.", "drift", tree.NewString(t.Drift)) +
+	text := section("The known differences between the starter's templates and the source. Any other stops the build.",
+		"drift", tree.NewString(t.Drift)) +
 		section("The chart has the starter's values, and no others.", "values", t.valuesSetting()) +
 		section("Where releases have their CRDs. A change breaks upgrades.", "crds", tree.NewString(string(t.crdLayout()))) +
 		section(aboutAppVersion, "metadata", metadata) +
 		section("Images to replace.", "images", images) +
-		section("These objects of the source stay out of the chart. Delete a line to let one in.", "exclude", listOf(slices.Concat(given.Exclude, t.unpaired()))) +
+		section("These objects of the source stay out of the chart. Delete a line to let one in.",
+			"exclude", listOf(slices.Concat(given.Exclude, t.unpaired()))) +
 		section("Errors to let through, as the old chart has shipped them already.", "accept", accepted)
 	if t.names != nil {
 		text += "\n# The old chart's names. They pair the source's objects with its own, and new objects follow them.\nnaming:\n"

@@ -94,7 +94,8 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 		t.release = cmp.Or(chartmeta.ReleaseName(chartmeta.Slug(old.Name)), "release")
 	}
 	if t.appVersion != "" && !t.appVersionFollows() {
-		t.checkf("appVersion stays %s, as the chart has versions of its own; change it in the config with each release, or pass --app-version", t.appVersion)
+		t.checkf("appVersion stays %s, as the chart has versions of its own; "+
+			"change it in the config with each release, or pass --app-version", t.appVersion)
 	}
 	t.Progress("rendering the old chart")
 	if err := t.openBaseline(ctx); err != nil {
