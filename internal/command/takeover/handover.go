@@ -108,9 +108,17 @@ func (t *takeover) propose(files []helm.File) ([]helm.File, []chart.Template) {
 		t.checkf("the templates stay, as reading them failed; please report this: %v", err)
 		t.keep("reading the templates failed", func(p *pair) bool { return slices.Contains(asked, p) })
 	}
+	for _, decision := range result.Decisions {
+		if decision.Template != nil && hasCredential(decision.Template) {
+			t.keep("it may have a credential, which the config must not get", func(p *pair) bool { return p.target == decision.Target })
+			return t.propose(files)
+		}
+	}
 	for i, decision := range result.Decisions {
 		if decision.Template == nil {
 			asked[i].stays = decision.Reason
+		} else if file := decision.Template.File; file != "" {
+			asked[i].newFile = "templates/" + file
 		}
 		asked[i].note = decision.Note
 	}
@@ -166,7 +174,7 @@ func (t *takeover) takeBackDisagreements(all []parity.Disagreement) {
 			if d.Template != "" {
 				return isOfKind && p.old.file() == d.Template
 			}
-			return d.Object.Kind == p.old.Kind || strings.HasSuffix(d.NewTemplate, "/"+strings.ToLower(p.source.Kind)+"-"+p.source.BaseName+".yaml")
+			return d.Object.Kind == p.old.Kind || d.NewTemplate != "" && d.NewTemplate == p.newFile
 		}) || changed
 	}
 	if !changed {
