@@ -76,7 +76,7 @@ func (h *holder) run(ctx context.Context) error {
 	}
 	h.findObjects()
 	h.comparer = drift.Comparer{
-		Namespace: h.home.Name, Known: &credential.Known{}, AppVersion: h.appVersion(), IsAppVersionFixed: h.isAppVersionFixed(),
+		Namespace: h.home.Name, Known: &credential.Known{}, AppVersion: h.appVersion(), FixedAppVersion: h.opts.FixedAppVersion,
 	}
 	for _, o := range slices.Concat(h.source.Unfiltered(), h.allObjects()) {
 		h.comparer.Known.Learn(o.Tree)
@@ -130,12 +130,6 @@ func (h *holder) driftError(unknown []drift.Difference, stale []drift.Entry) err
 		problem, change, remedy = "the drift file is out of date.", "If that is as it should be,", "run \"chartpack build --update-drift\""
 	}
 	return fmt.Errorf("%s\n%s\n%s %s", problem, drift.Explain(unknown, stale, h.opts.Drift), change, remedy)
-}
-
-// isAppVersionFixed reports whether the chart keeps its starter's appVersion, whatever its own version is.
-func (in *inputs) isAppVersionFixed() bool {
-	app := strings.TrimPrefix(in.appVersion(), "v")
-	return in.appVersion() == in.starter.Metadata.AppVersion && app != in.opts.Version && app != in.starter.Metadata.Version
 }
 
 func (h *holder) findObjects() {
@@ -236,7 +230,11 @@ func (h *holder) compareIn(ctx context.Context, s, byDefault situation) error {
 		case got == nil || isOptional && got.isSwitchedOn:
 			problems = append(problems, fmt.Sprintf("the source has %s, but the template that stands in for it does not render it", o.target))
 		default:
-			found := h.comparer.Compare(o.target, h.placeOf(o, got), h.asHeld(source), got.Object)
+			inChart := got.Object
+			if o.template != nil {
+				inChart = h.withImagesAsConfigured(inChart)
+			}
+			found := h.comparer.Compare(o.target, h.placeOf(o, got), h.asHeld(source), inChart)
 			if o.isCompared {
 				unknown, _ := drift.Check(o.known, found)
 				added = append(added, unknown...)
@@ -263,7 +261,11 @@ func (h *holder) compareIn(ctx context.Context, s, byDefault situation) error {
 
 // asHeld returns the source's object as a template should render it.
 func (h *holder) asHeld(o *object.Object) *object.Object {
-	o = h.variables.Fill(h.named(o, h.ownRelease(h.home.Name)))
+	return h.withImagesAsConfigured(h.variables.Fill(h.named(o, h.ownRelease(h.home.Name))))
+}
+
+// withImagesAsConfigured puts the placeholders back into the images that this build has given its versions.
+func (h *holder) withImagesAsConfigured(o *object.Object) *object.Object {
 	versions := strings.NewReplacer(
 		drift.AppVersion, strings.ReplaceAll(h.appVersion(), "+", "_"), drift.Version, strings.ReplaceAll(h.opts.Version, "+", "_"))
 	for _, image := range h.opts.Images {

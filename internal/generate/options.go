@@ -17,6 +17,7 @@ import (
 // Options describes the chart to build. Package chart documents its fields.
 type Options struct {
 	Name, Version, AppVersion string
+	FixedAppVersion           string
 	Metadata                  helm.Metadata
 	HomeNamespace, Starter    string
 	License                   []byte

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -60,8 +61,10 @@ func newSteadyChart(r *rendered) (*steadyChart, error) {
 	for i, mark := range []string{"73519", "86402"} {
 		version, app := withPatch(r.opts.Version, mark+"1"), withPatch(r.appVersion(), mark+"2")
 		versions := strings.NewReplacer(version, drift.Version, app, drift.AppVersion, strings.TrimPrefix(app, "v"), drift.AppVersion)
-		if _, err := semver.NewVersion(r.appVersion()); err != nil && r.isAppVersionFixed() || r.chartAppVersion() == "" {
-			app = r.chartAppVersion()
+		if _, err := semver.NewVersion(r.opts.FixedAppVersion); r.chartAppVersion() == "" {
+			app = ""
+		} else if err != nil {
+			app = cmp.Or(r.opts.FixedAppVersion, app)
 		}
 		s.editions[i] = edition{chart.Repeatable(i).WithVersions(version, app), mark, versions}
 	}

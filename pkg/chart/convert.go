@@ -34,6 +34,7 @@ func (o Options) convert() (generate.Options, error) {
 		Variables:      map[string]variables.Declaration{},
 	}
 	converted.Drift, converted.OnDrift, converted.ProjectDir = o.Drift, generate.OnDrift(o.OnDrift), o.ProjectDir
+	converted.FixedAppVersion = o.FixedAppVersion
 	var err error
 	if converted.Values, err = o.Values.convert(); err != nil {
 		return converted, err

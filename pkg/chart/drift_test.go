@@ -512,3 +512,52 @@ func TestAStarterMayAskForACluster(t *testing.T) {
 	_, err := tryBuild(t, load(t, "-", shopSource), opts)
 	wantError(t, err, "no cert-manager")
 }
+
+func TestNoChangeHidesBehindAPlaceholder(t *testing.T) {
+	const commit = "0123456789abcdef0123456789abcdef01234567"
+	starter := shopChart()
+	starter["templates/config.yaml"] += "  images: shop:{{ .Chart.AppVersion }},redis:7.0.0\n"
+	starter["templates/role.yaml"] = strings.Replace(starter["templates/role.yaml"], "stray", "stray, labels: {schema-version: 1.0.0}", 1)
+	source := strings.Replace(shopSource, "metadata: {name: shop}", "metadata: {name: shop, labels: {schema-version: 1.0.0}}", 1) +
+		"  images: shop:1.0.0,redis:7.0.1\n  commit: " + commit + "\n  hashSeed: \"123456\"\n"
+	opts, b := heldOptions(t, source, starter, nil)
+	if strings.Contains(string(b.DriftFile), commit) {
+		t.Errorf("a hash is in:\n%s", b.DriftFile)
+	}
+	for _, change := range [][3]string{
+		{"shop:v1.0.0", "shop:v1.0.0-debug", "-debug"},
+		{"redis:7.0.1", "redis:8.0.0", "redis:8.0.0"},
+		{commit, strings.Repeat("a1", 20), "data.commit"},
+		{"123456", "654321", "data.hashSeed"},
+		{"schema-version: 1.0.0", "schema-version: 2.0.0", "schema-version"},
+	} {
+		wantDrift(t, strings.Replace(source, change[0], change[1], 1), opts, change[2])
+	}
+	released := strings.NewReplacer("shop:v1.0.0", "shop:v1.1.0-rc.2", "shop:1.0.0", "shop:1.1.0-rc.2").Replace(source)
+	if _, err := tryBuild(t, load(t, "-", released), opts); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestWhatATemplateLacksIsTemplateText(t *testing.T) {
+	opts, _ := heldOptions(t, shopSource, shopChart(), func(o *chart.Options) {
+		o.Images = []chart.Image{{Name: "example.com/acme/shop", Reference: "example.com/acme/shop:{appVersion}"}}
+	})
+	const side = "      - {name: side, image: example.com/acme/shop, args: ['{{.Host}}'], peer: {namespace: home}}\n"
+	wantDrift(t, shopPod+side+shopRest, opts,
+		"image: example.com/acme/shop:{{ .Chart.AppVersion }}\n", `{{ "{{" }}.Host}}`, `namespace: "{{ .Release.Namespace }}"`)
+}
+
+func TestAnImageFromTheSourceIsNoDriftUnderTemplates(t *testing.T) {
+	starter := shopChart()
+	delete(starter, "templates/pod.yaml")
+	opts, b := heldOptions(t, shopSource, starter, func(o *chart.Options) {
+		o.Images = []chart.Image{{Name: "example.com/acme/shop", Reference: "example.com/acme/shop:{appVersion}"}}
+		account := chart.TemplateText{Path: "spec.template.spec.serviceAccountName", Text: `{{ include "account" . }}`}
+		o.Templates = []chart.Template{{Target: "Deployment/shop", Fields: []chart.TemplateText{account}}}
+	})
+	opts.Version, opts.AppVersion = "2.0.0", "v2.0.0"
+	if _, err := tryBuild(t, load(t, "-", shopSource), opts); err != nil || strings.Contains(string(b.DriftFile), "image") {
+		t.Errorf("%v, with:\n%s", err, b.DriftFile)
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/base/textfile"
+	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/remote/git"
@@ -20,6 +21,14 @@ import (
 
 // VersionPlaceholder stands, in metadata.appVersion, for what that would be otherwise, without a v.
 const VersionPlaceholder = "{version}"
+
+// fixedAppVersion is metadata.appVersion, unless that follows the chart's version.
+func fixedAppVersion(settings config.Chart) string {
+	if strings.Contains(settings.Metadata.AppVersion, VersionPlaceholder) {
+		return ""
+	}
+	return settings.Metadata.AppVersion
+}
 
 // Identity is what a chart is called and versioned, which is known without building it.
 type Identity struct {

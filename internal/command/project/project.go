@@ -36,6 +36,8 @@ type Chart struct {
 
 	// home is the folder whose repository names and versions the chart.
 	home string
+	// fixedAppVersion is the config's, whatever a flag says.
+	fixedAppVersion string
 	// siblings has, by the index of a dependency, the project's chart that it names.
 	siblings map[int]*Chart
 	built    *Built
@@ -61,6 +63,9 @@ func Open(ctx context.Context, opts Options) (*Project, error) {
 	selected, err := p.choose(all, sourcePath)
 	if err != nil {
 		return nil, err
+	}
+	for _, c := range all {
+		c.fixedAppVersion = fixedAppVersion(c.Settings)
 	}
 	for _, c := range selected {
 		c.Selected = true

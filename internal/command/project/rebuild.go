@@ -15,7 +15,7 @@ import (
 func (b *Built) With(ctx context.Context, settings config.Chart) (*Built, error) {
 	planned, again := *b.Planned, *b
 	planned.Settings, again.Planned = settings, &planned
-	planned.Settings.ProfileSecrets = nil
+	planned.Settings.ProfileSecrets, planned.fixedAppVersion = nil, fixedAppVersion(settings)
 	var err error
 	if b.Source != nil && !slices.Equal(settings.Exclude, b.Planned.Settings.Exclude) {
 		if again.Source, err = b.Source.Excluding(settings.Exclude); err != nil {

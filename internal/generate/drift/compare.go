@@ -1,6 +1,9 @@
 package drift
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,9 +22,9 @@ type Comparer struct {
 	Namespace string
 	// Known has the credentials of both sides.
 	Known *credential.Known
-	// AppVersion is the chart's. Unless it is fixed, the placeholder for it matches any version in the source.
-	AppVersion        string
-	IsAppVersionFixed bool
+	// AppVersion is the chart's, and FixedAppVersion the config's if that does not follow the releases.
+	// Without the second, the placeholder matches any version in the source.
+	AppVersion, FixedAppVersion string
 }
 
 // Compare returns the differences between the source's object and the chart's, which file renders.
@@ -130,18 +133,28 @@ func isSameQuantity(p place, source, chart *tree.Node) bool {
 func (w *walk) report(p place, source, chart *tree.Node) { w.reportAs(p, source, chart, source) }
 
 func (w *walk) reportAs(p place, source, chart, lacks *tree.Node) {
-	// The source's version would otherwise outdate the entry at each release.
-	if source.Is(tree.String) && chart.Is(tree.String) && !w.IsAppVersionFixed {
-		if mark := placeholder.FindString(chart.Text); mark != "" {
-			source = tree.NewString(withoutVersion(source.Text, mark))
-		}
+	switch {
+	case source.Is(tree.String) && chart.Is(tree.String):
+		source = tree.NewString(w.withPlaceholdersOf(chart.Text, source.Text))
+	case source.Is(tree.String) && p.path.KeyAt(1) == "labels" && path.Base(p.path.KeyAt(0)) == "version":
+		source = tree.NewString(w.withPlaceholdersOf(AppVersion, source.Text))
 	}
-	path := w.Known.Text(p.path.String())
-	d := Difference{Entry: Entry{w.target, path, w.shown(p, source), w.shown(p, chart)}, File: w.file}
+	at := w.Known.Text(p.path.String())
+	d := Difference{Entry: Entry{w.target, at, w.shown(p, source, markedChecksum), w.shown(p, chart, anyChecksum)}, File: w.file}
 	if lacks != nil {
-		d.lacks = p.within(w.shown(p, lacks))
+		d.lacks = w.inAnyNamespace(p.within(w.shown(p, lacks, anyChecksum)))
 	}
 	w.found = append(w.found, d)
+}
+
+// inAnyNamespace marks the fields that name the release's namespace, which a template must not spell out.
+func (w *walk) inAnyNamespace(root *tree.Node) *tree.Node {
+	return root.Rewrite(func(at tree.Path, n *tree.Node) (*tree.Node, bool) {
+		if at.KeyAt(0) == "namespace" && n.Text != "" && n.Text == w.Namespace {
+			return tree.NewString(releaseNamespace), false
+		}
+		return n, true
+	})
 }
 
 var (
@@ -151,8 +164,17 @@ var (
 	shortDigest = regexp.MustCompile(`^[0-9a-f]{6,}$`)
 )
 
-// shown returns content without Secret data, credentials and checksums.
-func (w *walk) shown(p place, n *tree.Node) *tree.Node {
+// anyChecksum is for the chart's hashes, which its templates may compute from all the values.
+func anyChecksum(string) string { return checksum }
+
+// markedChecksum is for the source's. It has enough to show a change, and too little to tell what was hashed.
+func markedChecksum(hash string) string {
+	sum := sha256.Sum256([]byte(hash))
+	return fmt.Sprintf("(checksum %x)", sum[:2])
+}
+
+// shown returns content without Secret data and credentials, and with what conceal makes of each hash.
+func (w *walk) shown(p place, n *tree.Node, conceal func(hash string) string) *tree.Node {
 	switch {
 	case n == nil:
 		return nil
@@ -162,20 +184,21 @@ func (w *walk) shown(p place, n *tree.Node) *tree.Node {
 	shown := w.Known.Tree(credential.Hide(p.path, n))
 	return shown.Rewrite(func(below tree.Path, n *tree.Node) (*tree.Node, bool) {
 		if shortDigest.MatchString(n.Text) && namesDigest.MatchString(p.path.String()+below.String()+shown.Str("name")) {
-			return tree.NewString(checksum), false
+			// Such an annotation only repeats that another object has changed.
+			if p.path.KeyAt(1) == "annotations" {
+				return tree.NewString(checksum), false
+			}
+			return tree.NewString(conceal(n.Text)), false
 		}
-		if text := withoutChecksums(n.Text); text != n.Text {
+		text := digest.ReplaceAllStringFunc(n.Text, func(hash string) string {
+			if hash[0] == '@' {
+				return hash
+			}
+			return conceal(hash)
+		})
+		if text != n.Text {
 			return tree.NewString(text), false
 		}
 		return n, true
-	})
-}
-
-func withoutChecksums(text string) string {
-	return digest.ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '@' {
-			return match
-		}
-		return checksum
 	})
 }

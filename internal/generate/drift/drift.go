@@ -18,6 +18,8 @@ const (
 	// Varies is content that differs from one render to the next.
 	Varies   = "(varies)"
 	checksum = "(checksum)"
+	// releaseNamespace is only in what a template lacks.
+	releaseNamespace = "{releaseNamespace}"
 	// present is a whole object, and granted a permission.
 	present = "present"
 	granted = "granted"

@@ -3,9 +3,12 @@ package drift
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/chartpack/chartpack/internal/generate/bind"
+	"github.com/chartpack/chartpack/internal/manifest/credential"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 )
 
@@ -51,12 +54,7 @@ func Explain(unknown []Difference, stale []Entry, file string) string {
 			text.WriteString("    If the source has renamed it, pair the two under naming.names. If it is gone, delete the template.\n")
 		}
 		if lacks = merged(lacks, d.lacks); lacks != nil && (i+1 == len(unknown) || unknown[i+1].Target != d.Target) {
-			text.WriteString("  The template lacks:\n")
-			for line := range strings.Lines(tree.YAML(lacks)) {
-				if !strings.HasPrefix(line, "#") {
-					text.WriteString("    " + line)
-				}
-			}
+			writeLacks(&text, lacks, d.File)
 			lacks = nil
 		}
 	}
@@ -67,6 +65,26 @@ func Explain(unknown []Difference, stale []Entry, file string) string {
 		fmt.Fprintf(&text, "  - %s %s\n", e.Target, e.Describe())
 	}
 	return text.String()
+}
+
+var asTemplateText = strings.NewReplacer(
+	AppVersion, "{{ .Chart.AppVersion }}", Version, "{{ .Chart.Version }}", releaseNamespace, "{{ .Release.Namespace }}")
+
+// writeLacks writes a part of a manifest as it can be pasted into file.
+func writeLacks(text *strings.Builder, lacks *tree.Node, file string) {
+	part := tree.YAML(lacks)
+	if folders := strings.Split(filepath.ToSlash(file), "/"); slices.Contains(folders, "templates") || !slices.Contains(folders, "crds") {
+		part = asTemplateText.Replace(bind.Escape(part))
+	}
+	text.WriteString("  The template lacks:\n")
+	for line := range strings.Lines(part) {
+		if !strings.HasPrefix(line, "#") {
+			text.WriteString("    " + line)
+		}
+	}
+	if strings.Contains(part, credential.Hidden) || strings.Contains(part, checksum) {
+		fmt.Fprintf(text, "  Copy a %s from the source, and take what is %s from a value or a Secret.\n", checksum, credential.Hidden)
+	}
 }
 
 // merged joins two parts of one manifest.

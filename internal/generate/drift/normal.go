@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"slices"
-	"strings"
 
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
@@ -83,9 +82,6 @@ func pruned(key string, n *tree.Node) *tree.Node {
 		value := pruned(field.Key, field.Value)
 		if key == "data" && field.Value.Is(tree.String) {
 			value = field.Value
-		}
-		if key == "labels" && value.Is(tree.String) && strings.HasSuffix(field.Key, "version") {
-			value = tree.NewString(withoutVersion(value.Text, AppVersion))
 		}
 		if value != nil {
 			fields = append(fields, tree.Field{Key: field.Key, Value: value})

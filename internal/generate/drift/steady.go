@@ -50,15 +50,23 @@ func steadyText(a, b string) string {
 	return strings.Join(lines, "\n")
 }
 
-const anyVersion = `v?\d+\.\d+[\w.+-]*`
+// prerelease has only what releases put after their numbers. Any other suffix, such as -alpine, names another image.
+const prerelease = `(?:-(?i:alpha|beta|rc|pre|dev|snapshot)(?:[.-]?\d+)*\b)?(?:-\d+-g[0-9a-f]{7,})?`
 
 var (
 	placeholder = regexp.MustCompile(`v?\{(?:version|appVersion)\}`)
-	lastVersion = regexp.MustCompile(`^(.*[^\w.]|)v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?(\D[^\d]*|)$`)
+	// versionPlace is a version, or the placeholder for one.
+	versionPlace = regexp.MustCompile(placeholder.String() + `|(?:\bv)?\d+\.\d+\.\d+` + prerelease)
 )
 
-func withoutVersion(text, replacement string) string {
-	return lastVersion.ReplaceAllString(text, "${1}"+replacement+"${2}")
+// versionsOf returns a pattern for what the source may have where the chart has a placeholder.
+func (c Comparer) versionsOf(mark string) string {
+	exactly := func(version string) string { return `v?` + regexp.QuoteMeta(strings.TrimPrefix(version, "v")) }
+	others := `v?\d+\.\d+(?:\.\d+)?` + prerelease
+	if c.FixedAppVersion != "" && strings.HasSuffix(mark, AppVersion) {
+		others = exactly(c.FixedAppVersion)
+	}
+	return "(?:" + exactly(c.AppVersion) + "|" + others + "|" + placeholder.String() + ")"
 }
 
 // follows reports whether the chart's text is the source's, but for the version that each release fills in.
@@ -69,15 +77,28 @@ func (c Comparer) follows(source, chart string) bool {
 	var pattern strings.Builder
 	done := 0
 	for _, at := range placeholder.FindAllStringIndex(chart, -1) {
-		version := `v?` + regexp.QuoteMeta(strings.TrimPrefix(c.AppVersion, "v"))
-		if !c.IsAppVersionFixed || strings.HasSuffix(chart[:at[1]], Version) {
-			version += "|" + anyVersion
-		}
-		pattern.WriteString(regexp.QuoteMeta(chart[done:at[0]]) + "(?:" + version + "|" + placeholder.String() + ")")
+		pattern.WriteString(regexp.QuoteMeta(chart[done:at[0]]) + c.versionsOf(chart[at[0]:at[1]]))
 		done = at[1]
 	}
-	matched, _ := regexp.MatchString("^"+pattern.String()+regexp.QuoteMeta(chart[done:])+"$", source) // Too long is no match.
+	pattern.WriteString(regexp.QuoteMeta(chart[done:]))
+	matched, _ := regexp.MatchString("^"+pattern.String()+"$", source) // Too long is no match.
 	return matched
+}
+
+// withPlaceholdersOf puts the chart's placeholders into the source's text, if the two have as many versions.
+// The source's version would otherwise outdate an entry at each release.
+func (c Comparer) withPlaceholdersOf(chart, source string) string {
+	places := versionPlace.FindAllString(chart, -1)
+	if len(places) != len(versionPlace.FindAllString(source, -1)) {
+		return source
+	}
+	return versionPlace.ReplaceAllStringFunc(source, func(version string) string {
+		place := places[0]
+		if places = places[1:]; c.follows(version, place) {
+			return place
+		}
+		return version
+	})
 }
 
 // aligned gives each of the source's texts the spelling of the chart's that follows it.

@@ -59,7 +59,7 @@ func (w *walk) lines(p place, source, chart string) {
 	for _, line := range unified[min(headerLines, len(unified)):] {
 		switch {
 		case strings.HasPrefix(line, " ") && strings.TrimSpace(line) != "":
-			anchor := []rune(w.shown(p, tree.NewString(strings.TrimSpace(line))).Text)
+			anchor := []rune(w.shown(p, tree.NewString(strings.TrimSpace(line)), anyChecksum).Text)
 			at.path = p.item(where("after", string(anchor[:min(len(anchor), longestAnchor)])), nil).path
 		case strings.HasPrefix(line, "-"):
 			w.reportAs(at, tree.NewString(line[1:]), nil, tree.NewString(line[1:]+"\n"))
