@@ -85,6 +85,11 @@ func (a *assembled) ownAnnotations() map[string]string {
 	}
 	if !a.isCRDChart {
 		annotations[chartmeta.SecretsWithoutMode] = strings.Join(a.allSecretsWithoutMode(), ",")
+		cluster := helm.RequiredCluster{APIVersions: a.opts.Values.APIVersions, KubeVersion: a.opts.Values.KubeVersion}
+		annotations[chartmeta.RequiredCluster] = cluster.Annotation()
+	}
+	if a.isPlain() {
+		annotations[chartmeta.HandWritten] = "true"
 	}
 	if len(a.placeholderValues.Entries()) > 0 {
 		annotations[chartmeta.RequiredValues] = a.placeholderValues.JSON()

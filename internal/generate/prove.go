@@ -104,9 +104,8 @@ func (s *solved) proveWithNulls() error {
 			err = s.compare(build.Objects, output, as)
 		}
 	}
-	// What fails under Helm 4 too is reported by another check.
-	if bothFail := s.checkDefaults() != nil; err == nil || bothFail {
-		return nil
+	if err == nil || s.checkDefaults() != nil {
+		return nil //nolint:nilerr // What fails under Helm 4 too is reported by another check.
 	}
 	return &ProofError{Err: fmt.Errorf("the chart fails under Helm 3, which keeps a default that is null: %w; "+
 		"remove the null from the starter's values.yaml, or give that value content", err)}
@@ -181,7 +180,7 @@ func (s *solved) lint(files []helm.File) ([]helm.LintWarning, error) {
 	if s.isCRDChart || !s.starter.HasOwnLogic() {
 		files = slices.DeleteFunc(slices.Clone(files), func(f helm.File) bool { return f.Path != "Chart.yaml" })
 	}
-	warnings, err := helm.Lint(s.name, files, s.withPlaceholderValues(tree.NewMap()), cmp.Or(s.home.Name, "default"))
+	warnings, err := helm.Lint(s.name, files, s.renderOptions(tree.NewMap(), s.ownRelease(cmp.Or(s.home.Name, "default"))))
 	if _, ofDisk := errors.AsType[syscall.Errno](err); ofDisk {
 		return nil, err
 	} else if _, isLimit := errors.AsType[*helm.LimitError](err); err != nil && s.isPlain() && !isLimit {

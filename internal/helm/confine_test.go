@@ -89,7 +89,7 @@ func TestSchemasAndTheLinterHaveTheLimitsToo(t *testing.T) {
 			return chartWith(t, schemaFile, `{"$ref": "#/$defs/d0", "$defs": {`+definitions+`}}`).CheckValues(nil)
 		},
 		"under helm lint": func() error {
-			_, err := Lint("app", filesOf("templates/a.yaml", "{{ range 100000000000 }}{{ end }}"), nil, "default")
+			_, err := Lint("app", filesOf("templates/a.yaml", "{{ range 100000000000 }}{{ end }}"), RenderOptions{Namespace: "default"})
 			return err
 		},
 	} {

@@ -2,12 +2,14 @@ package helm
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/v2/lint/rules"
 	"helm.sh/helm/v4/pkg/chart/v2/lint/support"
 	"helm.sh/helm/v4/pkg/ignore"
@@ -29,8 +31,8 @@ func ParseMetadata(text []byte) (*Metadata, error) {
 type LintWarning struct{ Path, Message string }
 
 // Lint runs the rules of `helm lint` on files, which are either a Chart.yaml alone or a whole chart.
-// Its errors fail; its warnings come back.
-func Lint(name string, files []File, values map[string]any, namespace string) (warnings []LintWarning, err error) {
+// Its errors fail; its warnings come back. Of opts, the linter takes the values, the namespace and KubeVersion.
+func Lint(name string, files []File, opts RenderOptions) (warnings []LintWarning, err error) {
 	scratch, err := localfs.TempDir("chartpack-lint-")
 	if err != nil {
 		return nil, fmt.Errorf("linting: %w", err)
@@ -44,7 +46,6 @@ func Lint(name string, files []File, values map[string]any, namespace string) (w
 			return nil, fmt.Errorf("linting: %w", err)
 		}
 	}
-	opts := RenderOptions{Namespace: namespace, Values: values}
 	if len(files) == 1 {
 		return lintFolder(dir, false, opts)
 	}
@@ -59,9 +60,13 @@ func lintFolder(dir string, hasTemplates bool, opts RenderOptions) (warnings []L
 	linter := support.Linter{ChartDir: dir}
 	rules.Chartfile(&linter)
 	if hasTemplates {
+		version, err := common.ParseKubeVersion(cmp.Or(opts.KubeVersion, DefaultKubeVersion))
+		if err != nil {
+			return nil, err
+		}
 		// The schema has been checked already.
 		rules.Templates(&linter, opts.Namespace, opts.Values,
-			rules.TemplateLinterKubeVersion(&kubeVersion), rules.TemplateLinterSkipSchemaValidation(true))
+			rules.TemplateLinterKubeVersion(version), rules.TemplateLinterSkipSchemaValidation(true))
 		rules.Dependencies(&linter)
 	}
 	for _, message := range linter.Messages {

@@ -15,7 +15,7 @@ import (
 const otherRelease = "other"
 
 func isHandWritten(chart *helm.Chart) bool {
-	return chart.Metadata().Annotations[chartmeta.Format] == ""
+	return chartmeta.IsHandWritten(chart.Metadata().Annotations)
 }
 
 // namesMayFollowRelease is false only for a chart that is known to have the same names in every release.

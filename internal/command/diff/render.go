@@ -92,10 +92,11 @@ func (u *upgrade) render(side string, pair chartref.Pair, namespace string, valu
 	return items, nil
 }
 
+// renderOptions has one cluster for both sides, with all that either asks of it.
 func (u *upgrade) renderOptions(release, namespace string, values map[string]any) helm.RenderOptions {
-	return helm.RenderOptions{
+	return u.old.Chart.OnRequiredCluster(u.new.Chart.OnRequiredCluster(helm.RenderOptions{
 		Release: release, Namespace: namespace, Values: values, KubeVersion: u.opts.KubeVersion, APIVersions: u.opts.APIVersions,
-	}
+	}))
 }
 
 func (u *upgrade) renderChart(chart *helm.Chart, release, namespace string, values map[string]any) ([]helm.Resource, error) {

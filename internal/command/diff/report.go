@@ -81,6 +81,9 @@ type Finding struct {
 // NotCompared reports whether the finding is a setting under which the charts could not be compared.
 func (f Finding) NotCompared() bool { return f.Rule == notCompared.Rule }
 
+// NotApplied reports whether the finding is a CRD that has changed in a crds/ folder.
+func (f Finding) NotApplied() bool { return f.Rule == crdNotApplied.Rule }
+
 // losing returns the finding, marked as one that loses data if it does.
 func (f Finding) losing(data bool) Finding {
 	f.LosesData = data

@@ -49,7 +49,7 @@ func newGuard(r *Release) (*guard, error) {
 
 func generatedCharts(chart *helm.Chart, key []string) [][]string {
 	var keys [][]string
-	if chart.Metadata().Annotations[chartmeta.Format] != "" {
+	if !chartmeta.IsHandWritten(chart.Metadata().Annotations) {
 		keys = append(keys, key)
 	}
 	subcharts := chart.Subcharts()

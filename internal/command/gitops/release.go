@@ -113,14 +113,18 @@ func (r *Release) fill(chart *helm.Chart, values map[string]any) (err error) {
 	if r.resources, err = r.render(values); err != nil {
 		return fmt.Errorf("%s does not render with the given values: %s", r.Chart, strings.TrimSpace(err.Error()))
 	}
-	for _, key := range needs.Missing(chart, helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: values}) {
+	for _, key := range needs.Missing(chart, r.renderOptions(values)) {
 		r.unset = append(r.unset, key.String())
 	}
 	return nil
 }
 
+func (r *Release) renderOptions(values map[string]any) helm.RenderOptions {
+	return r.chart.OnRequiredCluster(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: values})
+}
+
 func (r *Release) render(values map[string]any) ([]helm.Resource, error) {
-	rendered, err := r.chart.Render(helm.RenderOptions{Release: r.Name, Namespace: r.Namespace, Values: r.chart.WithPlaceholderValues(values)})
+	rendered, err := r.chart.Render(r.renderOptions(r.chart.WithPlaceholderValues(values)))
 	if err != nil {
 		return nil, err
 	}

@@ -82,11 +82,11 @@ func floatingImages(c candidate, values map[string]any) []findings.Finding {
 
 // renderDefaults gives the objects their source's names. It is empty for a chart that needs other values.
 func renderDefaults(c candidate, values map[string]any) []helm.Resource {
-	rendered, err := c.chart.Render(helm.RenderOptions{
+	rendered, err := c.chart.Render(c.chart.OnRequiredCluster(helm.RenderOptions{
 		Release:   cmp.Or(chartmeta.ReadNaming(c.pkg.Annotations).Release, chartmeta.ReleaseName(c.Name)),
 		Namespace: cmp.Or(c.pkg.Annotations[chartmeta.HomeNamespace], "default"),
 		Values:    c.chart.WithPlaceholderValues(values), SkipSchema: true,
-	})
+	}))
 	if err != nil {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/diff"
 	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm/archive"
+	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/pkg/release"
 )
 
@@ -115,6 +116,18 @@ func (u upgradeCheck) judge(comparison *diff.Comparison, base baseline) {
 		if f.NotCompared() {
 			u.notCompared(base, f.Subject, "with "+f.Subject+": "+oneLine(f.Detail))
 		} else if note := about(findings.MayBreak, f, "may break"); !base.mayBreak && u.isNew(note) && !u.accepted.Silences(note) {
+			u.notes = append(u.notes, note)
+		}
+	}
+	for _, f := range comparison.Notes {
+		// A chart with guards refuses to run on stale CRDs.
+		if !f.NotApplied() || !chartmeta.IsHandWritten(u.pkg.Annotations) {
+			continue
+		}
+		sentence := "these have changed since " + u.Name + " " + base.version + ", but an upgrade leaves the CRDs of crds/ as they are: %s"
+		note := findings.StaleCRDs.About(comparison.ObjectOf(f), f.Subject, sentence).InFile(f.Subject).
+			Fix("tell users in the release notes to apply them first")
+		if u.isNew(note) && !u.accepted.Silences(note) {
 			u.notes = append(u.notes, note)
 		}
 	}

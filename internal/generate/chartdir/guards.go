@@ -81,7 +81,7 @@ func (f *Folder) guard(helper, skippedBy string, arguments ...bind.Expr) string 
 func (f *Folder) writeCRDCheck(text *strings.Builder, u UnmanagedCRDs) {
 	chart, remedy := u.CRDChart, "upgrade the release of that chart first, with --wait."
 	if chart == "" {
-		chart, remedy = f.name, "run:\n  "+strings.Join(applyCRDs(f.name, u.Version), "\n  ")
+		chart, remedy = f.name, "run:\n  "+strings.Join(applyCRDs(f.name, u.Version, crdsDir+"crds"), "\n  ")
 		text.WriteString("  {{- if not .Values.crds.enabled }}{{ $skip = set (omit $skip \"\") \"crds\" true }}{{ end }}\n")
 	}
 	text.WriteString("  {{- $crds := dict")
@@ -98,11 +98,11 @@ func (f *Folder) writeCRDCheck(text *strings.Builder, u UnmanagedCRDs) {
 
 // applyCRDs returns the commands that upgrade the crds/ folder of a published chart. Each version has a folder of
 // its own, as Helm does not unpack over an earlier one.
-func applyCRDs(name, version string) []string {
+func applyCRDs(name, version, crds string) []string {
 	folder := name + "-" + version
 	return []string{
 		textfmt.ShellCommand("helm", "pull", "REPOSITORY/"+name, "--version", version, "--untar", "--untardir", folder),
-		chartmeta.ApplyCRDs(folder + "/" + name + "/" + crdsDir + "crds"),
+		chartmeta.ApplyCRDs(folder + "/" + name + "/" + crds),
 	}
 }
 

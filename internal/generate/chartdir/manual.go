@@ -125,7 +125,7 @@ func (m Manual) readme() string {
 	}
 	if m.StaticCRDs {
 		fmt.Fprintf(&text, "Helm installs the CRDs in `%scrds/`, but never upgrades or removes them. The chart refuses to run on stale ones, "+
-			"so before an upgrade, run:\n\n%s", crdsDir, script(applyCRDs(m.Name, m.Version)...))
+			"so before an upgrade, run:\n\n%s", crdsDir, script(applyCRDs(m.Name, m.Version, crdsDir+"crds")...))
 	}
 	text.WriteString(m.Kept.readme())
 	if len(m.Profiles) > 0 {

@@ -14,6 +14,11 @@ func (f *Folder) AddNotices(metadata *helm.Metadata, m Manual) {
 	if len(m.Required) > 0 {
 		notices = append(notices, "You must set "+strings.Join(m.Required, ", ")+".")
 	}
+	// No guard and no README says so.
+	if f.starter.IsPlain && (m.StaticCRDs || f.starter.Has("crds")) {
+		notices = append(notices, "Helm never upgrades this chart's CRDs. Before an upgrade, run: "+
+			strings.Join(applyCRDs(m.Name, m.Version, "crds"), " && "))
+	}
 	for i, notice := range notices {
 		notices[i] = strings.Join(strings.Fields(notice), " ")
 	}

@@ -6,6 +6,7 @@ var (
 	DataLoss       = definePublish("data-loss")
 	NotCompared    = definePublish("not-compared")
 	UntrackedFile  = definePublish("untracked-file")
-	// MayBreak is only a note.
-	MayBreak = definePublish("may-break")
+	// MayBreak and StaleCRDs are only notes.
+	MayBreak  = definePublish("may-break")
+	StaleCRDs = definePublish("stale-crds")
 )

@@ -21,8 +21,17 @@ const (
 	// RequiredValues is a JSON object of placeholder values, for the values that have no default.
 	// With the user's values merged into it, it lets a tool render the chart.
 	RequiredValues = "chartpack/required-values"
+	// RequiredCluster is a JSON object of the apiVersions and the kubeVersion without which the chart does not render.
+	RequiredCluster = "chartpack/required-cluster"
+	// HandWritten is "true" on a chart that has only its starter's values, and no guards.
+	HandWritten = "chartpack/hand-written"
 	// InstallSetup is a Setup as JSON. It is absent if an install needs none.
 	InstallSetup = "chartpack/setup"
 	// Notices has a sentence on each line, on what the chart's user must know or do.
 	Notices = "chartpack/notices"
 )
+
+// IsHandWritten reports whether a chart lacks chartpack's built-in values and guards, whichever tool packed it.
+func IsHandWritten(annotations map[string]string) bool {
+	return annotations[Format] == "" || annotations[HandWritten] != ""
+}
