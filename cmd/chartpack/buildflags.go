@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartpack/chartpack/internal/command/config"
+	"github.com/chartpack/chartpack/internal/command/parity"
 	"github.com/chartpack/chartpack/internal/command/project"
 )
 
@@ -64,6 +65,7 @@ func addSettingFlags(cmd *cobra.Command, ui *console) *buildFlags {
 func (f *buildFlags) projectOptions(source string) project.Options {
 	opts := f.options
 	opts.Source, opts.Stdin, opts.Progress, opts.Strict = source, f.ui.stdin, f.ui.step, f.strict
+	opts.MakeUpValues = parity.MadeUpValues
 	if f.cmd.Flags().Changed("enable-helm") {
 		opts.EnableHelm = &f.enableHelm
 	}

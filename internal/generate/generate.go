@@ -8,7 +8,9 @@ package generate
 
 import (
 	"context"
+	"errors"
 
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/source"
 )
 
@@ -98,7 +100,9 @@ func writeChart(ctx context.Context, chart *plan) (*solved, error) {
 		return nil, err
 	}
 	output, err := render(files)
-	if err != nil {
+	if _, isPlaced := errors.AsType[*helm.DefaultsError](err); isPlaced {
+		return nil, err
+	} else if err != nil {
 		return nil, templates.inTemplates(err)
 	}
 	return solveProfiles(ctx, output)

@@ -58,6 +58,10 @@ func hold(ctx context.Context, s *solved) (*held, error) {
 	if s.source == nil || s.opts.Drift == "" && len(s.stoodIn)+len(s.opts.Templates) == 0 {
 		return &held{}, nil
 	}
+	// Values that are missing would show as drift.
+	if err := s.checkDefaults(); err != nil {
+		return nil, err
+	}
 	h := &holder{solved: s, held: held{inChart: map[object.ID]*object.Object{}}}
 	err := h.run(ctx)
 	if s.opts.OnDrift == IgnoreDrift && ctx.Err() == nil {

@@ -50,7 +50,8 @@ func render(a *assembled) (*rendered, error) {
 	if _, isLimit := errors.AsType[*helm.LimitError](err); isLimit {
 		return nil, err
 	} else if err != nil {
-		return nil, fmt.Errorf("the chart does not render with its defaults: %w%s", err, r.renderRemedy())
+		err = fmt.Errorf("the chart does not render with its defaults: %w%s", err, r.renderRemedy())
+		return nil, &helm.DefaultsError{Chart: chart, Err: a.inTemplates(err)}
 	}
 	if r.others, err = r.parseOthers(r.byDefault); err != nil {
 		return nil, err
@@ -74,8 +75,8 @@ func (r *rendered) renderRemedy() string {
 
 func (r *rendered) validateDefaults() error {
 	if err := r.chart.CheckValues(r.withPlaceholderValues(tree.NewMap())); err != nil {
-		return fmt.Errorf("the chart refuses its own defaults; correct the starter's values or its schema, "+
-			"or give what users must set made-up content under values.required: %w", err)
+		return &helm.DefaultsError{Chart: r.chart, Err: fmt.Errorf("the chart refuses its own defaults; correct the starter's values "+
+			"or its schema, or give what users must set made-up content under values.required: %w", err)}
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/source"
 	"github.com/chartpack/chartpack/pkg/chart"
 	"github.com/chartpack/chartpack/pkg/slice"
@@ -106,6 +107,12 @@ func (p *Project) build(ctx context.Context, c *Chart) (*Built, error) {
 	folders := p.foldersAbove(c.home)
 	opts.Strict, opts.OnDrift, opts.ProjectDir = p.opts.Strict, p.onDrift(c), folders[len(folders)-1]
 	result, refusal, err := buildChart(ctx, base, opts)
+	if failed, ok := errors.AsType[*helm.DefaultsError](err); ok && p.opts.MakeUpValues != nil {
+		if madeUp := p.opts.MakeUpValues(ctx, failed.Chart); len(madeUp) > 0 {
+			opts.Values.Required = helm.MergeValues(madeUp, opts.Values.Required)
+			result, refusal, err = buildChart(ctx, base, opts)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

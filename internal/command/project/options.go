@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/generate/findings"
+	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/remote/fetch"
 	"github.com/chartpack/chartpack/pkg/chart"
@@ -45,6 +47,8 @@ type Options struct {
 	Fetch fetch.Options
 	// Progress, if set, is told each step as it starts.
 	Progress func(step string)
+	// MakeUpValues, if set, is asked for the values that a chart requires and the config lacks. It may return none.
+	MakeUpValues func(context.Context, *helm.Chart) map[string]any
 	// Revision, if set, reads the project as it was at a commit.
 	Revision *Revision
 }
