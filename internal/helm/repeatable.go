@@ -60,6 +60,7 @@ func repeatableFunctions(seed *int) template.FuncMap {
 			return values
 		},
 	}
+	functions["deepCopy"], functions["mustDeepCopy"] = deepCopy, deepCopy
 	for _, name := range []string{"randAlphaNum", "randAlpha", "randAscii"} {
 		functions[name] = func(length int) string { return text(name, length) }
 	}
