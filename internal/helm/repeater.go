@@ -24,7 +24,8 @@ import (
 )
 
 // A Repeater renders one chart many times, with the same result for the same options. The chart goes to each worker
-// once, and its templates and schemas are parsed once. It is safe for concurrent use.
+// once, and its templates and schemas are parsed once. A checksum takes the place of each CRD's spec, which is
+// larger than all else together. It is safe for concurrent use.
 type Repeater struct{ job job }
 
 // RepeatOptions is what a Repeater takes besides RenderOptions.
@@ -38,8 +39,6 @@ type RepeatOptions struct {
 	// Live are the objects that lookup finds by name, and Seed chooses what random functions give.
 	Live []map[string]any
 	Seed int
-	// WholeCRDs keeps each CRD's spec. Otherwise a checksum takes its place, as it is larger than all else together.
-	WholeCRDs bool
 }
 
 // Failure says why a chart does not render with some values.
@@ -97,7 +96,6 @@ type loadedChart struct {
 // fileOutput is what a file last gave, which is most often what it gives next.
 type fileOutput struct {
 	text      string
-	whole     bool
 	documents []Document
 }
 
@@ -141,7 +139,7 @@ func (l *loadedChart) render(j *job) (*outcome, error) {
 	opts.SkipSchema = true
 	resolved, values, err := resolve(l.outline, opts)
 	if err != nil {
-		return &outcome{Failure: &Failure{Message: err.Error()}}, nil //nolint:nilerr // The values are at fault.
+		return &outcome{Failure: &Failure{Message: err.Error()}}, nil // The values are at fault.
 	}
 	if own, _ := values["Values"].(common.Values); !j.Options.SkipSchema {
 		if failure := l.schemas.check(resolved, own); failure != nil {
@@ -215,14 +213,14 @@ func (l *loadedChart) collect(j *job, resolved *chart.Chart, files map[string]st
 	}
 	var unchecked []Document
 	documentsOf := func(source, text string) []Document {
-		if last, known := l.outputs[source]; known && last.text == text && last.whole == l.opts.WholeCRDs {
+		if last, known := l.outputs[source]; known && last.text == text {
 			return last.documents
 		}
 		documents := appendDocuments(nil, source, strings.ReplaceAll(text, noValue, ""))
-		for i := 0; i < len(documents) && !l.opts.WholeCRDs; i++ {
+		for i := range documents {
 			documents[i].Text = withoutCRDSpec(documents[i].Text)
 		}
-		l.outputs[source], unchecked = fileOutput{text, l.opts.WholeCRDs, documents}, append(unchecked, documents...)
+		l.outputs[source], unchecked = fileOutput{text, documents}, append(unchecked, documents...)
 		return documents
 	}
 	rendered := &Rendered{Notes: strings.ReplaceAll(files[path.Join(resolved.Name(), "templates", "NOTES.txt")], noValue, "")}
@@ -233,7 +231,7 @@ func (l *loadedChart) collect(j *job, resolved *chart.Chart, files map[string]st
 	}
 	for _, crd := range resolved.CRDObjects() {
 		last, known := l.outputs[crd.Filename]
-		if !known || last.whole != l.opts.WholeCRDs {
+		if !known {
 			last.documents = documentsOf(crd.Filename, string(crd.File.Data))
 		}
 		rendered.CRDFiles = append(rendered.CRDFiles, last.documents...)

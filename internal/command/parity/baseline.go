@@ -13,7 +13,6 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/change"
 	"github.com/chartpack/chartpack/internal/command/diff"
 	"github.com/chartpack/chartpack/internal/helm"
@@ -105,7 +104,7 @@ func (b *Baseline) readSchemas(chart *helm.Chart, key helm.ValueKey) {
 func (b *Baseline) Required() map[string]any { return b.old.required }
 
 func (b *Baseline) findRequired() error {
-	t, out, err := b.complete(b.old, trial{file: b.chart.WithPlaceholderValues(b.opts.Values)}, b.usual)
+	t, out, err := b.complete(b.old, trial{file: b.chart.WithPlaceholderValues(b.opts.Values)}, b.usual, mostForRequired)
 	if err != nil {
 		return err
 	}
@@ -151,16 +150,19 @@ func treeOf(content any) *tree.Node {
 	return n
 }
 
-// complete adds what a trial needs to render, if it finds that. It leaves alone what the trial sets.
-func (b *Baseline) complete(r renderer, t trial, similar *render) (trial, *render, error) {
-	const mostAdded, mostTried = 50, 24
+// The renders that one search for missing values may take: that for the required ones, and each of the many others.
+const mostForRequired, mostToComplete = 600, 40
+
+// complete adds what a trial needs to render, if it finds that within so many renders. It leaves alone what the trial sets.
+func (b *Baseline) complete(r renderer, t trial, similar *render, renders int) (trial, *render, error) {
 	out, err := r.render(t, similar)
 	first, seen := t, map[string]bool{}
-	for failed := out; err == nil && failed.failure != nil && len(seen) < mostAdded; {
+	for failed := out; err == nil && failed.failure != nil && renders > 0; {
 		failure := failed.failure
 		seen[failure.Message], failed = true, nil
 		remedies := b.remedies(t, failure)
-		for _, remedy := range remedies[:min(len(remedies), mostTried)] {
+		for _, remedy := range remedies[:min(len(remedies), renders)] {
+			renders--
 			next, err := r.render(remedy, similar)
 			if err != nil || next.failure == nil {
 				return remedy, next, err
@@ -179,21 +181,27 @@ func (b *Baseline) complete(r renderer, t trial, similar *render) (trial, *rende
 	return first, out, err
 }
 
-// remedies lists the trials that may get past a failure.
+// mostRemedies bounds the work on one failure, as a schema may refuse each key of a large map.
+const mostRemedies = 24
+
+// remedies lists the first trials that may get past a failure.
 func (b *Baseline) remedies(t trial, failure *helm.Failure) (trials []trial) {
-	file := treeOf(t.file)
+	file, seen := treeOf(t.file), map[string]bool{t.id(): true}
 	add := func(other trial) {
+		if len(trials) == mostRemedies {
+			return
+		}
 		for _, s := range other.settings[len(t.settings):] {
 			if t.sets(s.key) || file.Get(s.key...) != nil {
 				return
 			}
 		}
-		if other.id() != t.id() && !slices.ContainsFunc(trials, func(known trial) bool { return known.id() == other.id() }) {
-			trials = append(trials, other)
+		if id := other.id(); !seen[id] {
+			seen[id], trials = true, append(trials, other)
 		}
 	}
 	for _, key := range failure.Keys {
-		if len(key) > 0 {
+		if len(key) > 0 && len(trials) < mostRemedies {
 			for _, content := range append([]any{map[string]any{}}, b.valueAt(key).contents...) {
 				add(t.with(setting{key, content}))
 			}
@@ -295,55 +303,4 @@ func (b *Baseline) reaching(places []place, except helm.ValueKey) []trial {
 		sorted = append(sorted, trials[id])
 	}
 	return sorted
-}
-
-// Variant is a way to render the chart, with the objects that it adds.
-type Variant struct {
-	// Values include the required ones.
-	Values      map[string]any
-	APIVersions []string
-	KubeVersion string
-	// Objects have a checksum for a CRD's spec.
-	Objects []*Object
-}
-
-// Variants returns the default render, and then each object that only some values add, under the fewest of them.
-func (b *Baseline) Variants(ctx context.Context) ([]Variant, error) {
-	trials := slices.Concat([]trial{{}}, b.reaching(b.branches, nil), b.files)
-	renders := make([]*render, len(trials))
-	if err := work.InParallel(ctx, len(trials), func(i int) (err error) {
-		trials[i].withoutAPIs = nil // Helm has no flag for that.
-		trials[i], renders[i], err = b.complete(b.old, trials[i], b.usual)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	var variants []Variant
-	seen := map[slot]bool{}
-	for i, t := range trials {
-		v := Variant{
-			Values: t.values(b.old.required), APIVersions: slices.Concat(b.opts.APIVersions, t.apis),
-			KubeVersion: cmp.Or(t.kubeVersion, b.opts.KubeVersion),
-		}
-		for _, o := range renders[i].objects {
-			if !seen[o.slot()] && (o.Name != "" || o.Role == helm.Hook) {
-				seen[o.slot()], v.Objects = true, append(v.Objects, o)
-			}
-		}
-		if i == 0 || len(v.Objects) > 0 {
-			variants = append(variants, v)
-		}
-	}
-	return variants, nil
-}
-
-// Render returns all the objects of a variant, with whole CRDs.
-func (b *Baseline) Render(release, namespace string, v Variant) ([]*Object, error) {
-	r := b.old
-	r.wholeCRDs = true
-	out, err := r.render(trial{release: release, namespace: namespace, file: v.Values, apis: v.APIVersions, kubeVersion: v.KubeVersion})
-	if err == nil && out.failure != nil {
-		err = fmt.Errorf("the old chart does not render: %s", failureText(out.failure))
-	}
-	return out.objects, err
 }

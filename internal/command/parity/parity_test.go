@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -263,6 +264,32 @@ func TestVariantsHaveTheObjectsBehindSwitches(t *testing.T) {
 	if err != nil || len(variants) != 2 || len(variants[0].Objects) != 5 || len(variants[1].Objects) != 1 ||
 		variants[1].Objects[0].Name != "metrics" || !cmp.Equal(variants[1].Values, map[string]any{"metrics": true}) {
 		t.Errorf("got %v and %+v", err, variants)
+	}
+}
+
+func TestOnlyBranchesThatMayPrintAnObjectAreVariants(t *testing.T) {
+	t.Parallel()
+	const object = "kind: ConfigMap\nmetadata:\n  name: a\n"
+	b := open(t, files{"values.yaml": "{a: false, b: false, c: false, d: false}", "templates/a.yaml": object + `data:
+  a: "{{ if .Values.a }}1{{ end }}{{ .Values.b | default .Values.c }}"
+{{- if .Values.d }}{{ include "more" . }}{{ end }}
+{{- define "more" }}
+---
+` + object + "{{ end }}"}, Options{})
+	trials := b.variantTrials()
+	if last := trials[len(trials)-1]; len(trials) > 3 || !cmp.Equal(last.values(nil), map[string]any{"d": true}) {
+		t.Errorf("got %+v", trials)
+	}
+}
+
+func TestAFailureOfManyKeysHasFewRemedies(t *testing.T) {
+	t.Parallel()
+	failure := &helm.Failure{}
+	for i := range 5000 {
+		failure.Keys = append(failure.Keys, helm.ValueKey{"a", strconv.Itoa(i)})
+	}
+	if got := len(open(t, settings("a: {}", ""), Options{}).remedies(trial{}, failure)); got != mostRemedies {
+		t.Errorf("got %d", got)
 	}
 }
 

@@ -41,6 +41,8 @@ type place struct {
 	needs []need
 	// whole marks a use of all that is within a value.
 	whole bool
+	// inObject marks a place that is past an object's kind. A branch that has it prints only fields.
+	inObject bool
 }
 
 // need is one condition: a value is content (if nil: is not empty), an API exists, or Kubernetes meets a constraint.
@@ -165,6 +167,8 @@ type reader struct {
 	definitions map[string]*parse.Tree
 	// steps is what is left for the file, as includes can multiply without end.
 	steps int
+	// starts counts the lines so far that may start an object.
+	starts int
 }
 
 func readTemplates(chart *helm.Chart) *reading {
@@ -256,11 +260,18 @@ func (r *reader) walk(list *parse.ListNode, s scope) {
 	}
 	for i := 0; list != nil && i < len(list.Nodes) && r.steps > 0; i++ {
 		r.steps--
+		starts := r.starts
 		switch n := list.Nodes[i].(type) {
 		case *parse.TextNode:
 			if strings.TrimSpace(string(n.Text)) != "" {
 				prints(term{})
 			}
+			for _, mark := range objectMark.FindAll(n.Text, -1) {
+				if s.inObject = string(mark) == "metadata:"; !s.inObject {
+					r.starts++
+				}
+			}
+			continue
 		case *parse.ActionNode:
 			if t := r.pipe(n.Pipe, s); len(n.Pipe.Decl) == 0 {
 				r.noteWhole(t, s)
@@ -275,7 +286,17 @@ func (r *reader) walk(list *parse.ListNode, s scope) {
 		case *parse.RangeNode:
 			r.branch(&n.BranchNode, s)
 		}
+		s.inObject = s.inObject && r.starts == starts
 	}
+}
+
+var objectMark = regexp.MustCompile(`(?m)^(---|kind:|metadata:)`)
+
+// walkBranch walks the branch that was entered last.
+func (r *reader) walkBranch(list *parse.ListNode, s scope) {
+	at, starts := len(r.branches)-1, r.starts
+	r.walk(list, s)
+	r.branches[at].inObject = s.inObject && r.starts == starts
 }
 
 func (r *reader) branch(n *parse.BranchNode, s scope) {
@@ -301,8 +322,8 @@ func (r *reader) branch(n *parse.BranchNode, s scope) {
 		}
 		inner.dot = item
 	}
-	r.walk(n.List, inner)
-	r.walk(n.ElseList, r.enter(s, t.no))
+	r.walkBranch(n.List, inner)
+	r.walkBranch(n.ElseList, r.enter(s, t.no))
 }
 
 func (r *reader) include(name string, dot term, s scope) term {

@@ -109,14 +109,13 @@ type renderer struct {
 	required            map[string]any
 	version, appVersion string
 	skip                []string
-	wholeCRDs           bool
 }
 
 // render does not parse again a document that one of the similar renders has.
 func (r renderer) render(t trial, similar ...*render) (*render, error) {
 	more := helm.RepeatOptions{
 		Version: r.version, AppVersion: r.appVersion, WithoutAPIVersions: t.withoutAPIs,
-		Skip: r.skip, Live: t.live, WholeCRDs: r.wholeCRDs,
+		Skip: r.skip, Live: t.live,
 	}
 	if t.upgrade {
 		more.Seed = 1

@@ -24,8 +24,6 @@ type Candidate struct{ Chart, CRDChart *helm.Chart }
 type Scope struct {
 	// OnlyChanged renders only the templates whose text is not the same in both charts, and tries the values that they read.
 	OnlyChanged bool
-	// Keys, if there are any, are the values to try, with those above and below them.
-	Keys []helm.ValueKey
 }
 
 // run is a comparison under way.
@@ -129,8 +127,7 @@ func (r *run) narrow(current *helm.Chart, scope Scope) {
 		r.scoped[1].skip = r.scoped[0].skip
 	}
 	for _, v := range r.values {
-		isNamed := slices.ContainsFunc(scope.Keys, func(key helm.ValueKey) bool { return hasPrefix(key, v.key) || hasPrefix(v.key, key) })
-		if isNamed || scope.Keys == nil && (r.scoped[0].skip == nil || len(r.inScope(v.places)) > 0) {
+		if r.scoped[0].skip == nil || len(r.inScope(v.places)) > 0 {
 			r.tried = append(r.tried, &tried{value: v})
 		}
 	}
@@ -269,7 +266,7 @@ func (r *run) behind(switches trial) (*outcome, error) {
 			if err := r.blame(o); err != nil {
 				return nil, err
 			}
-			completed, old, failed := r.complete(r.scoped[0], switches, r.start.old)
+			completed, old, failed := r.complete(r.scoped[0], switches, r.start.old, mostToComplete)
 			if failed != nil || old.failure != nil {
 				return o, failed
 			}
@@ -290,7 +287,7 @@ func (r *run) switchAllOn() (*outcome, error) {
 		if given := r.defaults.Get(v.key...); !given.Is(tree.Bool) || !isEmpty(given) || t.sets(v.key) {
 			continue
 		}
-		next, out, err := r.complete(r.scoped[0], t.with(setting{v.key, true}), last)
+		next, out, err := r.complete(r.scoped[0], t.with(setting{v.key, true}), last, mostToComplete)
 		if err != nil {
 			return nil, err
 		}
@@ -323,7 +320,7 @@ func (r *run) tryValue(v *tried, allOn *outcome) error {
 			return err
 		}
 		// Switches with which both charts fail may only lack this value.
-		if base.old.failure != nil && !base.agrees() || base == allOn && base == r.start && i == len(shown) {
+		if base.old.failure != nil && !base.agrees() || i == len(shown) && allOn == r.start {
 			continue
 		}
 		contents := v.contents
@@ -423,7 +420,7 @@ func (r *run) fileTasks() (tasks []func() error) {
 		tasks = append(tasks, func() error {
 			o, err := r.try(r.whole, t, r.first, nil)
 			if err == nil && o.agrees() && o.old.failure != nil {
-				if t, _, err = r.complete(r.whole[0], t, r.first.old); err == nil {
+				if t, _, err = r.complete(r.whole[0], t, r.first.old, mostToComplete); err == nil {
 					o, err = r.try(r.whole, t, r.first, nil)
 				}
 			}
