@@ -13,7 +13,7 @@ import (
 // wildcards, the kind is in any case and a generator's hash is optional.
 type Target struct {
 	text                  string
-	namespace, kind, name *regexp.Regexp
+	namespace, kind, name pattern
 	scope                 Scope
 }
 
@@ -49,8 +49,28 @@ func ParseTarget(text string) (Target, error) {
 		parts = slices.Insert(parts, 0, "*")
 	}
 	return Target{
-		text: text, namespace: Glob(parts[0]), kind: Glob(strings.ToLower(parts[1])), name: Glob(parts[2]),
+		text: text, namespace: patternOf(parts[0]), kind: patternOf(strings.ToLower(parts[1])), name: patternOf(parts[2]),
 	}, nil
+}
+
+// pattern is a Glob that is compiled only if it must be, as a build parses each target for each object.
+type pattern struct {
+	text string
+	glob *regexp.Regexp
+}
+
+func patternOf(text string) pattern {
+	if text == "*" || !strings.ContainsAny(text, "*?") {
+		return pattern{text: text}
+	}
+	return pattern{glob: Glob(text)}
+}
+
+func (p pattern) matches(text string) bool {
+	if p.glob != nil {
+		return p.glob.MatchString(text)
+	}
+	return p.text == "*" || p.text == text
 }
 
 // Glob compiles a pattern in which * is any text and ? is any one character.
@@ -64,9 +84,9 @@ func (t Target) String() string { return t.text }
 
 // Matches reports whether the target selects o.
 func (t Target) Matches(o *Object) bool {
-	return (t.name.MatchString(o.Name) || t.name.MatchString(o.BaseName)) &&
-		(t.kind.MatchString(strings.ToLower(o.Kind)) || t.kind.MatchString(strings.ToLower(o.GroupKind()))) &&
-		t.namespace.MatchString(t.scope.NamespaceOf(o.ID))
+	return (t.name.matches(o.Name) || t.name.matches(o.BaseName)) &&
+		(t.kind.matches(strings.ToLower(o.Kind)) || t.kind.matches(strings.ToLower(o.GroupKind()))) &&
+		t.namespace.matches(t.scope.NamespaceOf(o.ID))
 }
 
 // Select returns the objects that the target matches. No match is an error that lists near misses.
@@ -83,7 +103,7 @@ func (t Target) Select(objects []*Object) ([]*Object, error) {
 	var near, all []string
 	for _, o := range objects {
 		all = append(all, o.String())
-		if t.kind.MatchString(strings.ToLower(o.Kind)) || o.Name == t.text[strings.LastIndex(t.text, "/")+1:] {
+		if t.kind.matches(strings.ToLower(o.Kind)) || o.Name == t.text[strings.LastIndex(t.text, "/")+1:] {
 			near = append(near, o.String())
 		}
 	}
@@ -91,7 +111,7 @@ func (t Target) Select(objects []*Object) ([]*Object, error) {
 		near = all
 	}
 	home := ""
-	if t.scope.Home != "" && !t.namespace.MatchString(t.scope.Home) {
+	if t.scope.Home != "" && !t.namespace.matches(t.scope.Home) {
 		home = " (the home namespace is " + t.scope.Home + ")"
 	}
 	return nil, fmt.Errorf("%s matches no object; use the names that the source builds, such as %s%s", t, textfmt.Brief(near, 8), home)
