@@ -70,7 +70,14 @@ func readChart(files []helm.File) (*oldChart, error) {
 	for _, name := range slices.Sorted(maps.Keys(c.templates)) {
 		all.run(c.templates[name].root)
 	}
-	c.mutated, c.constants = all.mutated, all.constants
+	c.mutated, c.constants = slices.Clone(all.mutated), all.constants
+	// A definition whose name is worked out, or that a value includes, may name a file too.
+	for _, bodies := range c.definitions {
+		for _, body := range bodies {
+			all.steps = mostSteps // What it includes has its own turn.
+			all.run(body)
+		}
+	}
 	return c, nil
 }
 
@@ -119,7 +126,11 @@ func (c *oldChart) isIncluded(f *file) bool {
 	base := path.Base(f.path)
 	stem, extension := strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
 	for constant := range c.constants {
-		if constant == base || strings.HasSuffix(constant, "/"+base) ||
+		folder, name := path.Split(constant)
+		folder = path.Base(folder)
+		// Another folder may have a file of the same name.
+		mayBeOwn := folder == "." || folder == "/" || strings.Contains(folder, "%") || folder == path.Base(path.Dir(f.path))
+		if name == base && mayBeOwn ||
 			c.constants[stem] && (constant == extension || strings.HasSuffix(constant, "%s"+extension)) {
 			return true
 		}

@@ -47,8 +47,6 @@ type Decision struct {
 	// Template is nil if the old template stays. Then Reason says why.
 	Template *chart.Template
 	Reason   string
-	// Values are the keys that the template reads. A key stands for all below it.
-	Values [][]string
 	// Note is for the maintainer.
 	Note string
 }
@@ -121,6 +119,9 @@ func (p *proposal) read(old *oldChart, source *source, rendered []helm.Manifest)
 	if err != nil {
 		return err
 	}
+	if old.mayChangeUnseen(d, body) {
+		return errors.New("a variable that it reads may be changed under another name")
+	}
 	p.Template = &chart.Template{Target: p.Target}
 	if p.used, err = d.writeHead(p.Template, body, hoisted); err != nil {
 		return err
@@ -138,7 +139,7 @@ func (p *proposal) read(old *oldChart, source *source, rendered []helm.Manifest)
 	if reason := reads.needsOwnPath(old.mutated); reason != "" && !p.keepsPath() {
 		return fmt.Errorf("%s, and shares its file", reason)
 	}
-	p.Values, p.Note = reads.values(), old.noteOn(d)
+	p.Note = old.noteOn(d)
 	return nil
 }
 

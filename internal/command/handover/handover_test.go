@@ -117,6 +117,7 @@ const rules = `rules:
 var everyValue = []string{
 	"{enabled: false}", "{extra: true, port: 0, team: 12, ip: 10.0.0.1}", "{list: [a, 1], labels: {a: b, c: d}, fullnameOverride: x}",
 	"{group: {\"on\": false, size: 0}, secret: mine, policy: Ignore, tag: v2}", "{group: null}",
+	"{enabled: false, rules: [{apiGroups: [apps], resources: [jobs], verbs: [list]}]}",
 }
 
 func TestHandedOverObjectsRenderAsBefore(t *testing.T) {
@@ -140,6 +141,9 @@ func TestHandedOverObjectsRenderAsBefore(t *testing.T) {
 		"required":     one(strings.Replace(service, ".Values.port", `required "a port" .Values.group.size`, 1)),
 		"tpl, alone":   one(strings.Replace(service, ".Values.port", `tpl "{{ len .Template.Name }}" .`, 1)),
 		"capabilities": one(account + "{{- if .Capabilities.APIVersions.Has \"v1\" }}\nautomountServiceAccountToken: false\n{{- end }}"),
+		"rules that values decide": one(role + "rules:\n{{- if .Values.enabled }}\n- {apiGroups: [''], resources: [pods], verbs: [get]}\n{{- end }}\n" +
+			"{{- with .Values.rules }}\n{{- toYaml . | nindent 0 }}\n{{- end }}"),
+		"a file of the same name": {"templates/a.yaml": account, "templates/NOTES.txt": `{{ .Files.Get "files/a.yaml" }}`},
 		"rules in a definition": {
 			"templates/a.yaml":     role + `{{ include "rules" (dict "Values" .Values) }}`,
 			"templates/_rules.tpl": `{{- define "rules" -}}` + "\n" + rules + "{{- end }}",
@@ -174,6 +178,16 @@ func TestTemplatesThatStay(t *testing.T) {
 		"it changes the values":    one(token(`{{ set .Values.group "a" 1 | empty }}`)),
 		"another template changes": {"templates/a.yaml": token("{{ .Values.group.on }}") + other, "templates/b.yaml": `{{ $_ := set .Values.group "on" false }}`},
 		"as a template":            one(token(`{{ tpl "true" . }}`) + other),
+		"under another name": one("{{- $a := dict }}{{ $b := $a }}{{ if .Values.extra }}{{ $_ := set $b \"on\" true }}{{ end }}\n" +
+			token("{{ empty $a }}")),
+		"may be changed": {
+			"templates/a.yaml": "{{- $a := dict }}{{ $_ := include \"fill\" $a }}\n" + token("{{ empty $a }}"),
+			"templates/_b.tpl": `{{ define "fill" }}{{ $_ := set . "on" true }}{{ end }}`,
+		},
+		"another template includes": {
+			"templates/a.yaml": account, "templates/NOTES.txt": `{{ include (print .Chart.Name ".sum") . }}`,
+			"templates/_b.tpl": `{{ define "shop.sum" }}{{ include (print .Template.BasePath "/a.yaml") . | sha256sum }}{{ end }}`,
+		},
 		"in a loop":                one("{{- range list 1 }}\n---\n" + account + "{{- end }}"),
 		"includes its file":        {"templates/a.yaml": account, "templates/NOTES.txt": `{{ include (print .Template.BasePath "/a.yaml") . | sha256sum }}`},
 		"it is a Secret":           one(head("v1", "Secret", "")),
@@ -224,16 +238,6 @@ func TestRenamedWebhooksKeepTheirNames(t *testing.T) {
 		t.Errorf("a webhook does not come from the source:\n%s", Config(o.Templates()))
 	}
 	o.expectEqual(everyValue...)
-}
-
-func TestTheValuesThatATemplateReads(t *testing.T) {
-	o := takeOver(t, files{
-		"templates/a.yaml": account + `automountServiceAccountToken: {{ include "on" (dict "of" .Values.group "unread" .Values.port) }}`,
-		"templates/_b.tpl": `{{ define "on" }}{{ index .of "on" }}{{ end }}`,
-	})
-	if got := fmt.Sprint(o.Decisions[0].Values); got != "[[fullnameOverride] [group on] [team]]" {
-		t.Errorf("it reads %s", got)
-	}
 }
 
 func TestARoleFollowsTheSourceBothWays(t *testing.T) {

@@ -12,6 +12,10 @@ func (m *merger) items(path tree.Path, chunks []chunk, source *tree.Node) (patch
 	if err := checkItems(chunks); err != nil {
 		return patch{}, err
 	}
+	// With no item of its own, the list is the user's.
+	if !slices.ContainsFunc(chunks, func(c chunk) bool { return !c.isGuardedValue() }) {
+		return patch{}, errLayout
+	}
 	slots, rest := align(chunks, source.Items)
 	isFixed := !slices.ContainsFunc(chunks, func(c chunk) bool { return !c.isItem() })
 	var p patch
@@ -47,13 +51,24 @@ func checkItems(chunks []chunk) error {
 	hasItem := slices.ContainsFunc(chunks, chunk.isItem)
 	for _, c := range chunks {
 		// Alone, a splice may well print [].
+		mayBeEmpty := !hasItem && !c.isGuardedValue()
 		if slices.ContainsFunc(c.own(), func(e *element) bool {
-			return e.shape() == keyShape || e.shape() == unknownShape && (!hasItem || e.kind != splice)
+			return e.shape() == keyShape || e.shape() == unknownShape && (mayBeEmpty || e.kind != splice)
 		}) {
 			return errLayout
 		}
 	}
 	return nil
+}
+
+// isGuardedValue reports whether the chunk prints a value as YAML, and only if that is not empty.
+func (c chunk) isGuardedValue() bool {
+	e := c[0]
+	if e.kind != block || len(leaves(c)) != 1 || len(e.body) != 1 {
+		return false
+	}
+	value := map[string]string{"with": ".", "if": e.text}[e.keyword]
+	return e.body[0].text == "toYaml "+value || e.body[0].text == value+" | toYaml"
 }
 
 func carryItems(kind editKind, path tree.Path, chunks []chunk, source *tree.Node) (patch, error) {

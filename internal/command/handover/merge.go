@@ -147,7 +147,7 @@ func (m *merger) isSame(path tree.Path, data, source *tree.Node) bool {
 	same := tree.Equal(data, source) && !m.isOwnWhole(path) && path.String() != "metadata"
 	if same {
 		source.Rewrite(func(below tree.Path, n *tree.Node) (*tree.Node, bool) {
-			same = same && !slices.Contains(m.owned, n) && !(n.Is(tree.String) && m.mayMove(slices.Concat(path, below), n.Text))
+			same = same && !slices.Contains(m.owned, n) && (!n.Is(tree.String) || !m.mayMove(slices.Concat(path, below), n.Text))
 			return n, same
 		})
 	}

@@ -123,20 +123,6 @@ func (r *reads) needsOwnPath(mutated [][]string) string {
 	return ""
 }
 
-// values returns the keys of the values that are read, but for those below another.
-func (r *reads) values() [][]string {
-	var keys [][]string
-	for _, path := range slices.SortedFunc(slices.Values(r.read), slices.Compare) {
-		if path[0] != "Values" {
-			continue
-		}
-		if key, last := path[1:], len(keys)-1; last < 0 || !slices.Equal(key[:min(len(key), len(keys[last]))], keys[last]) {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
 // scope has the dot and the variables of one template or definition.
 type scope struct {
 	dot       origin

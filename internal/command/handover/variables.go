@@ -68,6 +68,46 @@ func hoist(elements []*element) (body, hoisted []*element, err error) {
 	return body, hoisted, nil
 }
 
+var (
+	mutator   = regexp.MustCompile(`[ ({|](set|unset|(m|mustM)erge(Overwrite)?) `)
+	inclusion = regexp.MustCompile(`\b(?:include|template) "([^"]*)"`)
+)
+
+// mayChangeUnseen reports whether a map that the document reads may be changed, before it, through an include or another
+// variable. The prelude would lack that step.
+func (c *oldChart) mayChangeUnseen(d *document, body []*element) bool {
+	needed := variablesIn(write(body, 0))
+	var aliases []string
+	for _, s := range d.before {
+		text := s.actions()
+		if s.isAround || overlaps(s.changes(), needed) || overlaps(captured(declaration, text), needed) {
+			continue
+		}
+		if overlaps(variablesIn(text), slices.Concat(needed, aliases)) {
+			if overlaps(s.changes(), aliases) || !s.prints() && c.includesMutator(text, map[string]bool{}) {
+				return true
+			}
+			aliases = append(aliases, captured(declaration, text)...)
+		}
+	}
+	return false
+}
+
+func (c *oldChart) includesMutator(text string, seen map[string]bool) bool {
+	for _, match := range inclusion.FindAllStringSubmatch(text, -1) {
+		if seen[match[1]] {
+			continue
+		}
+		seen[match[1]] = true
+		for _, body := range c.definitions[match[1]] {
+			if text := body.String(); mutator.MatchString(text) || c.includesMutator(text, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // writeHead gives t the document's conditions, and the variables that it needs. It returns the elements that declare those.
 func (d *document) writeHead(t *chart.Template, body, hoisted []*element) ([]*element, error) {
 	var needed []string
