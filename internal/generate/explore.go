@@ -81,7 +81,10 @@ func buildSource(ctx context.Context, in *inputs) (*explored, error) {
 		return nil, err
 	}
 	e := &explored{inputs: in, home: home, homeObject: homeNamespaceIn(base, home.Name), sampled: found.Builds, limits: found.Limits, profiles: profiles}
-	e.scope = namespace.Scope(home.Name, slices.Concat(in.source.Unfiltered(), e.allObjects()))
+	if err := e.moveHome(); err != nil {
+		return nil, err
+	}
+	e.scope = namespace.Scope(e.home.Name, slices.Concat(in.source.Unfiltered(), e.allObjects()))
 	e.namespaceNeeds = findNamespaceNeeds(e)
 	return e, nil
 }

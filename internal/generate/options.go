@@ -54,6 +54,7 @@ type Values struct {
 	HeldWith    []*tree.Node
 	APIVersions []string
 	KubeVersion string
+	Namespace   string
 }
 
 // OnDrift says what a build does about drift that the drift file does not list.

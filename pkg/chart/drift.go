@@ -21,10 +21,12 @@ type Values struct {
 	// APIVersions and KubeVersion are what the starter asks of a cluster, as helm template takes them.
 	APIVersions []string
 	KubeVersion string
+	// Namespace is the one that the starter insists on or fixes. The source's objects move there from the home namespace.
+	Namespace string
 }
 
 func (v Values) convert() (generate.Values, error) {
-	converted := generate.Values{NoBuiltIn: v.NoBuiltIn, APIVersions: v.APIVersions, KubeVersion: v.KubeVersion}
+	converted := generate.Values{NoBuiltIn: v.NoBuiltIn, APIVersions: v.APIVersions, KubeVersion: v.KubeVersion, Namespace: v.Namespace}
 	var err error
 	if converted.Required, err = tree.FromValue(v.Required); err != nil {
 		return converted, fmt.Errorf("values.required: %w", err)

@@ -10,13 +10,16 @@ type Values struct {
 	HeldWith    []chart.Data `yaml:"heldWith"`
 	APIVersions []string     `yaml:"apiVersions"`
 	KubeVersion string       `yaml:"kubeVersion"`
+	Namespace   string       `yaml:"namespace"`
 
 	Line int `yaml:"-"`
 }
 
 // Options returns the values as package chart takes them.
 func (v Values) Options() chart.Values {
-	options := chart.Values{NoBuiltIn: v.BuiltIn != nil && !*v.BuiltIn, APIVersions: v.APIVersions, KubeVersion: v.KubeVersion}
+	options := chart.Values{
+		NoBuiltIn: v.BuiltIn != nil && !*v.BuiltIn, APIVersions: v.APIVersions, KubeVersion: v.KubeVersion, Namespace: v.Namespace,
+	}
 	if v.Required != nil {
 		options.Required, _ = v.Required.Value.(map[string]any)
 	}
