@@ -22,7 +22,9 @@ echo '{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}}' > o
 		"apiVersion v1, with a subchart": {`sed -i 's/v2/v1/; $ a engine: gotpl' old/Chart.yaml
 echo 'dependencies: [{name: db, version: 0.1.0}]' > old/requirements.yaml
 helm create db && helm package db --destination old/charts`, nil},
-		"no pair, and capitals in its name": {`sed -i 's/^  name: ledger$/&\n  namespace: other/' old/templates/*.yaml
+		"a fixed namespace": {`sed -i 's/^  name: ledger$/&\n  namespace: other/' old/templates/*.yaml`, nil},
+		"no pair, and capitals in its name": {`rm old/templates/*.yaml
+echo '{apiVersion: v1, kind: LimitRange, metadata: {name: limits}, spec: {limits: []}}' > old/templates/limits.yaml
 sed -i 's/name: ledger/name: MyLedger/' old/Chart.yaml`, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -96,10 +96,8 @@ func (f *takeoverFlags) open(cmd *cobra.Command, settings project.Options) (*tak
 			textfmt.WithoutCredentials(f.reference))
 	case f.inPlace && (!localfs.IsDir(f.reference) || settings.Starter != ""):
 		return nil, usagef("with --in-place the old chart is the starter, so --from-chart must name a folder, and --starter cannot name another")
-	case settings.CRDs != "" || len(settings.Secrets) > 0:
-		return nil, usagef("with --from-chart, CRDs and Secrets stay as the old chart has them; drop --crds and --secret")
 	}
-	from := &takeover.Options{InPlace: f.inPlace}
+	from := &takeover.Options{InPlace: f.inPlace, CRDs: settings.CRDs}
 	for i, text := range slices.Concat(f.pairs, f.nonPairs) {
 		hint := takeover.Hint{Apart: i >= len(f.pairs)}
 		hint.Source, hint.Old, _ = strings.Cut(text, "=")

@@ -3,6 +3,7 @@ package takeover
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,6 +22,17 @@ func (t *takeover) crdLayout() (layout chart.CRDLayout) {
 		}
 	}
 	return layout
+}
+
+// checkCRDLayout refuses only a layout that would change the old chart's releases.
+func (t *takeover) checkCRDLayout() error {
+	if t.CRDs == "auto" {
+		t.CRDs = ""
+	}
+	if own := string(t.crdLayout()); own != "" && t.CRDs != "" && t.CRDs != own {
+		return fmt.Errorf("the old chart's CRDs have the layout %s, and its releases could not upgrade to the layout %s; drop --crds", own, t.CRDs)
+	}
+	return nil
 }
 
 // whyCRDStays returns "" if the source's CRD can take the place of the old chart's in a live cluster.

@@ -42,14 +42,17 @@ func (t *takeover) namespaceOf(o *object.Object) string {
 	return cmp.Or(o.Namespace, t.home)
 }
 
-func (t *takeover) targetOf(o *object.Object) string {
+func (t *takeover) targetOf(o *object.Object) string { return t.targetIn(t.namespaceOf(o), o) }
+
+// targetIn names the namespace only where the source has a namesake.
+func (t *takeover) targetIn(namespace string, o *object.Object) string {
 	kind, scope := o.Kind, ""
 	for _, other := range t.Built.Source.Unfiltered() {
-		if other.Kind == o.Kind && other.BaseName == o.BaseName && other.ID != o.ID {
+		if other.Kind == o.Kind && other.BaseName == o.BaseName && other.ID != cmp.Or(t.unmoved[o], o).ID {
 			if other.Group != o.Group {
 				kind = o.GroupKind()
 			} else {
-				scope = t.namespaceOf(o)
+				scope = namespace
 			}
 		}
 	}
@@ -74,9 +77,15 @@ func (t *takeover) addPair(source *object.Object, old *oldObject) {
 // unpaired lists the source's objects that the old chart lacks, less the home namespace, which no chart has.
 func (t *takeover) unpaired() (targets []string) {
 	for _, o := range t.source {
-		if t.pairOf(o) == nil && !t.isHome(o) {
-			targets = append(targets, t.targetOf(o))
+		if t.pairOf(o) != nil || t.isHome(o) {
+			continue
 		}
+		// The source is filtered before it moves.
+		place := t.namespaceOf(o)
+		if was := t.unmoved[o]; was != nil && place != "" {
+			place = cmp.Or(was.Namespace, t.sourceHome())
+		}
+		targets = append(targets, t.targetIn(place, o))
 	}
 	return targets
 }

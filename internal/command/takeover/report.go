@@ -83,7 +83,11 @@ func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 	}
 	for _, o := range t.old {
 		if o.view.isDefault && !t.isPaired(o) && !o.isTest() {
-			r.OnlyInChart = append(r.OnlyInChart, o.label())
+			label := o.label()
+			if place := t.namespaceOf(o.Object); place != "" && place != t.home {
+				label = place + "/" + label
+			}
+			r.OnlyInChart = append(r.OnlyInChart, label)
 		}
 	}
 	r.entries = slices.DeleteFunc(slices.Clone(chosen.Drift), func(d chart.Drift) bool { return d.Path == "" })

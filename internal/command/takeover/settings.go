@@ -7,6 +7,9 @@ import (
 
 	"github.com/chartpack/chartpack/internal/command/config"
 	"github.com/chartpack/chartpack/internal/command/handover"
+	"github.com/chartpack/chartpack/internal/manifest/kinds"
+	"github.com/chartpack/chartpack/internal/manifest/namespace"
+	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/internal/manifest/tree"
 	"github.com/chartpack/chartpack/pkg/chart"
 )
@@ -62,9 +65,10 @@ func (t *takeover) settingsText(templates []chart.Template, accept []config.Acce
 	text := section("The known differences between the starter's templates and the source. Any other stops the build.",
 		"drift", tree.NewString(t.Drift)) +
 		section("The chart has the starter's values, and no others.", "values", t.valuesSetting()) +
-		section("Where releases have their CRDs. A change breaks upgrades.", "crds", tree.NewString(string(t.crdLayout()))) +
+		section("Where releases have their CRDs. A change breaks upgrades.", "crds", tree.NewString(cmp.Or(string(t.crdLayout()), t.CRDs))) +
 		section(aboutAppVersion, "metadata", metadata) +
 		section("Images to replace.", "images", images) +
+		section("For the source's Secrets. Those of the starter stay as they are.", "secrets", t.secretsSetting()) +
 		section("These objects of the source stay out of the chart. Delete a line to let one in.",
 			"exclude", listOf(slices.Concat(given.Exclude, t.unpaired()))) +
 		section("Errors to let through, as the old chart has shipped them already.", "accept", accepted)
@@ -78,6 +82,24 @@ func (t *takeover) settingsText(templates []chart.Template, accept []config.Acce
 		text += "\n# These objects come from the source, with the parts of their old templates that are not plain text.\n" + handover.Config(templates)
 	}
 	return indented(text[1:], "    ")
+}
+
+// secretsSetting has the given modes that still mean something. An excluded Secret needs none, and one that is held cannot be omitted.
+func (t *takeover) secretsSetting() (modes *tree.Node) {
+	scope := namespace.Scope(t.sourceHome(), t.source)
+	for _, p := range t.pairsWhere(func(p *pair) bool { return p.source.GroupKind() == kinds.Secret }) {
+		for _, entry := range t.Built.Planned.Settings.Secrets {
+			target, err := object.ParseTarget(entry.Key)
+			switch {
+			case err != nil || !target.In(scope).Matches(cmp.Or(t.unmoved[p.source], p.source)):
+			case entry.Value == string(chart.SecretOmit):
+				modes = modes.With(nil, p.target)
+			default:
+				modes = modes.With(tree.NewString(entry.Value), p.target)
+			}
+		}
+	}
+	return modes
 }
 
 func indented(text, indent string) string {
@@ -104,9 +126,14 @@ func (t *takeover) valuesSetting() *tree.Node {
 			}
 		}
 	}
+	var home *tree.Node
+	if t.home != t.sourceHome() {
+		home = tree.NewString(t.home)
+	}
 	return tree.NewMap(withContent([]tree.Field{
-		{Key: "apiVersions", Value: listOf(t.usual.APIVersions)}, {Key: "builtIn", Value: tree.NewBool(false)}, {Key: "heldWith", Value: switches},
-		{Key: "kubeVersion", Value: tree.NewString(t.usual.KubeVersion)}, {Key: "required", Value: required},
+		{Key: "apiVersions", Value: listOf(t.usual.APIVersions)}, {Key: "builtIn", Value: tree.NewBool(false)},
+		{Key: "heldWith", Value: switches}, {Key: "kubeVersion", Value: tree.NewString(t.usual.KubeVersion)},
+		{Key: "namespace", Value: home}, {Key: "required", Value: required},
 	}...)...)
 }
 
@@ -129,7 +156,7 @@ func Dropped(s config.Chart) (keys []string) {
 	for key, count := range map[string]int{
 		"aliases": len(s.Aliases), "annotations": len(s.Annotations), "dependencies": len(s.Dependencies), "expose": len(s.Expose),
 		"features": len(s.Features), "jobs": len(s.Jobs), "keys": len(s.Keys), "profiles": len(s.Profiles),
-		"profileSecrets": len(s.ProfileSecrets), "secrets": len(s.Secrets), "variables": len(s.Variables),
+		"profileSecrets": len(s.ProfileSecrets), "variables": len(s.Variables),
 	} {
 		if count > 0 {
 			keys = append(keys, key)

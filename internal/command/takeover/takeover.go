@@ -39,6 +39,8 @@ type Options struct {
 	Hints  []Hint
 	// Built is the project's chart as it is without this.
 	Built *project.Built
+	// CRDs is the layout that the maintainer asks for, if any.
+	CRDs string
 	// Starter and Drift are the paths that the config will have.
 	Starter, Drift string
 	Progress       func(step string)
@@ -67,7 +69,9 @@ type takeover struct {
 	usual  *view
 	parsed map[helm.Document][]helm.Manifest
 
+	// source is in home. If that is not the source's own, unmoved has each object as it was.
 	source  []*object.Object
+	unmoved map[*object.Object]*object.Object
 	old     []*oldObject
 	pairs   []*pair
 	names   *names
@@ -86,9 +90,9 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 	}
 	old, given := opts.Old.Metadata(), opts.Built.Planned.Settings
 	t := &takeover{
-		Options: opts, release: old.Name, home: cmp.Or(opts.Built.HomeNamespace, "default"),
+		Options: opts, release: old.Name,
 		appVersion: cmp.Or(given.Metadata.AppVersion, appVersionSetting(ctx, old, given.TagPrefix)),
-		repeatable: opts.Old.Repeatable(0), parsed: map[helm.Document][]helm.Manifest{}, source: opts.Built.Source.Objects(),
+		repeatable: opts.Old.Repeatable(0), parsed: map[helm.Document][]helm.Manifest{},
 	}
 	if helm.CheckReleaseName(t.release) != nil {
 		t.release = cmp.Or(chartmeta.ReleaseName(chartmeta.Slug(old.Name)), "release")
@@ -98,10 +102,14 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 			"change it in the config with each release, or pass --app-version", t.appVersion)
 	}
 	t.Progress("rendering the old chart")
-	if err := t.openBaseline(ctx); err != nil {
+	if err := t.readAtHome(ctx); err != nil {
 		return nil, err
 	}
-	if err := t.readOld(ctx); err != nil {
+	if t.home != t.sourceHome() {
+		t.checkf("the old chart refuses the namespace %s or fixes another, so the source is compared with it in %s; values.namespace says so",
+			t.sourceHome(), t.home)
+	}
+	if err := t.checkCRDLayout(); err != nil {
 		return nil, err
 	}
 	t.Progress("pairing the old chart's objects with the source's")

@@ -85,7 +85,7 @@ func TestOnlyWhatIsClearlyAlikeIsPaired(t *testing.T) {
 		"not a tie":                        {role("a", "pods"), role("b", "pods") + role("c", "pods"), ""},
 		"not the only workloads":           {deployment("cache", "redis:7", "one"), deployment("web", "example.com/shop:1", "two"), ""},
 		"not Secrets of two types":         {manifest("Secret", "login", "type: kubernetes.io/tls"), manifest("Secret", "shop-login", ""), ""},
-		"not across namespaces":            {role("a", "pods"), strings.Replace(role("a", "pods"), "  name:", "  namespace: other\n  name:", 1), ""},
+		"not one object across namespaces": {role("a", "pods"), strings.Replace(role("a", "pods"), "  name:", "  namespace: other\n  name:", 1), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			plan, _ := learn(t, common+c.source, common+c.old)
