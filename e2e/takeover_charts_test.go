@@ -165,7 +165,17 @@ func (o takeover) uses(t *testing.T, c publicChart, leaves []valueLeaf) (uses []
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range mixesPerChart {
-		flags = append(flags, []string{o.project.Values(testenv.JSON(mixOf(leaves, random)))})
+		// A mix that the old chart refuses shows little, so the next has fewer values. The first is compared all the same.
+		for among := leaves; ; among = halfOf(among, random) {
+			mix := []string{o.project.Values(testenv.JSON(mixOf(among, random)))}
+			_, err := renderLeniently(o.project.For(t), o.old, oldUse{"blue", slices.Concat(o.required, mix)})
+			if err == nil || len(among) == len(leaves) {
+				flags = append(flags, mix)
+			}
+			if err == nil || len(among) == 0 {
+				break
+			}
+		}
 	}
 	for i, own := range flags {
 		uses = append(uses, oldUse{releases[i%len(releases)], own})
@@ -188,6 +198,13 @@ func leavesOf(above []string, values map[string]any) (leaves []valueLeaf) {
 		}
 	}
 	return leaves
+}
+
+func halfOf(leaves []valueLeaf, random *rand.Rand) (half []valueLeaf) {
+	for _, i := range random.Perm(len(leaves))[:len(leaves)/2] {
+		half = append(half, leaves[i])
+	}
+	return half
 }
 
 // mixOf changes an eighth of the switches, and fewer of the other values.
