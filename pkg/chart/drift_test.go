@@ -528,7 +528,7 @@ func TestNoChangeHidesBehindAPlaceholder(t *testing.T) {
 		{"shop:v1.0.0", "shop:v1.0.0-debug", "-debug"},
 		{"redis:7.0.1", "redis:8.0.0", "redis:8.0.0"},
 		{commit, strings.Repeat("a1", 20), "data.commit"},
-		{"123456", "654321", "data.hashSeed"},
+		{`"123456"`, `"654321"`, "data.hashSeed"},
 		{"schema-version: 1.0.0", "schema-version: 2.0.0", "schema-version"},
 	} {
 		wantDrift(t, strings.Replace(source, change[0], change[1], 1), opts, change[2])

@@ -27,7 +27,7 @@ var (
 		`always|never|files|compat|serviceaccount|todo|tbd|fixme|x|\*|\.)[-_ ]?)+(1|123|1234|123456)?!?$|^(1234|12345|123456|12345678|0+)$`)
 	// sample matches text that says of itself that it is not real.
 	sample = pattern(`(?i)example|\bsample\b|placeholder|dummy|redacted|stand-in|xxxx|\*\*\*|\.\.\.|^your|^(insert|enter)[-_ ]|`,
-		`(change|replace)[-_ ]?(me|it|this|with)|[-_ ]here$`)
+		`(change|replace)[-_ ]?(me|it|this|with)|[-_ ]here$|^trial\d*$`)
 	filePath = pattern(`^[.~]*(/[a-z_.][\w.-]*)+/?$|^[\w./-]+\.(pem|key|crt|txt|json|ya?ml|conf|env|jks|p12|keytab|sh)$`)
 	// reference matches what says where a credential is, or has it encrypted.
 	reference = pattern(`^([a-z][a-z0-9+]*://|(arn|env|file|vault|secrets?|kms|ssm|exec|os\.environ)[:/]|`,
