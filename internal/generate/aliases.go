@@ -31,7 +31,9 @@ func (a *assembled) addAliases(dependencies []*helm.Dependency) error {
 	if err != nil {
 		return err
 	}
-	chart := alias.Chart{Registry: a.Registry, Drafts: a.Drafts, CRDs: a.crds(), Scope: a.scope, PlaceholderValues: a.PlaceholderValues, Starter: starter}
+	chart := alias.Chart{
+		Registry: a.Registry, Drafts: a.Drafts, CRDs: a.crds(), Scope: a.scope, PlaceholderValues: a.PlaceholderValues, Starter: starter,
+	}
 	chart.HasCRDFolder = slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.Static })
 	var crds *helm.Dependency
 	for _, dependency := range dependencies {

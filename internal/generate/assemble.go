@@ -101,7 +101,8 @@ func (a *assembled) loadChart() (*helm.Chart, error) {
 func withRecords(subcharts []subchart) (recording []chartdir.Subchart, fingerprints []string) {
 	for _, s := range subcharts {
 		if own := s.chart.Fingerprints(); len(own) > 0 {
-			recording, fingerprints = append(recording, chartdir.Subchart{Name: s.chart.Metadata().Name, Key: s.key()}), append(fingerprints, own...)
+			recording, fingerprints = append(recording, chartdir.Subchart{Name: s.chart.Metadata().Name, Key: s.key()}),
+				append(fingerprints, own...)
 		}
 	}
 	return recording, fingerprints

@@ -41,7 +41,8 @@ func catalogObjects(e *explored, fields []profile.TemplateFields) (*catalog, err
 		return nil, err
 	}
 	if len(entries) == 0 && len(e.subcharts) == 0 && !e.opts.isPlain() {
-		return nil, errors.New("no object is left for the chart, as a chart cannot own its namespace; check the source, its filters and its secrets")
+		return nil, errors.New("no object is left for the chart, as a chart cannot own its namespace; " +
+			"check the source, its filters and its secrets")
 	}
 	var generated []*combination.Entry
 	for _, entry := range entries {
@@ -53,7 +54,8 @@ func catalogObjects(e *explored, fields []profile.TemplateFields) (*catalog, err
 	}
 	if c.objects, err = withOptions(generated, e.opts, e.scope); err != nil {
 		if _, stillFails := withOptions(entries, e.opts, e.scope); stillFails == nil {
-			err = fmt.Errorf("%w. A template of the starter stands in for what that is about: edit it, or delete it to have the object generated", err)
+			err = fmt.Errorf("%w. A template of the starter stands in for what that is about: "+
+				"edit it, or delete it to have the object generated", err)
 		}
 	}
 	return c, err

@@ -31,7 +31,8 @@ func buildCombinations(ctx context.Context, in *inputs, home string) (*combinati
 	for i, reader := range c.readers {
 		own := reader.Features()
 		if pair := slices.IndexFunc(in.opts.Features.Conflicts(), own.Has); pair >= 0 {
-			return nil, nil, fmt.Errorf("the profile %s has the features %s, which are declared to conflict; remove one from the overlay, or remove the conflict",
+			return nil, nil, fmt.Errorf("the profile %s has the features %s, which are declared to conflict; "+
+				"remove one from the overlay, or remove the conflict",
 				in.opts.Profiles[i].Name, in.opts.Features.Describe(in.opts.Features.Conflicts()[pair]))
 		}
 		explorer.Profiles = append(explorer.Profiles, own)

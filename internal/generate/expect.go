@@ -35,7 +35,9 @@ func (r *rendered) expecting(build []*object.Object, as release) func(*object.Ob
 // parseOwn returns the objects that come from the source, without the hashes by which the chart follows changes.
 // With default values, only a Job that reruns has one.
 func (r *rendered) parseOwn(output *helm.Rendered, as release) ([]helm.Manifest, error) {
-	own, err := r.parser.Parse(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), func(d helm.Document) bool { return !r.isOwn(d) }))
+	own, err := r.parser.Parse(slices.DeleteFunc(slices.Concat(output.Documents, output.CRDFiles), func(d helm.Document) bool {
+		return !r.isOwn(d)
+	}))
 	if err != nil {
 		return nil, err
 	}

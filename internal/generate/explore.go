@@ -80,7 +80,10 @@ func buildSource(ctx context.Context, in *inputs) (*explored, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &explored{inputs: in, home: home, homeObject: homeNamespaceIn(base, home.Name), sampled: found.Builds, limits: found.Limits, profiles: profiles}
+	e := &explored{
+		inputs: in, home: home, homeObject: homeNamespaceIn(base, home.Name), sampled: found.Builds, limits: found.Limits,
+		profiles: profiles,
+	}
 	if err := e.moveHome(); err != nil {
 		return nil, err
 	}

@@ -21,8 +21,12 @@ func (a *assembled) foresee(setup chartmeta.Setup) []findings.Finding {
 	}
 	features := a.opts.Features
 	source.Unless = "without " + theFeatures(features, features.Defaults())
-	for _, build := range slices.SortedStableFunc(slices.Values(a.sampled), func(x, y combination.Build) int { return cmp.Compare(x.On.Len(), y.On.Len()) }) {
-		inspected := findings.Build{Objects: build.Objects, Identities: combination.Identify(a.home.Name, build.Objects), IsDefault: build.On == features.Defaults()}
+	bySize := func(x, y combination.Build) int { return cmp.Compare(x.On.Len(), y.On.Len()) }
+	for _, build := range slices.SortedStableFunc(slices.Values(a.sampled), bySize) {
+		inspected := findings.Build{
+			Objects: build.Objects, Identities: combination.Identify(a.home.Name, build.Objects),
+			IsDefault: build.On == features.Defaults(),
+		}
 		if build.On != 0 {
 			inspected.When = "with " + theFeatures(features, build.On)
 		}

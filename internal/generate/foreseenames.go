@@ -27,17 +27,21 @@ func (a *assembled) foreseeNames() []findings.Finding {
 				paths = append(paths, other.Path+" ("+other.Named.Name+")")
 			}
 		}
-		found = append(found, findings.NameReference.About(place.Object, place.Object.Kind+"/"+place.Object.BaseName+" "+textfmt.Brief(paths, 3),
+		found = append(found, findings.NameReference.About(place.Object,
+			place.Object.Kind+"/"+place.Object.BaseName+" "+textfmt.Brief(paths, 3),
 			"these seem to name objects whose names follow the release, but stay as they are: %s").
 			Fix("set those that matter under naming.fields, or list the objects under naming.fixed (--json lists all)"))
 	}
 	for _, o := range review.KnownByName {
-		found = append(found, findings.NameBuiltIn.About(o, o.Kind+"/"+o.BaseName, "no field tells a program the new names of %s, so it may look for the source's").
+		found = append(found, findings.NameBuiltIn.About(o, o.Kind+"/"+o.BaseName,
+			"no field tells a program the new names of %s, so it may look for the source's").
 			Fix("if it does, list them under naming.fixed"))
 	}
 	found = a.withoutHandWritten(found)
 	// Helm owns no CRD of a crds/ folder, and a CRD chart is installed once.
-	ownsCRDs := !a.isCRDChart && slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool { return d.IsCRD() && d.Templated == nil && !d.Static })
+	ownsCRDs := !a.isCRDChart && slices.ContainsFunc(a.Drafts, func(d *rules.Draft) bool {
+		return d.IsCRD() && d.Templated == nil && !d.Static
+	})
 	for _, o := range review.Shared {
 		if a.isPlain() {
 			break // It has none of the values that the advice names.
@@ -46,12 +50,14 @@ func (a *assembled) foreseeNames() []findings.Finding {
 				Fix("a second one needs crds.enabled=false").Advise("give a second one crds.enabled=false"))
 		} else if isValue := a.variables.Fill(o).Tree.Str("metadata", "name") != o.Name; !o.IsCRD() && !isValue {
 			const remedy = "a second one must leave them out, with a patch that deletes them"
-			found = append(found, findings.SharedObject.About(o, o.Kind+"/"+o.BaseName, "only one release can own %s, as the name is the same in each").Fix(remedy).Advise(remedy))
+			found = append(found, findings.SharedObject.About(o, o.Kind+"/"+o.BaseName,
+				"only one release can own %s, as the name is the same in each").Fix(remedy).Advise(remedy))
 		}
 	}
 	if a.crdChartFollows() && !a.isCRDChart {
 		advice := "call its release RELEASE-crds or set its mainRelease, and give it the same nameOverride and fullnameOverride"
-		found = append(found, findings.CRDsNameRelease.About(nil, a.crdChartName(), "the CRDs in %s name objects of this chart's release").Fix(advice).Advise(advice))
+		found = append(found, findings.CRDsNameRelease.About(nil, a.crdChartName(),
+			"the CRDs in %s name objects of this chart's release").Fix(advice).Advise(advice))
 	}
 	return found
 }
@@ -69,7 +75,8 @@ func (a *assembled) foreseeSubchartNames() []findings.Finding {
 		if s.key() != metadata.Name && own.Name == "" {
 			advice += ", and its nameOverride to " + s.key()
 		}
-		found = append(found, findings.CRDsNameRelease.About(nil, metadata.Annotations[chartmeta.CRDChart], "the CRDs in %s name objects of this chart's release").Fix(advice).Advise(advice))
+		found = append(found, findings.CRDsNameRelease.About(nil, metadata.Annotations[chartmeta.CRDChart],
+			"the CRDs in %s name objects of this chart's release").Fix(advice).Advise(advice))
 	}
 	return found
 }

@@ -129,7 +129,8 @@ func (h *holder) driftError(unknown []drift.Difference, stale []drift.Entry) err
 	if h.opts.Drift == "" {
 		remedy = "add \"drift: .helm/drift.yaml\" to the chart in chartpack.yaml, and run \"chartpack build --update-drift\""
 	}
-	problem, change := "the chart's hand-written templates have drifted from the source.", "Change the templates or, if the differences are meant,"
+	problem, change := "the chart's hand-written templates have drifted from the source.",
+		"Change the templates or, if the differences are meant,"
 	if len(unknown) == 0 {
 		problem, change, remedy = "the drift file is out of date.", "If that is as it should be,", "run \"chartpack build --update-drift\""
 	}
@@ -142,7 +143,9 @@ func (h *holder) findObjects() {
 	}
 	for _, d := range h.Drafts {
 		if template := h.templateOf(d.Object); template != nil {
-			h.objects = append(h.objects, &heldObject{Entry: d.Entry, template: template, file: "templates/" + cmp.Or(template.File, d.FileName)})
+			h.objects = append(h.objects, &heldObject{
+				Entry: d.Entry, template: template, file: "templates/" + cmp.Or(template.File, d.FileName),
+			})
 		}
 	}
 	for _, o := range h.objects {
@@ -232,7 +235,8 @@ func (h *holder) compareIn(ctx context.Context, s, byDefault situation) error {
 			problems = append(problems, fmt.Sprintf("%s renders %s, which the source then lacks", h.placeOf(o, got), o.target))
 		case source == nil, got == nil && o.template != nil:
 		case got == nil || isOptional && got.isSwitchedOn:
-			problems = append(problems, fmt.Sprintf("the source has %s, but the template that stands in for it does not render it", o.target))
+			problems = append(problems,
+				fmt.Sprintf("the source has %s, but the template that stands in for it does not render it", o.target))
 		default:
 			inChart := got.Object
 			if o.template != nil {
@@ -259,7 +263,8 @@ func (h *holder) compareIn(ctx context.Context, s, byDefault situation) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s, %s\nMake those templates follow the switch under features or profiles, or delete them to have the objects generated",
+	return fmt.Errorf("%s, %s\nMake those templates follow the switch under features or profiles, "+
+		"or delete them to have the objects generated",
 		cmp.Or(s.when, "with the default values"), strings.Join(problems, "\n"))
 }
 
@@ -346,7 +351,8 @@ func (h *holder) checkNotTwice(manifests []helm.Manifest, templatedAt map[string
 	}
 	for _, manifest := range manifests {
 		file := fileOf(manifest.Document)
-		if o := generated[h.identity(manifest.Object)]; o != nil && templatedAt[file] == nil && !isHook(manifest.Object) && !isCRDFile(manifest.Source) {
+		if o := generated[h.identity(manifest.Object)]; o != nil && templatedAt[file] == nil && !isHook(manifest.Object) &&
+			!isCRDFile(manifest.Source) {
 			return o.template.Errorf("%s renders that object too; remove the entry, or the template", h.placeOfFile(manifest.Document))
 		}
 	}

@@ -25,14 +25,16 @@ func homeNamespaceIn(objects []*object.Object, name string) *object.Object {
 // reportHome points out a home namespace that is mistyped, or that was a toss-up.
 func (r reporter) reportHome() {
 	if len(r.home.Rivals) > 0 {
-		r.add(findings.HomeNamespaceUnpinned.About(nil, textfmt.Brief(r.home.Rivals, listed), "the home namespace could be %s as well as "+r.home.Name).
+		r.add(findings.HomeNamespaceUnpinned.About(nil, textfmt.Brief(r.home.Rivals, listed),
+			"the home namespace could be %s as well as "+r.home.Name).
 			Fix("pin it with homeNamespace or --home-namespace").Settle("homeNamespace", tree.Spell(r.home.Name)))
 	}
 	if r.source == nil || r.home.Assumed {
 		return
 	}
 	if meant := r.home.Meant(slices.Concat(r.source.Unfiltered(), r.allObjects())); meant != "" {
-		r.add(findings.HomeNamespaceUnused.About(nil, r.home.Name, "the source does not use the home namespace %s, so what is in "+meant+" would not follow the release").
+		r.add(findings.HomeNamespaceUnused.About(nil, r.home.Name,
+			"the source does not use the home namespace %s, so what is in "+meant+" would not follow the release").
 			Fix("correct homeNamespace or --home-namespace").Settle("homeNamespace", tree.Spell(meant)))
 	}
 }
@@ -99,7 +101,9 @@ func (e *explored) describingKeys(setup chartmeta.Setup) []string {
 			e.starter.AnyFile(func(text string) bool { return namespace.TextSelectsBy(text, key) }) ||
 			slices.ContainsFunc(e.subcharts, func(s subchart) bool {
 				own := chartmeta.ReadSetup(s.chart.Metadata().Annotations[chartmeta.InstallSetup])
-				return own.Needs(key) || slices.ContainsFunc(s.chart.Templates(), func(f helm.File) bool { return namespace.TextSelectsBy(string(f.Data), key) })
+				return own.Needs(key) || slices.ContainsFunc(s.chart.Templates(), func(f helm.File) bool {
+					return namespace.TextSelectsBy(string(f.Data), key)
+				})
 			})
 	})
 }

@@ -48,7 +48,9 @@ func (e *explored) listImages(annotations map[string]string) error {
 // imageUses finds the images that the chart can run: by default, with any one feature or profile, and in its subcharts.
 func (e *explored) imageUses() []image.Use {
 	var uses []image.Use
-	builds := slices.DeleteFunc(slices.Clone(e.sampled), func(b combination.Build) bool { return b.On.Len() > 1 && b.On != e.opts.Features.Defaults() })
+	builds := slices.DeleteFunc(slices.Clone(e.sampled), func(b combination.Build) bool {
+		return b.On.Len() > 1 && b.On != e.opts.Features.Defaults()
+	})
 	for _, overlay := range e.profiles {
 		builds = append(builds, combination.Build{Objects: overlay.Wanted()})
 	}

@@ -67,7 +67,8 @@ func (r *rendered) unkeptObjects() (found []findings.Finding) {
 	for _, manifest := range r.others {
 		o, annotations := manifest.Object, manifest.Tree.Get("metadata", "annotations")
 		// A template's Secret may be empty only for want of a value.
-		if isCRDFile(manifest.Source) || annotations.Get(chartmeta.Hook) != nil || annotations.Str(chartmeta.ResourcePolicy) == chartmeta.Keep ||
+		if isCRDFile(manifest.Source) || annotations.Get(chartmeta.Hook) != nil ||
+			annotations.Str(chartmeta.ResourcePolicy) == chartmeta.Keep ||
 			!kinds.IsKept(o.ID) && !keeper.Keeps(o) || o.GroupKind() == kinds.Secret {
 			continue
 		}

@@ -45,7 +45,8 @@ func chooseLayout(ctx context.Context, e *explored) (*chosenLayout, error) {
 		}
 	}
 	if size := overflow(chosen.charts); size > 0 {
-		static, err := try(crdsDir, fmt.Sprintf("as templates they would make a release of about %s, and Helm stores 1 MiB at most", mebibytes(size)))
+		static, err := try(crdsDir, fmt.Sprintf("as templates they would make a release of about %s, and Helm stores 1 MiB at most",
+			mebibytes(size)))
 		if err != nil || overflow(static.charts) == 0 {
 			return static, err
 		}

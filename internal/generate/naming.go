@@ -127,12 +127,15 @@ func (p *plan) named(o *object.Object, r release) *object.Object {
 	return p.naming.Apply(o, r.namespace, p.naming.ReleaseCalled(r.name, cmp.Or(r.namespace, "default"), overrides))
 }
 
-// namingAnnotation returns what Chart.yaml says of how names follow the release, or "". A CRD chart has it too, as its release is named after the main one.
+// namingAnnotation returns what Chart.yaml says of how names follow the release, or "".
+// A CRD chart has it too, as its release is named after the main one.
 func (b *bound) namingAnnotation() string {
 	if b.naming == nil {
 		return ""
 	}
-	annotation := chartmeta.Naming{Release: b.naming.Release, Name: b.naming.Name, Fullname: b.naming.Fullname, InCRDChart: b.crdChartFollows()}
+	annotation := chartmeta.Naming{
+		Release: b.naming.Release, Name: b.naming.Name, Fullname: b.naming.Fullname, InCRDChart: b.crdChartFollows(),
+	}
 	if b.isCRDChart {
 		annotation.Name = cmp.Or(annotation.Name, b.opts.Name)
 	}

@@ -39,7 +39,9 @@ func (s *solved) proveNames() ([]findings.Finding, error) {
 		found, err = s.compareReleases(s.beforeNaming[largest].Objects, build.Objects, output, as)
 	}
 	if err != nil {
-		return nil, &ProofError{Features: s.opts.Features.Names(build.On), Err: fmt.Errorf("the chart fails verification as the release %s: %w", as.name, err)}
+		return nil, &ProofError{
+			Features: s.opts.Features.Names(build.On), Err: fmt.Errorf("the chart fails verification as the release %s: %w", as.name, err),
+		}
 	}
 	return found, nil
 }
@@ -64,13 +66,15 @@ func (s *solved) compareReleases(source, edited []*object.Object, output *helm.R
 		}
 		for _, pick := range sortedPicks(gained) {
 			found = append(found, findings.SelectorWidens.About(source[pick.By], source[pick.Of].String(),
-				"the new selector of "+source[pick.By].String()+" also selects the pods of %s").Fix("give it a label that those lack, under naming.selectors"))
+				"the new selector of "+source[pick.By].String()+" also selects the pods of %s").
+				Fix("give it a label that those lack, under naming.selectors"))
 		}
 	}
 	if !s.naming.NoInstanceLabel {
 		for _, pick := range sortedPicks(slices.Collect(maps.Keys(verify.Picks(other, own, home, s.Workloads)))) {
 			found = append(found, findings.SelectorSpansReleases.About(source[pick.By], source[pick.By].String(),
-				"these would select the pods of another release in their namespace too: %s").Fix("add a label with {release} under naming.selectors"))
+				"these would select the pods of another release in their namespace too: %s").
+				Fix("add a label with {release} under naming.selectors"))
 		}
 	}
 	others, err := s.parseOthers(output)
@@ -89,7 +93,8 @@ func sortedPicks(picks []verify.Pick) []verify.Pick {
 	return picks
 }
 
-// findDangling looks for known names in another release, which has the objects of source as renamed, and others from the starter and the subcharts.
+// findDangling looks for known names in another release, which has the objects of source as renamed, and others from
+// the starter and the subcharts.
 func (s *solved) findDangling(known, renamed, source []*object.Object, others []helm.Manifest) []findings.Finding {
 	var found []findings.Finding
 	files, all := map[*object.Object]string{}, slices.Clone(renamed)
@@ -97,7 +102,8 @@ func (s *solved) findDangling(known, renamed, source []*object.Object, others []
 		files[manifest.Object], all = manifest.Source, append(all, manifest.Object)
 		isSame := func(m helm.Manifest) bool { return m.ID == manifest.ID }
 		if !manifest.IsCRD() && manifest.Name != "" && slices.ContainsFunc(s.others, isSame) {
-			found = append(found, findings.SharedObject.About(nil, manifest.ID.String(), "the starter or a subchart gives %s one name in every release, so a second release clashes").
+			found = append(found, findings.SharedObject.About(nil, manifest.ID.String(),
+				"the starter or a subchart gives %s one name in every release, so a second release clashes").
 				Fix("name it after the release there"))
 		}
 	}

@@ -103,7 +103,8 @@ func (t trialChart) originOf(manifest helm.Manifest) reach.Origin {
 	file := fileOf(manifest.Document)
 	origin := reach.Origin{Template: t.chart.Template(strings.TrimPrefix(file, "templates/"))}
 	d := t.templatedAt()[file]
-	if i := slices.IndexFunc(t.Drafts, func(d *rules.Draft) bool { return "templates/"+d.FileName == file }); d == nil && i >= 0 && t.objectFiles[file] {
+	isOfFile := func(d *rules.Draft) bool { return "templates/"+d.FileName == file }
+	if i := slices.IndexFunc(t.Drafts, isOfFile); d == nil && i >= 0 && t.objectFiles[file] {
 		d = t.Drafts[i]
 	}
 	if d != nil {
@@ -160,7 +161,8 @@ func (t trialChart) findHiddenStandIns(defaults *tree.Node) (found []findings.Fi
 				if !slices.Contains(heldWith.Items, set) {
 					heldWith.Items = append(heldWith.Items, set)
 				}
-				found = append(found, findings.TemplateNotHeld.About(o, t.targetOf(o), "%s is generated, but "+t.placeOfFile(manifest.Document)+" has it too, behind a switch").
+				found = append(found, findings.TemplateNotHeld.About(o, t.targetOf(o),
+					"%s is generated, but "+t.placeOfFile(manifest.Document)+" has it too, behind a switch").
 					Fix("name that switch under values.heldWith, or delete the template"))
 			}
 		}

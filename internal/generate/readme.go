@@ -90,7 +90,8 @@ func findInstallNeeds(a *assembled) (installNeeds, error) {
 			return found, err
 		}
 		for _, s := range subcharts {
-			if crdChart := (archive.CRDChart{Name: s.CRDChart(), Version: s.Metadata().Version}); crdChart.Name != "" && !slices.Contains(found.crdCharts, crdChart) {
+			if crdChart := (archive.CRDChart{Name: s.CRDChart(), Version: s.Metadata().Version}); crdChart.Name != "" &&
+				!slices.Contains(found.crdCharts, crdChart) {
 				found.crdCharts = append(found.crdCharts, crdChart)
 			}
 		}

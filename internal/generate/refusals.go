@@ -116,7 +116,8 @@ func (e *explored) isInRefusal(one variant.Switches) bool {
 // reportRefusals tells the maintainer of the refusals that they did not declare.
 func (r reporter) reportRefusals() {
 	for _, failure := range r.limits.Failures {
-		r.add(findings.CombinationRefused.About(nil, r.describe(failure.Term), "the chart refuses %s, as kustomize does: "+failure.Err.Error()))
+		r.add(findings.CombinationRefused.About(nil, r.describe(failure.Term),
+			"the chart refuses %s, as kustomize does: "+failure.Err.Error()))
 	}
 	for _, crowd := range r.limits.Crowds {
 		r.add(findings.CombinationRefused.About(nil, r.describeCrowd(crowd), "%s, and the chart refuses them").

@@ -36,7 +36,8 @@ func report(chosen *chosenLayout, charts []*proven, handWritten *held) (*Result,
 	main := charts[len(charts)-1]
 	r := reporter{main.catalog, &Result{
 		Chart: main.built, Objects: len(main.defaultObjects()), HomeNamespace: main.home.Name, HomeNamespaceReason: main.home.Reason,
-		CRDs: chosen.layout, CRDsReason: chosen.reason, ClashingKeys: main.ClashingKeys, RequiredValues: main.needs.values, SecretsWithoutMode: main.allSecretsWithoutMode(),
+		CRDs: chosen.layout, CRDsReason: chosen.reason, ClashingKeys: main.ClashingKeys, RequiredValues: main.needs.values,
+		SecretsWithoutMode: main.allSecretsWithoutMode(),
 	}, new([]findings.Finding)}
 	if len(charts) > 1 {
 		r.result.CRDChart = charts[0].built
@@ -47,8 +48,10 @@ func report(chosen *chosenLayout, charts []*proven, handWritten *held) (*Result,
 	}
 	r.reportNamespace(main.needs.setup)
 	if chosen.automatic && chosen.layout != crdsTemplates {
-		r.add(findings.CRDLayoutUnpinned.About(nil, string(chosen.layout), "pin the CRD layout %s, as a change of layout would break upgrades: "+
-			fmt.Sprintf("set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)).Settle("crds", string(chosen.layout)))
+		r.add(findings.CRDLayoutUnpinned.About(nil, string(chosen.layout),
+			"pin the CRD layout %s, as a change of layout would break upgrades: "+
+				fmt.Sprintf("set \"crds: %[1]s\" in chartpack.yaml, or pass --crds %[1]s", chosen.layout)).
+			Settle("crds", string(chosen.layout)))
 	}
 	r.reportHome()
 	r.reportRepeatedKeys()
@@ -138,12 +141,14 @@ func (r reporter) reportNamespace(setup chartmeta.Setup) {
 			how = "set them before the install, as the chart's README shows"
 		}
 		keys := slices.Concat(slices.Sorted(maps.Keys(metadata.Labels)), slices.Sorted(maps.Keys(metadata.Annotations)))
-		r.add(findings.NamespaceMetadata.About(r.homeObject, textfmt.Brief(keys, 3), "a chart cannot own its namespace, which needs labels or annotations (%s)").Fix(how))
+		r.add(findings.NamespaceMetadata.About(r.homeObject, textfmt.Brief(keys, 3),
+			"a chart cannot own its namespace, which needs labels or annotations (%s)").Fix(how))
 	}
 	for _, number := range slices.Sorted(maps.Keys(r.namespaceNeeds)) {
 		need := r.namespaceNeeds[number]
 		r.add(findings.NamespaceMetadata.About(r.homeObject, need.metadata,
-			need.owner+" gives the Namespace "+need.namespace+", which no chart renders, the metadata %s").Fix("its values tell consumers to set that"))
+			need.owner+" gives the Namespace "+need.namespace+", which no chart renders, the metadata %s").
+			Fix("its values tell consumers to set that"))
 	}
 }
 
@@ -165,7 +170,8 @@ func (r reporter) reportLikelyReferences() {
 	}
 	for _, name := range names {
 		r.add(findings.NamespaceReference.About(objects[name], name+" "+textfmt.Brief(paths[name], 2),
-			"these seem to refer to the namespace "+r.home.Name+", but stay as they are in any other: %s").Fix("expose those that matter (--json lists all)"))
+			"these seem to refer to the namespace "+r.home.Name+", but stay as they are in any other: %s").
+			Fix("expose those that matter (--json lists all)"))
 	}
 }
 
@@ -173,7 +179,8 @@ func (r reporter) reportLikelyReferences() {
 func (r reporter) reportChoices() {
 	for _, target := range slices.Sorted(maps.Keys(r.result.ClashingKeys)) {
 		key := r.result.ClashingKeys[target]
-		r.add(findings.KeysUnpinned.About(nil, target+": "+key, "these objects' values keys clashed, and may move as objects come and go: %s").
+		r.add(findings.KeysUnpinned.About(nil, target+": "+key,
+			"these objects' values keys clashed, and may move as objects come and go: %s").
 			Fix("pin them under keys in chartpack.yaml, as init does").Settle("keys", target, tree.Spell(key)))
 	}
 }
@@ -205,7 +212,8 @@ func (r reporter) reportOthers(chart *proven) {
 	}
 	for _, manifest := range chart.others {
 		for _, item := range repeats.In(manifest.Object) {
-			r.add(findings.Repeat(manifest.Object, item).Fix("it comes from " + manifest.Source + ", so remove it there, or add that flag to the printed commands"))
+			r.add(findings.Repeat(manifest.Object, item).
+				Fix("it comes from " + manifest.Source + ", so remove it there, or add that flag to the printed commands"))
 		}
 	}
 }
@@ -234,13 +242,15 @@ func (r reporter) reportCRDs(chart *proven) {
 		case !d.IsCRD():
 		case chart.layout == crdsDir && switched:
 			r.add(findings.CRDOutsideFolder.About(d.Object, d.Name,
-				"a crds/ folder cannot contain what a feature or profile adds or changes, so these CRDs stay templates despite the layout dir: %s"))
+				"a crds/ folder cannot contain what a feature or profile adds or changes, "+
+					"so these CRDs stay templates despite the layout dir: %s"))
 		case chart.layout == crdsDir && !d.Static:
 			r.add(findings.CRDStaysTemplate.About(d.Object, d.Name, "these CRDs name the namespace or a value, so they stay templates: %s"))
 		}
 	}
 	if instance, own := chart.prematureObject(); own {
-		r.add(findings.CRDNeededFirst.About(instance, instance.String(), "%s needs its CRD first, so a first install fails with the layout "+string(chart.layout)).
+		r.add(findings.CRDNeededFirst.About(instance, instance.String(),
+			"%s needs its CRD first, so a first install fails with the layout "+string(chart.layout)).
 			Fix("use --crds chart").Settle("crds", string(crdsChart)))
 	} else if instance != nil {
 		r.add(findings.CRDNeededFirst.About(instance, instance.String(), "%s needs its CRD first, so a first install fails").
@@ -258,12 +268,14 @@ func (r reporter) reportLimits(chart *proven) {
 			remedy = "try --crds dir, " + remedy
 		}
 		r.add(findings.ReleaseTooLarge.About(nil, chart.name,
-			"a release of %s takes about "+mebibytes(chart.overflow)+", but Helm stores 1 MiB at most, values included, so helm install will fail").Fix(remedy))
+			"a release of %s takes about "+mebibytes(chart.overflow)+
+				", but Helm stores 1 MiB at most, values included, so helm install will fail").Fix(remedy))
 	}
 	for _, file := range chart.built.Files {
 		if len(file.Data) > chartmeta.MaxFileSize {
 			r.add(findings.FileTooLarge.About(nil, file.Path,
-				"%s of "+chart.name+" takes "+mebibytes(len(file.Data))+", and most versions of Helm load no file over 5 MiB").Fix("split the chart"))
+				"%s of "+chart.name+" takes "+mebibytes(len(file.Data))+", and most versions of Helm load no file over 5 MiB").
+				Fix("split the chart"))
 		}
 	}
 }

@@ -11,7 +11,8 @@ func (r reporter) reportRules(output *rules.Output) {
 		r.add(findings.ValueInDoubt.About(nil, "", "%s"+note))
 	}
 	for _, key := range output.SteppedAside {
-		r.add(findings.ValueInDoubt.About(nil, key, "the chart lacks the built-in %s, as expose, the starter or a dependency uses that key").
+		r.add(findings.ValueInDoubt.About(nil, key,
+			"the chart lacks the built-in %s, as expose, the starter or a dependency uses that key").
 			Fix("rename yours to get both"))
 	}
 }

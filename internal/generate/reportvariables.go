@@ -22,10 +22,12 @@ func (r reporter) reportVariables() {
 		}
 		r.add(findings.UnfilledPlaceholder.About(place.Object, "${"+place.Name+"} in "+fieldOf(telling[place.Name]),
 			"these placeholders would reach the cluster as text: %s").
-			Fix("list each under variables to make it a value, or accept this if a program expands it").Settle("variables", place.Name, declaration))
+			Fix("list each under variables to make it a value, or accept this if a program expands it").
+			Settle("variables", place.Name, declaration))
 	}
 	for _, place := range r.variables.Untyped(objects) {
-		r.add(findings.VariableWithoutType.About(place.Object, fieldOf(place), "${"+place.Name+"} has no type, so it fills %s with a string").
+		r.add(findings.VariableWithoutType.About(place.Object, fieldOf(place),
+			"${"+place.Name+"} has no type, so it fills %s with a string").
 			Fix("declare its type under variables, or the type string if that is right").Settle("variables", place.Name, typed(place.Kind)))
 	}
 }

@@ -41,7 +41,8 @@ func (o Options) checkProfileSecrets() error {
 	for _, name := range slices.Sorted(maps.Keys(o.ProfileSecrets)) {
 		switch {
 		case len(names) == 0:
-			return fmt.Errorf("profileSecrets names the profile %s, but the chart has no profiles; add it under profiles, or use secrets", name)
+			return fmt.Errorf("profileSecrets names the profile %s, but the chart has no profiles; "+
+				"add it under profiles, or use secrets", name)
 		case !slices.Contains(names, name):
 			return fmt.Errorf("profileSecrets names %s, which is not a profile of the chart; use %s", name, textfmt.List(names, "or"))
 		}

@@ -122,13 +122,16 @@ func (e *explored) withoutStoodIn(found []findings.Finding) []findings.Finding {
 
 // withoutHandWritten also leaves out those about the objects under templates.
 func (e *explored) withoutHandWritten(found []findings.Finding) []findings.Finding {
-	return slices.DeleteFunc(e.withoutStoodIn(found), func(f findings.Finding) bool { return f.Object != nil && e.templateOf(f.Object) != nil })
+	return slices.DeleteFunc(e.withoutStoodIn(found), func(f findings.Finding) bool {
+		return f.Object != nil && e.templateOf(f.Object) != nil
+	})
 }
 
 // starterObjects renders the starter by itself, if the config says that it may have stand-ins. A starter that needs the
 // rest of the chart gives nothing here, and a render of the whole shows its stand-ins, or its fault.
 func (e *explored) starterObjects() (objects []helm.Manifest) {
-	if e.source == nil || e.opts.Drift == "" && !e.opts.isPlain() || !e.starter.HasOwnLogic() && !e.starter.Has("crds") && len(e.subcharts) == 0 {
+	if e.source == nil || e.opts.Drift == "" && !e.opts.isPlain() ||
+		!e.starter.HasOwnLogic() && !e.starter.Has("crds") && len(e.subcharts) == 0 {
 		return nil
 	}
 	chart, err := e.starterAlone()
@@ -166,7 +169,9 @@ func (e *explored) starterAlone() (*helm.Chart, error) {
 	metadata.Dependencies, metadata.Annotations = slices.Clone(metadata.Dependencies), map[string]string{}
 	maps.Copy(metadata.Annotations, e.starter.Metadata.Annotations)
 	if n := e.opts.Naming; n != nil {
-		metadata.Annotations[chartmeta.NamingAnnotation] = chartmeta.Naming{Release: n.Release, Name: n.Name, Fullname: n.Fullname}.Annotation()
+		metadata.Annotations[chartmeta.NamingAnnotation] = chartmeta.Naming{
+			Release: n.Release, Name: n.Name, Fullname: n.Fullname,
+		}.Annotation()
 	}
 	for _, s := range e.subcharts {
 		own := s.chart.Metadata()
@@ -174,7 +179,9 @@ func (e *explored) starterAlone() (*helm.Chart, error) {
 			folder.Add(file, s.Package, "the dependency "+s.key())
 		}
 		if !s.Disabled {
-			metadata.Dependencies = append(metadata.Dependencies, &helm.Dependency{Name: own.Name, Version: own.Version, Alias: s.Alias, Condition: s.Condition})
+			metadata.Dependencies = append(metadata.Dependencies, &helm.Dependency{
+				Name: own.Name, Version: own.Version, Alias: s.Alias, Condition: s.Condition,
+			})
 		}
 	}
 	folder.Add("Chart.yaml", chartdir.MetadataFile(&metadata), "the chart")
@@ -237,7 +244,8 @@ func (p *plan) templatesThatMayRender() func(kind string) []string {
 	return func(kind string) []string {
 		files := slices.Clone(byKind[kind])
 		for _, file := range byKind[""] {
-			if _, text := p.starter.Origin("templates/" + file); strings.Contains(string(text), kind) || kind == "Deployment" || kind == "DaemonSet" {
+			if _, text := p.starter.Origin("templates/" + file); strings.Contains(string(text), kind) || kind == "Deployment" ||
+				kind == "DaemonSet" {
 				files = append(files, file)
 			}
 		}

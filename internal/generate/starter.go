@@ -15,11 +15,13 @@ func (r reporter) reportStarter() {
 		r.add(findings.HiddenFileLeftOut.About(nil, file, "these hidden files of the starter are left out of the chart: %s").InFile(file))
 	}
 	for _, file := range r.starter.HiddenInUse() {
-		r.add(findings.StarterFileLeftOut.About(nil, file, "a template of the starter names %s, but hidden files are left out of the chart").
+		r.add(findings.StarterFileLeftOut.About(nil, file,
+			"a template of the starter names %s, but hidden files are left out of the chart").
 			Fix("remove the dot from the name").InFile(file))
 	}
 	for _, file := range leftOut.Links {
-		r.add(findings.StarterFileLeftOut.About(nil, file, "these links lead out of the starter or to a hidden file, and are left out of the chart: %s").
+		r.add(findings.StarterFileLeftOut.About(nil, file,
+			"these links lead out of the starter or to a hidden file, and are left out of the chart: %s").
 			Fix("replace each with a copy, or list it in .helmignore").InFile(file))
 	}
 }

@@ -43,7 +43,9 @@ func newSteadyChart(r *rendered) (*steadyChart, error) {
 	// Generated CRDs are large, and nothing here looks at them.
 	for _, d := range r.Drafts {
 		if d.IsCRD() {
-			files = slices.DeleteFunc(files, func(f helm.File) bool { return r.objectFiles[f.Path] && strings.HasSuffix(f.Path, "/"+d.FileName) })
+			files = slices.DeleteFunc(files, func(f helm.File) bool {
+				return r.objectFiles[f.Path] && strings.HasSuffix(f.Path, "/"+d.FileName)
+			})
 		}
 	}
 	chart, err := helm.FromFiles(files)

@@ -96,9 +96,11 @@ func (a *assembled) declareCondition(s subchart) error {
 	if existing := cmp.Or(a.starter.Values().Get(condition...), registry.Default(condition)); existing != nil {
 		switch {
 		case !existing.Is(tree.Bool) && !existing.Is(tree.Null):
-			return fmt.Errorf("%s is %s by default, and Helm heeds only true or false; name another value", s.Condition, tree.Flow(existing))
+			return fmt.Errorf("%s is %s by default, and Helm heeds only true or false; name another value", s.Condition,
+				tree.Flow(existing))
 		case s.Disabled && existing.Text != "false":
-			return fmt.Errorf("it is to be off, but %s is %s by default, in the starter or for another part; make them agree", s.Condition, existing.Text)
+			return fmt.Errorf("it is to be off, but %s is %s by default, in the starter or for another part; make them agree",
+				s.Condition, existing.Text)
 		}
 		return nil
 	}

@@ -35,7 +35,8 @@ func withOptions(entries []*combination.Entry, opts Options, scope object.Scope)
 			return nil, fmt.Errorf("keys: %w", err)
 		}
 		if o.PinnedKey = opts.Keys[target]; !regexp.MustCompile(keyPattern).MatchString(o.PinnedKey) {
-			return nil, fmt.Errorf("keys: %q, for %s, is not a valid key; use letters and digits, as in controllerManager", o.PinnedKey, target)
+			return nil, fmt.Errorf("keys: %q, for %s, is not a valid key; use letters and digits, as in controllerManager",
+				o.PinnedKey, target)
 		}
 	}
 	for _, exposure := range opts.Expose {
@@ -66,7 +67,8 @@ func setJobMode(objects []rules.SourceObject, scope object.Scope, rule JobRule) 
 		return o.GroupKind() != kinds.Job || events != ""
 	})
 	if len(matched) == 0 {
-		return fmt.Errorf("%s matches no Job that is not a Helm hook; write Job/NAME, or remove the entry, as a hook runs at its own events", rule.Target)
+		return fmt.Errorf("%s matches no Job that is not a Helm hook; "+
+			"write Job/NAME, or remove the entry, as a hook runs at its own events", rule.Target)
 	}
 	for _, o := range matched {
 		o.JobMode = rule.Mode

@@ -17,7 +17,8 @@ func declaredWorkloads(entries []*combination.Entry, declarations []WorkloadKind
 	for _, declaration := range declarations {
 		path, err := tree.ParsePath(declaration.PodTemplate)
 		if err != nil || len(path.LastItem()) > 0 {
-			return nil, fmt.Errorf("workloadKinds: %q, for %s, is not a path through maps; write it like spec.template", declaration.PodTemplate, declaration.Kind)
+			return nil, fmt.Errorf("workloadKinds: %q, for %s, is not a path through maps; write it like spec.template",
+				declaration.PodTemplate, declaration.Kind)
 		}
 		var workload kinds.Workload
 		for _, step := range path {
@@ -28,9 +29,11 @@ func declaredWorkloads(entries []*combination.Entry, declarations []WorkloadKind
 		})
 		switch {
 		case len(ofKind) == 0:
-			return nil, fmt.Errorf("workloadKinds: the source has no %s; write Kind.group, such as CloneSet.apps.kruise.io, or remove the entry", declaration.Kind)
+			return nil, fmt.Errorf("workloadKinds: the source has no %s; "+
+				"write Kind.group, such as CloneSet.apps.kruise.io, or remove the entry", declaration.Kind)
 		case !slices.ContainsFunc(ofKind, func(e *combination.Entry) bool { return workload.HasContainers(e.Object) }):
-			return nil, fmt.Errorf("workloadKinds: %s has no %s.containers; set podTemplate to the path of its pod template", ofKind[0], workload.PodSpec())
+			return nil, fmt.Errorf("workloadKinds: %s has no %s.containers; set podTemplate to the path of its pod template",
+				ofKind[0], workload.PodSpec())
 		}
 		for _, e := range ofKind {
 			declared[e.GroupKind()] = workload

@@ -153,8 +153,9 @@ func (p *Project) load(ctx context.Context, settings config.Chart) ([]*source.Se
 		return nil, nil
 	}
 	opts := source.Options{
-		Stdin: p.opts.Stdin, Include: settings.Include, Exclude: settings.Exclude, AllowUnmatched: true, HomeNamespace: settings.HomeNamespace,
-		Unrestricted: settings.LoadRestrictor == config.Unrestricted, EnableHelm: settings.EnableHelm,
+		Stdin: p.opts.Stdin, Include: settings.Include, Exclude: settings.Exclude, AllowUnmatched: true,
+		HomeNamespace: settings.HomeNamespace,
+		Unrestricted:  settings.LoadRestrictor == config.Unrestricted, EnableHelm: settings.EnableHelm,
 		AllowEmpty: settings.Values.Options().NoBuiltIn,
 	}
 	if settings.Starter != "" {

@@ -46,7 +46,8 @@ func (p *Project) download(ctx context.Context, d config.Dependency) ([]byte, er
 	case d.Digest == "":
 		return nil, p.Config.Errorf(d.Line, "the dependency %s is not pinned; add digest: %q", published, got.Digest)
 	case pinned != got.Digest && pinned != got.ManifestDigest:
-		return nil, p.Config.Errorf(d.Line, "the dependency %s is not the one pinned by the digest %s; if you trust what the server has now, write digest: %q",
+		return nil, p.Config.Errorf(d.Line, "the dependency %s is not the one pinned by the digest %s; "+
+			"if you trust what the server has now, write digest: %q",
 			published, d.Digest, got.Digest)
 	}
 	pkg, err := archive.Read(got.Data)
@@ -54,7 +55,8 @@ func (p *Project) download(ctx context.Context, d config.Dependency) ([]byte, er
 		return nil, p.Config.Errorf(d.Line, "the dependency %s: %v", published, err)
 	}
 	if pkg.Name != d.Name {
-		return nil, p.Config.Errorf(d.Line, "the package at %s contains the chart %s; name that chart, or another repository", published, pkg.Name)
+		return nil, p.Config.Errorf(d.Line, "the package at %s contains the chart %s; name that chart, or another repository",
+			published, pkg.Name)
 	}
 	return got.Data, nil
 }

@@ -14,7 +14,8 @@ func (p *Project) link(all []*Chart) error {
 				continue
 			}
 			if c.siblings[i] = named(all, dependency.Chart); c.siblings[i] == nil {
-				return p.Config.Errorf(dependency.Line, "%s is not a chart of this file; choose from %s, or give a published chart's name, version and repository",
+				return p.Config.Errorf(dependency.Line,
+					"%s is not a chart of this file; choose from %s, or give a published chart's name, version and repository",
 					dependency.Chart, names(all))
 			}
 		}

@@ -157,7 +157,8 @@ func (p *Project) declare(ctx context.Context) ([]*Chart, error) {
 			c.Settings.Name = p.defaultName(ctx, c)
 		}
 		if twin := named(all[:i], c.Settings.Name); twin != nil {
-			return nil, p.Config.Errorf(settings.Line, "the chart on line %d is also called %s; give each its own name", twin.Settings.Line, c.Settings.Name)
+			return nil, p.Config.Errorf(settings.Line, "the chart on line %d is also called %s; give each its own name",
+				twin.Settings.Line, c.Settings.Name)
 		}
 		all[i] = c
 	}

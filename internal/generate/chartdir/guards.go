@@ -172,7 +172,8 @@ func (f *Folder) tellSubcharts(parts []part, operated []string) {
 		}
 	}
 	if len(definitions) > 0 {
-		const comment = "{{- /* Tells the subcharts that this chart guards their upgrades, and which kinds have their operator in it. */}}\n"
+		const comment = "{{- /* Tells the subcharts that this chart guards their upgrades, " +
+			"and which kinds have their operator in it. */}}\n"
 		f.Add(HelpersDir+"_subcharts.tpl", []byte(comment+strings.Join(slices.Sorted(maps.Keys(definitions)), "")), "the subcharts")
 	}
 }

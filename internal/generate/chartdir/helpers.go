@@ -111,7 +111,8 @@ func (f *Folder) AddPreparation(record *values.Record, subcharts []Subchart, ste
 	if len(record.Leading) > 0 {
 		arguments = append(arguments, bind.Argument{Name: "aliases", Value: bind.List(record.Leading...)})
 	}
-	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("updateReusedValues"), helpers.Include("reuseValues", bind.Dict(arguments...)))
+	fmt.Fprintf(&text, "{{- define %s }}\n  {{- %s }}\n{{- end }}\n", helpers.Name("updateReusedValues"),
+		helpers.Include("reuseValues", bind.Dict(arguments...)))
 	fmt.Fprintf(&text, "{{- if %s }}\n", record.IsOutdated())
 	for _, s := range subcharts {
 		// A parent that left no record cannot tell its subcharts that their defaults are outdated.

@@ -23,7 +23,9 @@ type LeftOut struct {
 // leaveOut records the entry at file if it must stay out of the chart.
 func (s *Starter) leaveOut(file string, entry fs.DirEntry) bool {
 	switch {
-	case isHidden(entry.Name()) && !slices.ContainsFunc(s.neededHidden, func(needed string) bool { return strings.HasPrefix(file+"/", needed+"/") }):
+	case isHidden(entry.Name()) && !slices.ContainsFunc(s.neededHidden, func(needed string) bool {
+		return strings.HasPrefix(file+"/", needed+"/")
+	}):
 		s.LeftOut.Hidden = append(s.LeftOut.Hidden, file)
 	// Windows reports a junction as irregular.
 	case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && !s.leadsToOwnFile(file):

@@ -87,15 +87,18 @@ func (m Manual) namespaceAdvice() string {
 	case m.CRDChartOf != "":
 		return "Use the namespace in which you install " + values.Markdown(m.CRDChartOf) + "."
 	case len(m.Ties) > 0:
-		sentences = append(sentences, fmt.Sprintf("The chart is meant for the namespace %s. In another, check these, which do not follow the release: %s.",
+		sentences = append(sentences, fmt.Sprintf("The chart is meant for the namespace %s. "+
+			"In another, check these, which do not follow the release: %s.",
 			values.Markdown(m.Namespace), values.Markdown(textfmt.Brief(m.Ties, 10))))
 	case tied != "":
-		sentences = append(sentences, "Its subcharts refer to "+tied+" in places that do not follow the release's namespace; their READMEs list those.")
+		sentences = append(sentences, "Its subcharts refer to "+tied+" in places that do not follow the release's namespace; "+
+			"their READMEs list those.")
 	case len(m.FixedNamespaces) == 0:
 		return "Any namespace will do."
 	}
 	if len(m.FixedNamespaces) > 0 {
-		sentences = append(sentences, "Some objects stay in "+values.Markdown(textfmt.List(m.FixedNamespaces, "and"))+", whichever namespace you choose.")
+		sentences = append(sentences,
+			"Some objects stay in "+values.Markdown(textfmt.List(m.FixedNamespaces, "and"))+", whichever namespace you choose.")
 	}
 	return strings.Join(sentences, " ")
 }
@@ -108,14 +111,16 @@ func (m Manual) readme() string {
 	commands := m.Setup.Before(m.Release, namespace)
 	for _, crdChart := range m.CRDCharts {
 		release := chartmeta.CRDReleaseBeside(m.Name, m.Release, crdChart.Name)
-		commands = append(commands, install(m.Setup.ForCRDChart(), release, "REPOSITORY/"+crdChart.Name, namespace, "--version", crdChart.Version)+" --wait")
+		commands = append(commands,
+			install(m.Setup.ForCRDChart(), release, "REPOSITORY/"+crdChart.Name, namespace, "--version", crdChart.Version)+" --wait")
 	}
 	text.WriteString(script(append(commands, install(m.Setup, m.Release, "REPOSITORY/"+m.Name, namespace, "--version", m.Version))...))
 	for _, finding := range m.Findings {
 		text.WriteString(values.Markdown(finding) + "\n\n")
 	}
 	if len(m.CertificateModes) > 0 {
-		fmt.Fprintf(&text, "To do without cert-manager, set %s to `generate` or `existing`.\n\n", values.Markdown(strings.Join(m.CertificateModes, ", ")))
+		fmt.Fprintf(&text, "To do without cert-manager, set %s to `generate` or `existing`.\n\n",
+			values.Markdown(strings.Join(m.CertificateModes, ", ")))
 	}
 	if len(m.Required) > 0 {
 		fmt.Fprintf(&text, "You must set %s.\n\n", values.Markdown(strings.Join(m.Required, ", ")))
@@ -124,7 +129,8 @@ func (m Manual) readme() string {
 		text.WriteString("The CRDs are upgraded with the chart. They and their objects stay on uninstall, unless `crds.keep` is false.\n\n")
 	}
 	if m.StaticCRDs {
-		fmt.Fprintf(&text, "Helm installs the CRDs in `%scrds/`, but never upgrades or removes them. The chart refuses to run on stale ones, "+
+		fmt.Fprintf(&text, "Helm installs the CRDs in `%scrds/`, but never upgrades or removes them. "+
+			"The chart refuses to run on stale ones, "+
 			"so before an upgrade, run:\n\n%s", crdsDir, script(applyCRDs(m.Name, m.Version, crdsDir+"crds")...))
 	}
 	text.WriteString(m.Kept.readme())
@@ -132,7 +138,8 @@ func (m Manual) readme() string {
 		commands := []string{m.pull()}
 		for _, profile := range m.Profiles {
 			commands = append(commands, profile.Setup.Before(m.Release, profile.Namespace)...)
-			commands = append(commands, install(profile.Setup, m.Release, "./"+m.Name, profile.Namespace, "--values", m.Name+"/values-"+profile.Name+".yaml"))
+			commands = append(commands,
+				install(profile.Setup, m.Release, "./"+m.Name, profile.Namespace, "--values", m.Name+"/values-"+profile.Name+".yaml"))
 		}
 		text.WriteString("## Profiles\n\nThe chart comes with values files for ready-made setups.\n\n" + script(commands...))
 	}
@@ -163,7 +170,8 @@ func (m Manual) notes() string {
 		paragraphs = append(paragraphs, "CRDs come from the chart "+crdChart.Name+". Always upgrade that first, with --wait.")
 	}
 	if m.StaticCRDs {
-		paragraphs = append(paragraphs, "Helm never upgrades this chart's CRDs. Before an upgrade, unpack the new chart and run:", "  "+m.applyCRDs())
+		paragraphs = append(paragraphs,
+			"Helm never upgrades this chart's CRDs. Before an upgrade, unpack the new chart and run:", "  "+m.applyCRDs())
 	}
 	if len(paragraphs) == 0 {
 		return ""

@@ -146,7 +146,8 @@ func (s *Starter) takeMetadata(file string) (*helm.Metadata, error) {
 	metadata, err := helm.ParseMetadata(text)
 	if err != nil {
 		_, problem, _ := strings.Cut(err.Error(), "json: ")
-		return nil, textfile.Errorf(s.place(file), 0, "%s; correct it, or put a field of your own under annotations", cmp.Or(problem, err.Error()))
+		return nil, textfile.Errorf(s.place(file), 0, "%s; correct it, or put a field of your own under annotations",
+			cmp.Or(problem, err.Error()))
 	}
 	return metadata, nil
 }

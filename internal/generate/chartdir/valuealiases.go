@@ -15,7 +15,8 @@ import (
 
 // StarterValues reads what the starter says of its values, for aliases to build on.
 func (f *Folder) StarterValues() (*values.Starter, error) {
-	return values.ReadStarter(f.starter.place("values.yaml"), textfile.Decode(f.files["values.yaml"]), f.files["values.schema.json"], f.used)
+	return values.ReadStarter(f.starter.place("values.yaml"), textfile.Decode(f.files["values.yaml"]),
+		f.files["values.schema.json"], f.used)
 }
 
 // AddValueAliases writes the aliases' program, and returns the step that runs it.
@@ -23,7 +24,8 @@ func (f *Folder) AddValueAliases(program *alias.Program) bind.Expr {
 	helpers := bind.Helpers(f.name)
 	data, err := program.JSON()
 	f.fail(err)
-	f.Add(HelpersDir+"_aliasdata.tpl", fmt.Appendf(nil, "{{/*\nThe aliases, for the applyAliases helper.\n*/}}\n{{- define %s }}\n%s\n{{- end }}\n",
+	f.Add(HelpersDir+"_aliasdata.tpl", fmt.Appendf(nil,
+		"{{/*\nThe aliases, for the applyAliases helper.\n*/}}\n{{- define %s }}\n%s\n{{- end }}\n",
 		helpers.Name("aliases"), bind.Escape(data)), "the aliases")
 	if f.usesAll && len(program.Claims) > 0 || slices.ContainsFunc(program.Claims, f.mayRead) {
 		f.showUsersValues()
@@ -46,7 +48,8 @@ func (f *Folder) showUsersValues() {
 		leave = `{{ $_ := set $ "Values" $chartpackValues }}`
 	)
 	for _, file := range slices.Sorted(maps.Keys(f.starter.files)) {
-		if text := string(f.files[file]); strings.HasPrefix(file, "templates/") && !strings.HasPrefix(path.Base(file), "_") && strings.Contains(text, "{{") {
+		if text := string(f.files[file]); strings.HasPrefix(file, "templates/") && !strings.HasPrefix(path.Base(file), "_") &&
+			strings.Contains(text, "{{") {
 			body := strings.TrimRight(text, "\n")
 			f.files[file] = []byte(enter + body + leave + text[len(body):])
 		}

@@ -103,7 +103,8 @@ func (c *checker) checkImage(own container) {
 		trials = slices.DeleteFunc(trials, func(t *trial) bool {
 			return slices.ContainsFunc(c.containers((*part).isHeld), func(held container) bool {
 				text := t.at(held.part, held.image).Str()
-				return reaches(t, held) && (!strings.HasPrefix(text, t.mark+"/") || path.Base(text) != path.Base(held.Tree.At(held.image).Str()))
+				return reaches(t, held) && (!strings.HasPrefix(text, t.mark+"/") ||
+					path.Base(text) != path.Base(held.Tree.At(held.image).Str()))
 			})
 		})
 	}
@@ -167,7 +168,8 @@ func (c *checker) checkPullSecrets(p *part) {
 	}
 	for _, t := range missing {
 		// A template that takes both forms of a list gets the same here.
-		if t.shape == asNames && slices.ContainsFunc(missing, func(other *trial) bool { return other.shape == asReferences && slices.Equal(other.key, t.key) }) {
+		takesReferences := func(other *trial) bool { return other.shape == asReferences && slices.Equal(other.key, t.key) }
+		if t.shape == asNames && slices.ContainsFunc(missing, takesReferences) {
 			continue
 		}
 		switch value := c.value(t.key); t.shape {

@@ -179,7 +179,8 @@ func (c *checker) checkRenames(r reference, trials []*trial) {
 	if field := r.holder.Tree.At(r.path).Text; field != r.id.Name && text != "" {
 		text = c.within(field, r.id.Name, text)
 	}
-	f := findings.DanglingReference.About(r.holder.Source, r.subject(), "%s names "+r.id.String()+", which the starter calls otherwise in other releases").
+	f := findings.DanglingReference.About(r.holder.Source, r.subject(),
+		"%s names "+r.id.String()+", which the starter calls otherwise in other releases").
 		Fix("give that the template's pattern under naming.names, or the field its text under templates")
 	if len(keysOf(broken)) > 0 {
 		f = c.misses(r.holder, r.subject(), "the name of the "+r.id.Kind, broken)

@@ -43,7 +43,8 @@ func (c *checker) checkSelectors() {
 			if of.isHeld() && c.selects(by.Named, of.Named) && slices.ContainsFunc(trials, func(t *trial) bool {
 				return t.bySlot[by.slot] != nil && t.bySlot[of.slot] != nil && !c.selects(t.bySlot[by.slot], t.bySlot[of.slot])
 			}) {
-				f := findings.DanglingReference.About(by.Source, by.Target, "%s would not select "+of.Target+", which the starter labels otherwise").
+				f := findings.DanglingReference.About(by.Source, by.Target,
+					"%s would not select "+of.Target+", which the starter labels otherwise").
 					Fix("give it the starter's selector under templates")
 				c.settle(f, by, path, c.selectorText(by, of, trials[1:]))
 				break
