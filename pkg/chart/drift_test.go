@@ -561,3 +561,22 @@ func TestAnImageFromTheSourceIsNoDriftUnderTemplates(t *testing.T) {
 		t.Errorf("%v, with:\n%s", err, b.DriftFile)
 	}
 }
+
+func TestPastedPullSecretsAskNothingOfOtherWorkloads(t *testing.T) {
+	starter := shopChart()
+	delete(starter, "templates/pod.yaml")
+	const pasted = `[{{ range .Values.pullSecrets }}{{ kindIs "map" . | ternary . (dict "name" .) | toJson }}, {{ end }}]`
+	source := shopSource + "---" + strings.NewReplacer("{name: shop,", "{name: worker,", "app: shop", "app: worker").Replace(shopPod)
+	opts, _ := heldOptions(t, source, starter, func(o *chart.Options) {
+		added := chart.TemplateText{Path: "spec.template.spec", Text: "imagePullSecrets: {{ toJson .Values.pullSecrets }}"}
+		o.Templates = []chart.Template{
+			{Target: "Deployment/shop", Additions: []chart.TemplateText{added}},
+			{Target: "Deployment/worker", Fields: []chart.TemplateText{{Path: "spec.template.spec.imagePullSecrets", Text: pasted}}},
+		}
+	})
+	_, err := tryBuild(t, load(t, "-", source), opts)
+	// The account's name is still to settle.
+	if wantError(t, err, "account.name"); strings.Contains(err.Error(), "pull secrets") {
+		t.Error(err)
+	}
+}

@@ -157,7 +157,10 @@ func (c *checker) checkPullSecrets(p *part) {
 	reaches := func(t *trial, one container) bool { return slices.Contains(c.pullSecrets(t, one.part), t.mark) }
 	own := c.containers(func(other *part) bool { return other == p })[0]
 	trials, _ := c.applying(own, reaches)
-	missing := slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return reaches(t, own) })
+	// It is enough to take a value in one of its shapes.
+	missing := slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool {
+		return slices.ContainsFunc(c.marked, func(other *trial) bool { return slices.Equal(other.key, t.key) && reaches(other, own) })
+	})
 	if len(missing) == 0 {
 		return
 	}
