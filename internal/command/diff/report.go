@@ -48,6 +48,16 @@ func (c *Comparison) ObjectOf(f Finding) *object.Object {
 	return nil
 }
 
+// UnappliedCRDs returns the notes on the CRDs of a crds/ folder that are new, or have changed in more than their metadata.
+func (c *Comparison) UnappliedCRDs() []Finding {
+	inSpec := func(field change.Field) bool { return !strings.HasPrefix(field.Path, "metadata") }
+	return slices.DeleteFunc(slices.Clone(c.Notes), func(note Finding) bool {
+		return note.Rule != crdNotApplied.Rule || !slices.ContainsFunc(c.Objects, func(o ObjectChange) bool {
+			return o.Object == note.Subject && (o.Action == Added || slices.ContainsFunc(o.Fields, inSpec))
+		})
+	})
+}
+
 func newComparison(name string) *Comparison {
 	// Empty lists, unlike nil ones, are lists in JSON too.
 	return &Comparison{
@@ -80,9 +90,6 @@ type Finding struct {
 
 // NotCompared reports whether the finding is a setting under which the charts could not be compared.
 func (f Finding) NotCompared() bool { return f.Rule == notCompared.Rule }
-
-// NotApplied reports whether the finding is a CRD that has changed in a crds/ folder.
-func (f Finding) NotApplied() bool { return f.Rule == crdNotApplied.Rule }
 
 // losing returns the finding, marked as one that loses data if it does.
 func (f Finding) losing(data bool) Finding {

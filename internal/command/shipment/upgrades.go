@@ -119,11 +119,11 @@ func (u upgradeCheck) judge(comparison *diff.Comparison, base baseline) {
 			u.notes = append(u.notes, note)
 		}
 	}
-	for _, f := range comparison.Notes {
-		// A chart with guards refuses to run on stale CRDs.
-		if !f.NotApplied() || !chartmeta.IsHandWritten(u.pkg.Annotations) {
-			continue
-		}
+	// A chart with guards refuses to run on stale CRDs.
+	if !chartmeta.IsHandWritten(u.pkg.Annotations) {
+		return
+	}
+	for _, f := range comparison.UnappliedCRDs() {
 		sentence := "these have changed since " + u.Name + " " + base.version + ", but an upgrade leaves the CRDs of crds/ as they are: %s"
 		note := findings.StaleCRDs.About(comparison.ObjectOf(f), f.Subject, sentence).InFile(f.Subject).
 			Fix("tell users in the release notes to apply them first")
