@@ -238,10 +238,32 @@ func (d *document) check() error {
 			return errors.New("it uses YAML anchors")
 		}
 	}
+	if !d.isCRD() && textBlockVaries(d.body) {
+		return errTextBlock
+	}
 	if !d.isCutOff || slices.ContainsFunc(deepLeaves(d.body), func(e *element) bool { return e.kind == separator }) {
 		return errors.New("where its document starts or ends depends on values")
 	}
 	return nil
+}
+
+// textBlockVaries reports whether values decide on comments or empty lines in a block of text, where they are content.
+func textBlockVaries(body []*element) bool {
+	var opener *element
+	for _, e := range body {
+		switch {
+		case e.kind == block && !e.prints() && opener != nil:
+			return true
+		case e.kind != line || opener != nil && e.indent > opener.indent:
+		case strings.Contains(opensTextBlock.FindString(e.bare), "+"):
+			return true // It keeps the empty lines that the next action leaves.
+		case opensTextBlock.MatchString(e.bare):
+			opener = e
+		default:
+			opener = nil
+		}
+	}
+	return false
 }
 
 func (d *document) isCRD() bool {

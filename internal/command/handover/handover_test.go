@@ -198,6 +198,8 @@ func TestTemplatesThatStay(t *testing.T) {
 		"its ports could not":      one(head("v1", "Service", "") + "spec:\n  ports:\n  {{- list (dict \"port\" 1) | toYaml | nindent 2 }}"),
 		"its rules could not":      one(role + "rules: {{ toYaml .Values.list | nindent 2 }}"),
 		"block of text":            one(head("v1", "ConfigMap", "") + "data:\n  a: |\n    {{ .Values.port }}\n"),
+		"word for word":            one(head("v1", "ConfigMap", "") + "data:\n  a: |\n    b\n    {{- if .Values.extra }}\n    # c\n    {{- end }}\n  d: e"),
+		"not the source's":         one(head("v1", "ConfigMap", "") + "data:\n  a: |+\n    b\n  d: e"),
 		"anchors":                  one(account + "secrets: &a []\nimagePullSecrets: *a"),
 		"a part of its definition": one(strings.Replace(fmt.Sprintf(crd, "", ""), "served: true", "served: {{ .Values.enabled }}", 1)),
 		"differ from the source":   one(head("v1", "ConfigMap", "") + "data: {a: old, b: old, c: old, d: old}"),
@@ -229,6 +231,12 @@ func TestSmallDifferencesKeepTheOldContent(t *testing.T) {
 	o := takeOver(t, one(service+"---\n"+deployment), "9090", "9091", "- --quiet\n", "- --loud\n", "ClusterIP\n", "ClusterIP\n  clusterIP: None\n")
 	o.expectHandedOver()
 	o.expectEqual(everyValue...)
+}
+
+func TestAUsersLinesKeepTheirColumn(t *testing.T) {
+	o := takeOver(t, one(head("v1", "ConfigMap", "")+"data:\n    a: b\n    {{ .Values.text }}"))
+	o.expectHandedOver()
+	o.expectEqual(`{text: "c: d\n    e: f"}`)
 }
 
 func TestRenamedWebhooksKeepTheirNames(t *testing.T) {

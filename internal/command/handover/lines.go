@@ -101,6 +101,8 @@ func (r *lineReader) close() {
 		return
 	}
 	e.text = strings.TrimRight(e.text, " \t")
+	// A value with a line to itself is likely YAML of the user's, whose further lines are indented for this column.
+	e.pinned = e.pinned || strings.TrimSpace(e.bare) == hole && !strings.Contains(e.text, "include ")
 	rest, isSeparator := strings.CutPrefix(e.bare, "---")
 	rest = strings.TrimSpace(rest)
 	switch isComment := strings.HasPrefix(rest, "#"); {
