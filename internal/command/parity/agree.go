@@ -194,7 +194,7 @@ func withoutGains(old, current *Object, allow func(detail string)) *tree.Node {
 			allow("gains " + grant)
 		}
 		if len(grants) == 0 {
-			allow("writes the same permissions otherwise")
+			allow("has the same permissions in other rules")
 		}
 		after = after.With(was, "rules")
 	}

@@ -43,13 +43,16 @@ func whyCRDStays(p *pair) string {
 			return "the source lacks its version " + version.Str("name")
 		}
 	}
+	oldConverts, sourceConverts := old.Get("conversion", "webhook") != nil, source.Get("conversion", "webhook") != nil
 	switch {
 	case old.Str("scope") != source.Str("scope") || old.Str("names", "kind") != source.Str("names", "kind"):
 		return "the source gives it another scope or kind"
-	case p.old.isInCRDFolder() && cmp.Or(source.Get("conversion", "webhook"), old.Get("conversion", "webhook")) != nil:
+	case oldConverts && !sourceConverts:
+		return "only the old chart gives it a conversion webhook"
+	case sourceConverts && !oldConverts:
+		return "only the source gives it a conversion webhook"
+	case oldConverts && p.old.isInCRDFolder():
 		return "it has a conversion webhook, whose address cannot follow the release in crds/"
-	case (source.Get("conversion", "webhook") == nil) != (old.Get("conversion", "webhook") == nil):
-		return "only one of the two has a conversion webhook"
 	}
 	return ""
 }

@@ -153,9 +153,7 @@ func (r *Report) Text(colour bool) string {
 	list("These keep their templates", change.Plain, staying.lines("%[2]s: %[1]s"))
 	list("Drift from the source, the gravest first; "+r.driftFile+" has it all", change.Yellow, r.driftLines())
 	list("Only in the source, and so excluded", change.Plain, r.OnlyInSource)
-	if len(r.OnlyInChart) > 0 {
-		list("Only in the old chart, and kept", change.Plain, []string{textfmt.Brief(r.OnlyInChart, 5)})
-	}
+	list("Only in the old chart, and kept", change.Plain, r.OnlyInChart)
 	return page.String()
 }
 
@@ -163,7 +161,12 @@ func (r *Report) Text(colour bool) string {
 func (r *Report) driftLines() (lines []string) {
 	var ranks grouped
 	for _, entry := range r.entries {
-		ranks.add(entry.Rank.String(), entry.Target+" "+strings.Replace(entry.Text, entry.Path, shortened(entry.Path, longestLine/3), 1))
+		// The drift file has the whole path.
+		_, withinPod, isOfPod := strings.Cut(entry.Path, "template.spec.")
+		if isOfPod {
+			entry.Text = strings.Replace(entry.Text, entry.Path, withinPod, 1)
+		}
+		ranks.add(entry.Rank.String(), entry.Target+" "+entry.Text)
 	}
 	for i, rank := range ranks.keys {
 		entries, most := ranks.members[rank], max(5-i, 1)
@@ -181,10 +184,10 @@ func (r *Report) driftLines() (lines []string) {
 	return lines
 }
 
-// shortened leaves out the middle of a text that is too long.
+// shortened leaves out the end of a text that is too long.
 func shortened(text string, most int) string {
 	if all := []rune(text); len(all) > most {
-		return string(all[:most/2]) + "…" + string(all[len(all)-most/2:])
+		return string(all[:most]) + "…"
 	}
 	return text
 }
@@ -210,7 +213,11 @@ func (g *grouped) add(key, member string) {
 // lines formats each key, and the first of its members.
 func (g *grouped) lines(format string) (lines []string) {
 	for _, key := range g.keys {
-		lines = append(lines, fmt.Sprintf(format, key, textfmt.Brief(g.members[key], 2)))
+		line := fmt.Sprintf(format, key, textfmt.Brief(g.members[key], 2))
+		if len(line) > longestLine*2/3 {
+			line = fmt.Sprintf(format, key, textfmt.Brief(g.members[key], 1))
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }
