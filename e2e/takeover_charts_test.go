@@ -308,7 +308,8 @@ func (o takeover) changeSource(t *testing.T, c publicChart) (caught share) {
 		}
 		testenv.WriteFile(t, env.Path("changed.yaml"), manifest)
 		output := t.TempDir()
-		if result := env.Try("chartpack", "build", "--config=changed-config.yaml", "--version", o.version, "--output", output); result.Code != 0 {
+		if result := env.Try("chartpack", "build", "--config=changed-config.yaml", "--version", o.version,
+			"--output", output); result.Code != 0 {
 			return result.Stderr, "", ""
 		}
 		chart := filepath.Join(output, o.chart.Name)

@@ -56,14 +56,16 @@ var takeoverFaultSequels = map[string]func(t *testing.T, o takeover){
 		o.project.Fail("more than 20 replicas", "helm", "template", "demo", o.chart.Dir, "--set=replicaCount=21")
 	},
 	"unrelated-objects-paired": func(t *testing.T, o takeover) {
-		if !slices.Equal(o.report.OnlyInSource, []string{"Secret/auditor-token"}) || !slices.Equal(o.report.OnlyInChart, []string{"Secret/mail-login"}) {
+		if !slices.Equal(o.report.OnlyInSource, []string{"Secret/auditor-token"}) ||
+			!slices.Equal(o.report.OnlyInChart, []string{"Secret/mail-login"}) {
 			t.Errorf("the two Secrets are no pair, but init reports %+v", o.report)
 		}
 	},
 	"new-workload-escapes-aliases": func(t *testing.T, o takeover) {
 		objects := o.project.Path("src", "objects.yaml")
 		manifest := testenv.ReadFile(t, objects)
-		testenv.WriteFile(t, objects, manifest+"\n---\n"+strings.NewReplacer("name: ledger", "name: worker", "app: ledger", "app: worker").Replace(manifest))
+		testenv.WriteFile(t, objects, manifest+"\n---\n"+strings.NewReplacer("name: ledger", "name: worker",
+			"app: ledger", "app: worker").Replace(manifest))
 		o.project.Fail("image.repository", "chartpack", "build", "--version=2.2.0")
 	},
 }
@@ -99,7 +101,8 @@ func TestATakeoverRendersTheOldChartsObjects(t *testing.T) {
 			o := takeOverFault(t, name)
 			for i, flags := range append([]string{""}, variants...) {
 				for j, helm := range testenv.Helms {
-					if (testenv.Long || (i+len(name))%2 == j) && !o.expectEqual(t, o.project.WithHelm(helm), oldUse{"prod", strings.Fields(flags)}) {
+					if (testenv.Long || (i+len(name))%2 == j) &&
+						!o.expectEqual(t, o.project.WithHelm(helm), oldUse{"prod", strings.Fields(flags)}) {
 						t.Errorf("the old chart does not render with %q", flags)
 					}
 				}

@@ -98,7 +98,8 @@ func (o takeover) expectUpgrade(t *testing.T, env *testenv.Env, values ...string
 	defer func() {
 		env.Run("helm", "uninstall", release, namespace, "--no-hooks")
 		if len(crds) > 0 {
-			env.Run("kubectl", append([]string{"delete", "--ignore-not-found"}, slices.Compact(slices.Sorted(slices.Values(crds.IDs())))...)...)
+			env.Run("kubectl", append([]string{"delete", "--ignore-not-found"},
+				slices.Compact(slices.Sorted(slices.Values(crds.IDs())))...)...)
 		}
 	}()
 	identities := func() map[string]string {

@@ -33,12 +33,18 @@ func TestTakingOverFromAHandWrittenChart(t *testing.T) {
 		// follower is the kind of an object that must follow the source.
 		follower string
 	}{
-		{"relay", filepath.Join(relay, "old"), filepath.Join(relay, "source"), testenv.ReadFile(t, filepath.Join(relay, "values.yaml")), []string{"--set=clusterName=x"}, "Role"},
-		{"created", created, createdSource, `{replicaCount: 3, image: {repository: mirror.example.com/web, tag: "1.30"}, service: {type: NodePort, port: 8080},
-  podLabels: {team: web}, resources: {limits: {cpu: 1}}, ingress: {enabled: true}, autoscaling: {enabled: true, maxReplicas: 4}, serviceAccount: {name: web},
-  livenessProbe: {httpGet: {path: /alive}}, volumes: [{name: cache, emptyDir: {}}], volumeMounts: [{name: cache, mountPath: /cache}]}`, nil, "Service"},
-		{"helmified", helmified, operator, `{kubernetesClusterDomain: corp.example, controllerManager: {replicas: 2, serviceAccount: {annotations: {a: b}},
-  manager: {image: {repository: mirror.example.com/operator, tag: v9}, args: [--leader-elect, --verbose], resources: {limits: {memory: 1Gi}}}}}`, nil, "ClusterRole"},
+		{"relay", filepath.Join(relay, "old"), filepath.Join(relay, "source"),
+			testenv.ReadFile(t, filepath.Join(relay, "values.yaml")), []string{"--set=clusterName=x"}, "Role"},
+		{"created", created, createdSource, `{replicaCount: 3, image: {repository: mirror.example.com/web, tag: "1.30"},
+  service: {type: NodePort, port: 8080},
+  podLabels: {team: web}, resources: {limits: {cpu: 1}}, ingress: {enabled: true},
+  autoscaling: {enabled: true, maxReplicas: 4}, serviceAccount: {name: web},
+  livenessProbe: {httpGet: {path: /alive}}, volumes: [{name: cache, emptyDir: {}}],
+  volumeMounts: [{name: cache, mountPath: /cache}]}`, nil, "Service"},
+		{"helmified", helmified, operator, `{kubernetesClusterDomain: corp.example,
+  controllerManager: {replicas: 2, serviceAccount: {annotations: {a: b}},
+  manager: {image: {repository: mirror.example.com/operator, tag: v9}, args: [--leader-elect, --verbose],
+    resources: {limits: {memory: 1Gi}}}}}`, nil, "ClusterRole"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -92,17 +92,20 @@ func (f *takeoverFlags) open(cmd *cobra.Command, settings project.Options) (*tak
 	case !isAsked:
 		return nil, nil
 	case !chartref.IsChart(f.reference):
-		return nil, usagef("--from-chart %q is not a chart; name a folder that has a Chart.yaml, a .tgz, oci://HOST/PATH/NAME@VERSION or https://HOST/PATH/NAME@VERSION",
+		return nil, usagef("--from-chart %q is not a chart; name a folder that has a Chart.yaml, a .tgz, "+
+			"oci://HOST/PATH/NAME@VERSION or https://HOST/PATH/NAME@VERSION",
 			textfmt.WithoutCredentials(f.reference))
 	case f.inPlace && (!localfs.IsDir(f.reference) || settings.Starter != ""):
-		return nil, usagef("with --in-place the old chart is the starter, so --from-chart must name a folder, and --starter cannot name another")
+		return nil, usagef("with --in-place the old chart is the starter, so --from-chart must name a folder, " +
+			"and --starter cannot name another")
 	}
 	from := &takeover.Options{InPlace: f.inPlace, CRDs: settings.CRDs}
 	for i, text := range slices.Concat(f.pairs, f.nonPairs) {
 		hint := takeover.Hint{Apart: i >= len(f.pairs)}
 		hint.Source, hint.Old, _ = strings.Cut(text, "=")
 		if _, err := object.ParseTarget(hint.Source); err != nil || hint.Old == "" && !hint.Apart {
-			return nil, usagef("%q is not the source's object and the old chart's name for it; write it like Role/manager=shop-operator", text)
+			return nil, usagef("%q is not the source's object and the old chart's name for it; "+
+				"write it like Role/manager=shop-operator", text)
 		}
 		from.Hints = append(from.Hints, hint)
 	}

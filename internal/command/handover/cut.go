@@ -72,7 +72,8 @@ func (f *file) isSpent(proposals []*proposal) bool {
 		case gone[e] || e.kind == comment || e.kind == separator:
 			return false
 		case e.kind == block:
-			return slices.ContainsFunc(e.body, matters) || slices.ContainsFunc(e.otherwise, matters) || !e.prints() && hasEffect.MatchString(e.text)
+			return slices.ContainsFunc(e.body, matters) || slices.ContainsFunc(e.otherwise, matters) ||
+				!e.prints() && hasEffect.MatchString(e.text)
 		}
 		return e.kind != silent || hasEffect.MatchString(e.text)
 	}

@@ -58,7 +58,8 @@ func must[T any](value T, err error) T {
 func takeOver(t *testing.T, texts map[string]string, edits ...string) *takeover {
 	t.Helper()
 	all := map[string]string{
-		"Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0, appVersion: v1}", "values.yaml": defaults, "templates/_helpers.tpl": helpers,
+		"Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0, " +
+			"appVersion: v1}", "values.yaml": defaults, "templates/_helpers.tpl": helpers,
 	}
 	maps.Copy(all, texts)
 	in := Input{Home: "home"}

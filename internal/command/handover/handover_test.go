@@ -131,17 +131,21 @@ func TestHandedOverObjectsRenderAsBefore(t *testing.T) {
 			"roleRef: {kind: ClusterRole, name: view}\nsubjects:\n- kind: ServiceAccount\n  name: shop\n  namespace: home\n---\n" + account),
 		"variables": one("{{- $port := .Values.port -}}\n{{- if .Values.extra }}{{ $port = 1 }}{{ end }}\n{{ if $port }}\n" +
 			strings.Replace(service, ".Values.port", "$port", 1) + "{{ end }}"),
-		"with":       one("{{- with .Values.group }}\n{{- if .on }}\n" + account + "automountServiceAccountToken: {{ eq (int .size) 1 }}\n{{- end }}\n{{- end }}"),
+		"with": one("{{- with .Values.group }}\n{{- if .on }}\n" + account +
+			"automountServiceAccountToken: {{ eq (int .size) 1 }}\n{{- end }}\n{{- end }}"),
 		"else":       one("{{ if .Values.extra }}\n" + service + "{{ else }}\n" + account + "{{ end }}"),
 		"own indent": one("apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: a\n  labels:\n{{- template \"indented\" . }}\n"),
-		"either kind": one(strings.Replace(role, "kind: ClusterRole\n", "{{- if .Values.extra }}\nkind: Role\n{{- else }}\nkind: ClusterRole\n{{- end }}\n", 1) +
+		"either kind": one(strings.Replace(role, "kind: ClusterRole\n",
+			"{{- if .Values.extra }}\nkind: Role\n{{- else }}\nkind: ClusterRole\n{{- end }}\n", 1) +
 			rules),
-		"checks":       one("{{- if .Values.extra -}}\n  {{ required \"no\" nil }}\n{{- end }}\n{{- if .Values.enabled -}}\n" + account + "{{- end }}"),
+		"checks": one("{{- if .Values.extra -}}\n  {{ required \"no\" nil }}\n{{- end }}\n{{- if .Values.enabled -}}\n" +
+			account + "{{- end }}"),
 		"twins":        one("{{- if .Values.extra }}\n" + twin("gc") + "{{- end }}\n---\n" + twin("worker")),
 		"required":     one(strings.Replace(service, ".Values.port", `required "a port" .Values.group.size`, 1)),
 		"tpl, alone":   one(strings.Replace(service, ".Values.port", `tpl "{{ len .Template.Name }}" .`, 1)),
 		"capabilities": one(account + "{{- if .Capabilities.APIVersions.Has \"v1\" }}\nautomountServiceAccountToken: false\n{{- end }}"),
-		"rules that values decide": one(role + "rules:\n{{- if .Values.enabled }}\n- {apiGroups: [''], resources: [pods], verbs: [get]}\n{{- end }}\n" +
+		"rules that values decide": one(role +
+			"rules:\n{{- if .Values.enabled }}\n- {apiGroups: [''], resources: [pods], verbs: [get]}\n{{- end }}\n" +
 			"{{- with .Values.rules }}\n{{- toYaml . | nindent 0 }}\n{{- end }}"),
 		"a file of the same name": {"templates/a.yaml": account, "templates/NOTES.txt": `{{ .Files.Get "files/a.yaml" }}`},
 		"rules in a definition": {
@@ -152,9 +156,10 @@ func TestHandedOverObjectsRenderAsBefore(t *testing.T) {
 			"    {{- if .Values.extra }}\n    helm.sh/resource-policy: keep\n    {{- end }}",
 			"  {{- if .Values.extra }}\n  conversion: {strategy: None}\n  {{- end }}") + "{{- end }}"),
 		"CRD files": {
-			"templates/a.yaml": "{{- if .Values.enabled }}\n{{- range $path, $_ := .Files.Glob \"files/*.yaml\" }}\n---\n{{ $.Files.Get $path }}\n{{- end }}\n{{- end }}",
-			"files/toys.yaml":  fmt.Sprintf(crd, "", ""),
-			"files/cars.yaml":  strings.NewReplacer("toy", "car", "Toy", "Car").Replace(fmt.Sprintf(crd, "    note: '{{ text }}'", "")),
+			"templates/a.yaml": "{{- if .Values.enabled }}\n{{- range $path, " +
+				"$_ := .Files.Glob \"files/*.yaml\" }}\n---\n{{ $.Files.Get $path }}\n{{- end }}\n{{- end }}",
+			"files/toys.yaml": fmt.Sprintf(crd, "", ""),
+			"files/cars.yaml": strings.NewReplacer("toy", "car", "Toy", "Car").Replace(fmt.Sprintf(crd, "    note: '{{ text }}'", "")),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -170,14 +175,18 @@ func TestTemplatesThatStay(t *testing.T) {
 	token := func(text string) string { return account + "automountServiceAccountToken: " + text + "\n" }
 	other := "---\n" + head("v1", "ServiceAccount", "-b")
 	for reason, texts := range map[string]files{
-		"it calls lookup":          one(token(`{{ empty (lookup "v1" "Secret" "a" "b") }}`)),
-		"it calls randInt":         {"templates/a.yaml": token(`{{ include "dice" . }}`), "templates/_b.tpl": `{{ define "dice" }}{{ randInt 1 2 }}{{ end }}`},
-		"it reads .Template":       one(token("{{ empty $.Template.Name }}")),
-		"it reads .Files":          one(token(`{{ empty (.Files.Get "a") }}`)),
-		"all the values":           one(token("{{ toJson .Values | empty }}")),
-		"it changes the values":    one(token(`{{ set .Values.group "a" 1 | empty }}`)),
-		"another template changes": {"templates/a.yaml": token("{{ .Values.group.on }}") + other, "templates/b.yaml": `{{ $_ := set .Values.group "on" false }}`},
-		"as a template":            one(token(`{{ tpl "true" . }}`) + other),
+		"it calls lookup": one(token(`{{ empty (lookup "v1" "Secret" "a" "b") }}`)),
+		"it calls randInt": {
+			"templates/a.yaml": token(`{{ include "dice" . }}`), "templates/_b.tpl": `{{ define "dice" }}{{ randInt 1 2 }}{{ end }}`,
+		},
+		"it reads .Template":    one(token("{{ empty $.Template.Name }}")),
+		"it reads .Files":       one(token(`{{ empty (.Files.Get "a") }}`)),
+		"all the values":        one(token("{{ toJson .Values | empty }}")),
+		"it changes the values": one(token(`{{ set .Values.group "a" 1 | empty }}`)),
+		"another template changes": {
+			"templates/a.yaml": token("{{ .Values.group.on }}") + other, "templates/b.yaml": `{{ $_ := set .Values.group "on" false }}`,
+		},
+		"as a template": one(token(`{{ tpl "true" . }}`) + other),
 		"under another name": one("{{- $a := dict }}{{ $b := $a }}{{ if .Values.extra }}{{ $_ := set $b \"on\" true }}{{ end }}\n" +
 			token("{{ empty $a }}")),
 		"may be changed": {
@@ -188,17 +197,20 @@ func TestTemplatesThatStay(t *testing.T) {
 			"templates/a.yaml": account, "templates/NOTES.txt": `{{ include (print .Chart.Name ".sum") . }}`,
 			"templates/_b.tpl": `{{ define "shop.sum" }}{{ include (print .Template.BasePath "/a.yaml") . | sha256sum }}{{ end }}`,
 		},
-		"in a loop":                one("{{- range list 1 }}\n---\n" + account + "{{- end }}"),
-		"includes its file":        {"templates/a.yaml": account, "templates/NOTES.txt": `{{ include (print .Template.BasePath "/a.yaml") . | sha256sum }}`},
-		"it is a Secret":           one(head("v1", "Secret", "")),
-		"starts or ends":           one(account + "{{- if .Values.extra }}\nsecrets: []\n" + other + "{{- end }}"),
-		"whole lines":              one(account + "automountServiceAccountToken: {{ if true }}true\nsecrets: {{ end }}[]"),
-		"changes a variable":       one("{{ $a := 1 }}\n" + token("{{ $a }}") + "{{- $a = 2 }}\nsecrets: [{name: {{ $a }}}]"),
-		"depends on its lines":     one(account + "{{- $a := true }}\nsecrets: []\n---\n" + head("v1", "Secret", "") + "immutable: {{ $a }}"),
-		"its ports could not":      one(head("v1", "Service", "") + "spec:\n  ports:\n  {{- list (dict \"port\" 1) | toYaml | nindent 2 }}"),
-		"its rules could not":      one(role + "rules: {{ toYaml .Values.list | nindent 2 }}"),
-		"block of text":            one(head("v1", "ConfigMap", "") + "data:\n  a: |\n    {{ .Values.port }}\n"),
-		"word for word":            one(head("v1", "ConfigMap", "") + "data:\n  a: |\n    b\n    {{- if .Values.extra }}\n    # c\n    {{- end }}\n  d: e"),
+		"in a loop": one("{{- range list 1 }}\n---\n" + account + "{{- end }}"),
+		"includes its file": {
+			"templates/a.yaml": account, "templates/NOTES.txt": `{{ include (print .Template.BasePath "/a.yaml") . | sha256sum }}`,
+		},
+		"it is a Secret":       one(head("v1", "Secret", "")),
+		"starts or ends":       one(account + "{{- if .Values.extra }}\nsecrets: []\n" + other + "{{- end }}"),
+		"whole lines":          one(account + "automountServiceAccountToken: {{ if true }}true\nsecrets: {{ end }}[]"),
+		"changes a variable":   one("{{ $a := 1 }}\n" + token("{{ $a }}") + "{{- $a = 2 }}\nsecrets: [{name: {{ $a }}}]"),
+		"depends on its lines": one(account + "{{- $a := true }}\nsecrets: []\n---\n" + head("v1", "Secret", "") + "immutable: {{ $a }}"),
+		"its ports could not":  one(head("v1", "Service", "") + "spec:\n  ports:\n  {{- list (dict \"port\" 1) | toYaml | nindent 2 }}"),
+		"its rules could not":  one(role + "rules: {{ toYaml .Values.list | nindent 2 }}"),
+		"block of text":        one(head("v1", "ConfigMap", "") + "data:\n  a: |\n    {{ .Values.port }}\n"),
+		"word for word": one(head("v1", "ConfigMap", "") +
+			"data:\n  a: |\n    b\n    {{- if .Values.extra }}\n    # c\n    {{- end }}\n  d: e"),
 		"not the source's":         one(head("v1", "ConfigMap", "") + "data:\n  a: |+\n    b\n  d: e"),
 		"anchors":                  one(account + "secrets: &a []\nimagePullSecrets: *a"),
 		"a part of its definition": one(strings.Replace(fmt.Sprintf(crd, "", ""), "served: true", "served: {{ .Values.enabled }}", 1)),
@@ -228,7 +240,8 @@ func TestTheRestOfAFileStaysAsItWas(t *testing.T) {
 }
 
 func TestSmallDifferencesKeepTheOldContent(t *testing.T) {
-	o := takeOver(t, one(service+"---\n"+deployment), "9090", "9091", "- --quiet\n", "- --loud\n", "ClusterIP\n", "ClusterIP\n  clusterIP: None\n")
+	o := takeOver(t, one(service+"---\n"+deployment), "9090", "9091", "- --quiet\n", "- --loud\n",
+		"ClusterIP\n", "ClusterIP\n  clusterIP: None\n")
 	o.expectHandedOver()
 	o.expectEqual(everyValue...)
 }
@@ -267,8 +280,10 @@ func TestWhatTheSourceGainsFlowsIn(t *testing.T) {
 	o := takeOver(t, one(service+"---\n"+deployment+"---\n"+webhooks+"---\n"+fmt.Sprintf(crd, "", "")))
 	o.expectHandedOver()
 	got := o.render(o.build(strings.NewReplacer(
-		"  ports:\n", "  ports:\n  - {name: new, port: 1}\n", "        - serve\n", "        - serve\n        - --new\n", "description: old", "description: new",
-		"webhooks:\n", "webhooks:\n- {name: b.example.com, clientConfig: {service: {name: shop-hooks, namespace: home}}}\n", "v0.1.0", "v0.2.0",
+		"  ports:\n", "  ports:\n  - {name: new, "+
+			"port: 1}\n", "        - serve\n", "        - serve\n        - --new\n", "description: old", "description: new",
+		"webhooks:\n", "webhooks:\n- {name: b.example.com, clientConfig: {service: {name: shop-hooks, "+
+			"namespace: home}}}\n", "v0.1.0", "v0.2.0",
 	).Replace(o.source)), "{port: 8}")
 	for place, want := range map[string]string{
 		"Service/blue spec.ports":                                                                       `[{"name":"new","port":1},{"name":"http","port":8,"targetPort":"http"},{"name":"metrics","port":9090}]`,

@@ -68,7 +68,8 @@ func (d *document) linesOf(e *element) []*element {
 
 var (
 	// loadsFile has the file's path, as a string or a variable, or else the variable with its content.
-	loadsFile = regexp.MustCompile(`^(tpl \()?(?:\(?\$?\.Files\.Get ("[^"]*"|\$\w+)\)?|(?:toString|printf "%s") (\$\w+|\.)|(\$\w+|\.) \| toString)` +
+	loadsFile = regexp.MustCompile(`^(tpl \()?(?:\(?\$?\.Files\.Get ("[^"]*"|\$\w+)\)?|` +
+		`(?:toString|printf "%s") (\$\w+|\.)|(\$\w+|\.) \| toString)` +
 		`(?:\) ([.$]))?(?: \| (?:trim|toString))*$`)
 	loopsOverFiles = regexp.MustCompile(`^(?:(?:(\$\w+), )?(\$\w+) := )?\(?\$?\.Files\.Glob "([^"{\[]*)"\)?$`)
 )

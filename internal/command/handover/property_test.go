@@ -24,7 +24,8 @@ func (a *author) maybe(margin, lines string) string {
 	case 1:
 		return "{{ " + open + " }}\n" + lines + "{{ end }}\n"
 	case 2:
-		return margin + "# A comment.\n\n{{- " + open + " }}\n" + lines + "{{- else }}\n" + strings.ReplaceAll(lines, "text", "other") + "{{- end}}\n"
+		return margin + "# A comment.\n\n{{- " + open + " }}\n" + lines + "{{- else }}\n" +
+			strings.ReplaceAll(lines, "text", "other") + "{{- end}}\n"
 	}
 	return lines
 }
@@ -45,7 +46,8 @@ func (a *author) entries(column, depth int) (text string) {
 		case depth > 0 && choice < 4:
 			entry += "\n" + a.items(column+2*a.IntN(2), depth-1)
 		case choice == 4:
-			entry += fmt.Sprintf(a.pick(" {{- toYaml $.Values.labels | nindent %d }}\n", "\n{{ include \"labels\" $ | indent %d }}\n"), column+2)
+			entry += fmt.Sprintf(a.pick(" {{- toYaml $.Values.labels | nindent %d }}\n",
+				"\n{{ include \"labels\" $ | indent %d }}\n"), column+2)
 		default:
 			entry += " " + a.scalar() + "\n"
 		}

@@ -70,7 +70,9 @@ func (m *merger) rules(chunks []chunk, source *tree.Node) (patch, error) {
 // meet reports whether two permissions have anything in common.
 func meet(a, b permission.Permission) bool {
 	common := a
-	for _, pair := range [][2]*string{{&common.Group, &b.Group}, {&common.Resource, &b.Resource}, {&common.Verb, &b.Verb}, {&common.URL, &b.URL}} {
+	for _, pair := range [][2]*string{
+		{&common.Group, &b.Group}, {&common.Resource, &b.Resource}, {&common.Verb, &b.Verb}, {&common.URL, &b.URL},
+	} {
 		if strings.Contains(*pair[0], "*") {
 			*pair[0] = *pair[1]
 		}

@@ -233,7 +233,8 @@ func (b *Baseline) meet(t trial, needs []need) trial {
 			t.apis = append(slices.Clip(t.apis), n.api)
 		case n.constraint != "":
 			constraint, err := semver.NewConstraint(n.constraint)
-			for i, version := range append([]string{cmp.Or(t.kubeVersion, b.opts.KubeVersion, helm.DefaultKubeVersion)}, b.kubeVersions()...) {
+			usual := cmp.Or(t.kubeVersion, b.opts.KubeVersion, helm.DefaultKubeVersion)
+			for i, version := range append([]string{usual}, b.kubeVersions()...) {
 				if parsed, invalid := semver.NewVersion(version); err == nil && invalid == nil && constraint.Check(parsed) != n.not {
 					if i > 0 {
 						t.kubeVersion = version

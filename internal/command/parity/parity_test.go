@@ -86,34 +86,42 @@ func notKept(r *Report) (keys []string) {
 
 // settings returns a chart with one ConfigMap, which has the text as its only entry.
 func settings(values, text string) files {
-	return files{"values.yaml": values, "templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    -" + text + "\n"}
+	return files{"values.yaml": values, "templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n" +
+		"data:\n  a: |\n    -" + text + "\n"}
 }
 
 func TestEachKindOfFaultIsFound(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ values, old, current, want string }{
-		"an ignored value":      {"a: 1", "{{ .Values.a }}", "1", "a differs"},
-		"a value that woke":     {"a: 1", "1", "{{ .Values.a }}", "a differs"},
-		"zero":                  {"a: 1", "{{ .Values.a | default 1 }}", "{{ .Values.a }}", "a differs"},
-		"empty beside null":     {"a:", "{{ with .Values.a }}x{{ end }}", `{{ if not (kindIs "invalid" .Values.a) }}x{{ end }}`, "a differs"},
-		"lower case":            {"a: x", "{{ .Values.a | toString | lower }}", "{{ .Values.a | toString }}", "a differs"},
-		"a cut":                 {"a: x", "{{ .Values.a | toString | trunc 63 }}", "{{ .Values.a | toString }}", "a differs"},
-		"a word in a variable":  {"a: x", `{{ $a := toString .Values.a }}{{ if eq $a "trace" }}t{{ end }}`, "", "a differs"},
-		"a threshold":           {"a: 1", "{{ if gt (int .Values.a) 20 }}t{{ end }}", "{{ if gt (int .Values.a) 21 }}t{{ end }}", "a differs"},
-		"a prefix":              {"a: x", `{{ if hasPrefix "sha256:" (toString .Values.a) }}@{{ end }}`, "", "a differs"},
-		"a lost fail":           {"a: 1", `{{ if gt (int .Values.a) 20 }}{{ fail "too many" }}{{ end }}`, "", "a differs"},
-		"a refusal":             {"a: false", "{{ if .Values.a }}x{{ end }}", `{{ if .Values.a }}{{ fail "a is gone" }}{{ end }}`, "a refused"},
+		"an ignored value":     {"a: 1", "{{ .Values.a }}", "1", "a differs"},
+		"a value that woke":    {"a: 1", "1", "{{ .Values.a }}", "a differs"},
+		"zero":                 {"a: 1", "{{ .Values.a | default 1 }}", "{{ .Values.a }}", "a differs"},
+		"empty beside null":    {"a:", "{{ with .Values.a }}x{{ end }}", `{{ if not (kindIs "invalid" .Values.a) }}x{{ end }}`, "a differs"},
+		"lower case":           {"a: x", "{{ .Values.a | toString | lower }}", "{{ .Values.a | toString }}", "a differs"},
+		"a cut":                {"a: x", "{{ .Values.a | toString | trunc 63 }}", "{{ .Values.a | toString }}", "a differs"},
+		"a word in a variable": {"a: x", `{{ $a := toString .Values.a }}{{ if eq $a "trace" }}t{{ end }}`, "", "a differs"},
+		"a threshold": {
+			"a: 1", "{{ if gt (int .Values.a) 20 }}t{{ end }}", "{{ if gt (int .Values.a) 21 }}t{{ end }}", "a differs",
+		},
+		"a prefix":    {"a: x", `{{ if hasPrefix "sha256:" (toString .Values.a) }}@{{ end }}`, "", "a differs"},
+		"a lost fail": {"a: 1", `{{ if gt (int .Values.a) 20 }}{{ fail "too many" }}{{ end }}`, "", "a differs"},
+		"a refusal": {
+			"a: false", "{{ if .Values.a }}x{{ end }}", `{{ if .Values.a }}{{ fail "a is gone" }}{{ end }}`, "a refused",
+		},
 		"a refusal of some":     {"a: 1", "{{ .Values.a }}", `{{ required "a is needed" .Values.a }}`, "a partly"},
 		"a key within a helper": {"", `{{ define "x" }}{{ if get . "a" }}x{{ end }}{{ end }}{{ include "x" .Values }}`, "", "a differs"},
 		"a list beside a map":   {"", `{{ if kindIs "slice" .Values.a }}x{{ end }}`, "", "a differs"},
-		"behind a switch":       {"{a: 1, b: false}", "{{ if .Values.b }}{{ .Values.a }}{{ end }}", "{{ if .Values.b }}1{{ end }}", "a differs"},
+		"behind a switch": {
+			"{a: 1, b: false}", "{{ if .Values.b }}{{ .Values.a }}{{ end }}", "{{ if .Values.b }}1{{ end }}", "a differs",
+		},
 		"behind a switch that is on": {
 			"{a: 1, b: true}", "{{ if .Values.b }}{{ .Values.a }}{{ else }}x{{ .Values.a }}{{ end }}",
 			"{{ if .Values.b }}{{ .Values.a }}{{ else }}x1{{ end }}", "a differs",
 		},
 		"a fallback that is merged": {
 			"{a: {}, b: {}}", "{{ range $k, $v := .Values.a | default .Values.b }}{{ $v }}{{ end }}",
-			`{{ range $k, $v := .Values.a | default .Values.b }}{{ $v }}{{ end }}{{ if and .Values.a .Values.b }}x{{ end }}`, "a differs,b differs",
+			`{{ range $k, $v := .Values.a | default .Values.b }}{{ $v }}{{ end }}{{ if and .Values.a .Values.b }}x{{ end }}`, "a " +
+				"differs,b differs",
 		},
 		"two switches that go together": {
 			"{a: true, b: false}", `{{ if eq (not .Values.a) (not .Values.b) }}{{ fail "one" }}{{ end }}{{ if .Values.b }}x{{ end }}`,
@@ -139,7 +147,9 @@ func TestEachKindOfFaultIsFound(t *testing.T) {
 			"", `{{ with lookup "v1" "ConfigMap" .Release.Namespace "a" }}kept{{ else }}{{ randAlphaNum 8 }}{{ end }}`,
 			"{{ randAlphaNum 8 }}", "an upgrade",
 		},
-		"null under Helm 3":  {"a:", "", `{{ if and (hasKey .Values "a") (kindIs "invalid" .Values.a) }}x{{ end }}`, "null defaults, as Helm 3 keeps them"},
+		"null under Helm 3": {
+			"a:", "", `{{ if and (hasKey .Values "a") (kindIs "invalid" .Values.a) }}x{{ end }}`, "null defaults, as Helm 3 keeps them",
+		},
 		"a frozen version":   {"", "{{ .Chart.AppVersion }}", "1.0.0", "a later version"},
 		"a frozen namespace": {"", "{{ .Release.Namespace }}", "trials", "another namespace"},
 		"a long release":     {"", "{{ .Release.Name }}", "{{ trunc 40 .Release.Name }}", "the release " + strings.Repeat("x", 53)},
@@ -168,7 +178,8 @@ func TestEachKindOfFaultIsFound(t *testing.T) {
 var operator = files{
 	"values.yaml":         "{level: info, metrics: false, scale: true, password: hunter2-password, unused: 1}",
 	"templates/NOTES.txt": "Log in with {{ .Values.password }}.",
-	"crds/a.yaml":         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: as.example.com}\nspec:\n  scope: Cluster\n",
+	"crds/a.yaml": "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n" +
+		"metadata: {name: as.example.com}\nspec:\n  scope: Cluster\n",
 	"templates/web.yaml": `apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -226,8 +237,10 @@ func TestOnlyTheAllowedDifferencesPass(t *testing.T) {
 		"the notes differ from line 1":         {true, []string{"Log in", "Sign in"}},
 		"the new chart has no Deployment/tria": {true, []string{"-web\n", "-site\n"}},
 		`its selector is {"matchLabels": {"r`:  {true, []string{"matchLabels: {app", "matchLabels: {run"}},
-		"a copy of the old values.yaml":        {true, []string{"unused: 1", "other: 1", "values.schema.json", `{"properties": {"unused": false}}`}},
-		"the new chart fails: broken":          {true, []string{"Log in", `{{ fail "broken" }}`}},
+		"a copy of the old values.yaml": {
+			true, []string{"unused: 1", "other: 1", "values.schema.json", `{"properties": {"unused": false}}`},
+		},
+		"the new chart fails: broken": {true, []string{"Log in", `{{ fail "broken" }}`}},
 	} {
 		report := compare(t, b, operator.edited(t, c.edits...), Scope{})
 		if text := report.Text(false); report.Breaking != c.breaking || !strings.Contains(text, want) {
@@ -253,7 +266,8 @@ func TestAScopeNamesTheTemplatesThatDisagree(t *testing.T) {
 	moved := operator.edited(t, "templates/new.yaml", strings.Replace(operator["templates/web.yaml"], "{{ .Values.level }}", "info", 1))
 	delete(moved, "templates/web.yaml")
 	report := compare(t, open(t, operator, Options{}), moved, Scope{OnlyChanged: true})
-	if got := report.Disagreements; len(got) != 1 || got[0].Template != "templates/web.yaml" || got[0].NewTemplate != "templates/new.yaml" || report.Counted != 2 {
+	if got := report.Disagreements; len(got) != 1 || got[0].Template != "templates/web.yaml" ||
+		got[0].NewTemplate != "templates/new.yaml" || report.Counted != 2 {
 		t.Errorf("got %+v and:\n%s", got, report.Text(false))
 	}
 }
@@ -307,7 +321,8 @@ func TestRequiredValuesAreFound(t *testing.T) {
 	if diff := cmp.Diff([]string{"tier refused"}, notKept(report)); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := Open(t.Context(), chart.load(t), Options{Values: map[string]any{"tier": "lead"}}); err == nil || !strings.Contains(err.Error(), "/tier") {
+	if _, err := Open(t.Context(), chart.load(t), Options{Values: map[string]any{"tier": "lead"}}); err == nil ||
+		!strings.Contains(err.Error(), "/tier") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -340,11 +355,13 @@ func TestTheChartsOwnFilesAreTried(t *testing.T) {
 func TestSubchartsValuesAreTriedAndCountsStaySmall(t *testing.T) {
 	t.Parallel()
 	chart := files{
-		"Chart.yaml":                 "{apiVersion: v2, name: web, version: 1.0.0, dependencies: [{name: db, version: 1.0.0, condition: db.enabled}]}",
-		"values.yaml":                "db: {enabled: false}",
-		"charts/db/Chart.yaml":       "{apiVersion: v2, name: db, version: 1.0.0}",
-		"charts/db/values.yaml":      "shards: 2",
-		"charts/db/templates/a.yaml": `{{ if gt (int .Values.shards) 40000 }}{{ end }}{{ range until (int .Values.shards) }}` + "\n---\n{apiVersion: v1, kind: Service, metadata: {name: s{{ . }}}}\n{{ end }}",
+		"Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0, dependencies: [{name: db, " +
+			"version: 1.0.0, condition: db.enabled}]}",
+		"values.yaml":           "db: {enabled: false}",
+		"charts/db/Chart.yaml":  "{apiVersion: v2, name: db, version: 1.0.0}",
+		"charts/db/values.yaml": "shards: 2",
+		"charts/db/templates/a.yaml": `{{ if gt (int .Values.shards) 40000 }}{{ end }}{{ range until (int .Values.shards) }}` +
+			"\n---\n{apiVersion: v1, kind: Service, metadata: {name: s{{ . }}}}\n{{ end }}",
 	}
 	b := open(t, chart, Options{})
 	for _, content := range b.valueAt(helm.ValueKey{"db", "shards"}).contents {

@@ -357,7 +357,9 @@ const longestReleaseName = 53
 func (r *run) releaseTasks(allOn *outcome) (tasks []func() error) {
 	chart := r.chart.Metadata().Name
 	var trials []trial
-	for _, name := range []string{chart, "a", "my-" + chart + "-2", strings.Repeat("long-", 6) + "name", strings.Repeat("x", longestReleaseName)} {
+	for _, name := range []string{
+		chart, "a", "my-" + chart + "-2", strings.Repeat("long-", 6) + "name", strings.Repeat("x", longestReleaseName),
+	} {
 		name = name[:min(len(name), longestReleaseName)]
 		trials = append(trials, trial{name: "the release " + name, release: name})
 	}

@@ -72,7 +72,8 @@ func (r *Result) planNewConfig(ctx context.Context, data configData, found surve
 func (r *Result) createConfig(ctx context.Context, data configData) (*config.Config, error) {
 	built := data.Built
 	if other := namesake(ctx, built.Chart.Name); other != "" {
-		r.warnf("%s also names a chart %s, and only one of them can publish each version; change \"name\" in %s", other, built.Chart.Name, config.FileName)
+		r.warnf("%s also names a chart %s, and only one of them can publish each version; change \"name\" in %s",
+			other, built.Chart.Name, config.FileName)
 	}
 	text, err := render(config.FileName, data)
 	if err != nil {
@@ -98,7 +99,8 @@ func namesake(ctx context.Context, name string) (file string) {
 func hasSettings(opts Options) bool {
 	o := opts.Project
 	return o.Source+o.Name+o.Description+o.HomeNamespace+o.CRDs+o.LoadRestrictor != "" || o.EnableHelm != nil ||
-		len(o.Images)+len(o.Secrets)+len(o.Include)+len(o.Exclude)+len(o.Accept) > 0 || len(opts.To) > 0 && !opts.Workflow || o.Starter != "" && !opts.Starter
+		len(o.Images)+len(o.Secrets)+len(o.Include)+len(o.Exclude)+len(o.Accept) > 0 ||
+		len(opts.To) > 0 && !opts.Workflow || o.Starter != "" && !opts.Starter
 }
 
 func tryBuild(ctx context.Context, opts Options, found survey, starterDir string) (*project.Built, error) {

@@ -112,7 +112,8 @@ func (s survey) source() (string, error) {
 	if len(s.kustomizations) > 0 {
 		// Parts that other kustomizations use, or are meant to, come last.
 		isPart := func(dir string) bool {
-			return s.used[dir] || slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool { return name == "components" || name == "base" })
+			return s.used[dir] || slices.ContainsFunc(strings.Split(dir, "/"),
+				func(name string) bool { return name == "components" || name == "base" })
 		}
 		choices := slices.DeleteFunc(slices.Clone(s.kustomizations), isPart)
 		choices = append(choices, slices.DeleteFunc(slices.Clone(s.kustomizations), func(dir string) bool { return !isPart(dir) })...)
@@ -120,7 +121,8 @@ func (s survey) source() (string, error) {
 		if len(choices) > mostListed {
 			choices = append(choices[:mostListed], "...")
 		}
-		return "", fmt.Errorf("there are several kustomizations; name the one that installs the project, as in \"chartpack init FOLDER\":\n  %s",
+		return "", fmt.Errorf("there are several kustomizations; name the one that installs the project, "+
+			"as in \"chartpack init FOLDER\":\n  %s",
 			strings.Join(choices, "\n  "))
 	}
 	// The working folder comes last, as it tends to contain other YAML.

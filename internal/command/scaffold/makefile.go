@@ -57,7 +57,8 @@ func hasTarget(makefile []byte, target string) bool {
 	for line := range strings.Lines(string(textfile.Decode(makefile))) {
 		line, _, _ = strings.Cut(line, "#")
 		targets, rest, isRule := strings.Cut(line, ":")
-		if isRule && line[0] != '\t' && !strings.HasPrefix(rest, "=") && !strings.Contains(targets, "=") && slices.Contains(strings.Fields(targets), target) {
+		if isRule && line[0] != '\t' && !strings.HasPrefix(rest, "=") && !strings.Contains(targets, "=") &&
+			slices.Contains(strings.Fields(targets), target) {
 			return true
 		}
 	}

@@ -34,7 +34,8 @@ func otherReleaser(ctx context.Context) string {
 	files, _ := os.ReadDir(workflows) // A project may have none.
 	for _, file := range files {
 		path := filepath.Join(workflows, file.Name())
-		if text, err := textfile.ReadSettings(path); err == nil && slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(path)) && makesReleases(text) {
+		if text, err := textfile.ReadSettings(path); err == nil && slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(path)) &&
+			makesReleases(text) {
 			return portablePath(path)
 		}
 	}
@@ -62,7 +63,8 @@ type workflow struct {
 	}
 }
 
-// makesReleases reports a workflow that runs a release tool, that a release starts, or that may write the repository on a tag, as `make release` would.
+// makesReleases reports a workflow that runs a release tool, that a release starts,
+// or that may write the repository on a tag, as `make release` would.
 func makesReleases(text []byte) bool {
 	var parsed workflow
 	if yaml.Unmarshal(textfile.Decode(text), &parsed) != nil {

@@ -139,7 +139,8 @@ func (r *Result) nextSteps(ctx context.Context, opts Options, settings *config.C
 		steps = append(steps, "in the repository's settings, allow GitHub Actions to create pull requests")
 	}
 	return append(steps, "commit, and push a tag such as "+tag+" to start the workflow",
-		"for the destinations "+destinations.OnBranch()+", then let GitHub Pages serve the branch "+cmp.Or(settings.Publish.Branch, "gh-pages"))
+		"for the destinations "+destinations.OnBranch()+", then let GitHub Pages serve the branch "+
+			cmp.Or(settings.Publish.Branch, "gh-pages"))
 }
 
 func (r *Result) keep(path string) { r.Files = append(r.Files, File{Path: path, Action: Kept}) }

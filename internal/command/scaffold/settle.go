@@ -48,7 +48,8 @@ func (r *Result) planAcceptances(d *configData) {
 		}
 	}
 	for _, f := range d.Accepted {
-		if f.Level == string(findings.Error) && !slices.ContainsFunc(d.Settings.Accept, func(a config.Acceptance) bool { return a.Code == f.Code && a.Target == "" }) {
+		if f.Level == string(findings.Error) &&
+			!slices.ContainsFunc(d.Settings.Accept, func(a config.Acceptance) bool { return a.Code == f.Code && a.Target == "" }) {
 			d.ToAccept = append(d.ToAccept, findings.AcceptEntry(f.Code, f.Target))
 		}
 	}
@@ -58,6 +59,7 @@ func (r *Result) planAcceptances(d *configData) {
 			r.warnf("build will stop until you settle this, or accept it in %s: %s [%s]", config.FileName, f.Text, f.Code)
 		}
 	}
-	d.ToAccept, d.Unsettled = slices.Compact(slices.Sorted(slices.Values(d.ToAccept))), slices.Compact(slices.Sorted(slices.Values(d.Unsettled)))
+	d.ToAccept = slices.Compact(slices.Sorted(slices.Values(d.ToAccept)))
+	d.Unsettled = slices.Compact(slices.Sorted(slices.Values(d.Unsettled)))
 	r.Warnings = slices.Compact(r.Warnings)
 }

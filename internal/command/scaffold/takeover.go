@@ -134,13 +134,15 @@ func buildForTakeover(ctx context.Context, opts Options, found survey, existing 
 	}
 	built := all[len(all)-1]
 	if built.Source == nil {
-		return nil, fmt.Errorf("the chart %s is a bundle, which has no objects of its own; take over each of its subcharts instead", built.Chart.Name)
+		return nil, fmt.Errorf("the chart %s is a bundle, which has no objects of its own; take over each of its subcharts instead",
+			built.Chart.Name)
 	}
 	return built, nil
 }
 
 func (r *Result) planAdditions(existing string, from takeover.Options, plan *takeover.Plan) {
-	text := fmt.Sprintf("# Move these lines into the chart's entry in %s, in place of any with the same keys. Then delete this file.\n", existing)
+	text := fmt.Sprintf("# Move these lines into the chart's entry in %s, "+
+		"in place of any with the same keys. Then delete this file.\n", existing)
 	if dropped := takeover.Dropped(from.Built.Planned.Settings); len(dropped) > 0 {
 		text += "# Also remove " + textfmt.List(dropped, "and") + " from that entry, as the old chart has no such thing.\n"
 	}
@@ -159,7 +161,8 @@ func (r *Result) takeoverSteps(from *takeover.Options) (steps []string) {
 		steps = append(steps, "move the lines of "+additionsFile+" into the config")
 	}
 	if len(r.FromChart.Drift) > 0 {
-		steps = append(steps, "read the drift; to settle an entry, change the source or the template, and run: chartpack build --update-drift")
+		steps = append(steps, "read the drift; to settle an entry, change the source or the template, "+
+			"and run: chartpack build --update-drift")
 	}
 	if len(r.FromChart.OnlyInSource) > 0 {
 		steps = append(steps, "to let in an object that only the source has, delete its line under exclude")

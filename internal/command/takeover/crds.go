@@ -30,7 +30,8 @@ func (t *takeover) checkCRDLayout() error {
 		t.CRDs = ""
 	}
 	if own := string(t.crdLayout()); own != "" && t.CRDs != "" && t.CRDs != own {
-		return fmt.Errorf("the old chart's CRDs have the layout %s, and its releases could not upgrade to the layout %s; drop --crds", own, t.CRDs)
+		return fmt.Errorf("the old chart's CRDs have the layout %s, and its releases could not upgrade to the layout %s; drop --crds",
+			own, t.CRDs)
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ var (
 
 // hasCredential reports whether the config would get one with the template's text, in which each action counts as its fallback.
 func hasCredential(template *chart.Template) bool {
-	return slices.ContainsFunc(slices.Concat(template.Fields, template.Additions, []chart.TemplateText{{Text: template.If + "\n" + template.Prelude}}),
+	head := []chart.TemplateText{{Text: template.If + "\n" + template.Prelude}}
+	return slices.ContainsFunc(slices.Concat(template.Fields, template.Additions, head),
 		func(part chart.TemplateText) bool {
 			literal := part.Text
 			if strings.Contains(strings.TrimSpace(literal), "\n") {

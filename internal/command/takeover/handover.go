@@ -90,7 +90,8 @@ func (t *takeover) propose(files []helm.File) ([]helm.File, []chart.Template) {
 		}
 		if known := views[o.Source]; known == nil || t.isPaired(o) && len(from(o.view)) > len(from(known)) {
 			views[o.Source] = o.view
-			input.Rendered = append(slices.DeleteFunc(input.Rendered, func(m helm.Manifest) bool { return m.Source == o.Source }), from(o.view)...)
+			others := slices.DeleteFunc(input.Rendered, func(m helm.Manifest) bool { return m.Source == o.Source })
+			input.Rendered = slices.Concat(others, from(o.view))
 		}
 	}
 	var asked []*pair

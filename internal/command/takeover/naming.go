@@ -110,7 +110,8 @@ func (n *names) patternOf(p *pair, isName bool, read func(*object.Object) string
 	if long := n.long.objects[p.old]; long != nil && isName {
 		for _, pattern := range slices.Clone(candidates) {
 			room := len(read(long)) - len(n.fill(strings.Replace(pattern, "{fullname}", "", 1), n.long))
-			candidates = append(candidates, pattern+truncated, strings.Replace(pattern, "{fullname}", fmt.Sprintf("{fullname | trunc %d}", max(room, 1)), 1))
+			candidates = append(candidates, pattern+truncated,
+				strings.Replace(pattern, "{fullname}", fmt.Sprintf("{fullname | trunc %d}", max(room, 1)), 1))
 		}
 	}
 	best, most := own, -1

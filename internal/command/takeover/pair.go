@@ -133,7 +133,8 @@ func (t *takeover) findPairs() error {
 			}
 		}
 		for _, c := range candidates {
-			if here, there := t.namespaceOf(c.source), t.namespaceOf(c.old.Object); t.pairOf(c.source) == nil && !t.isPaired(c.old) && here != there {
+			here, there := t.namespaceOf(c.source), t.namespaceOf(c.old.Object)
+			if t.pairOf(c.source) == nil && !t.isPaired(c.old) && here != there {
 				t.checkf("%s is like the old chart's %s, but is in the namespace %s and not in %s, so nothing holds the two together",
 					t.targetOf(c.source), c.old.label(), here, there)
 			}

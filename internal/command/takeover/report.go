@@ -61,8 +61,9 @@ type Drift struct {
 
 func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 	r := &Report{
-		Differences: []Difference{}, Pairs: []Pair{}, Drift: []Drift{}, OnlyInChart: []string{}, OnlyInSource: append([]string{}, t.unpaired()...),
-		ToCheck: append([]string{}, t.toCheck...), Blockers: []string{}, Parity: trials, driftFile: t.Drift,
+		Differences: []Difference{}, Pairs: []Pair{}, Drift: []Drift{}, OnlyInChart: []string{},
+		OnlyInSource: append([]string{}, t.unpaired()...),
+		ToCheck:      append([]string{}, t.toCheck...), Blockers: []string{}, Parity: trials, driftFile: t.Drift,
 	}
 	for _, allowed := range trials.Allowed {
 		if !strings.HasPrefix(allowed.Object, "CustomResourceDefinition/") {
@@ -100,7 +101,8 @@ func (t *takeover) report(chosen *attempt, trials *parity.Report) *Report {
 				r.Drift[i].Was = p.old.label()
 			}
 		}
-		r.Drift[i].Fields = append(r.Drift[i].Fields, change.Field{Path: entry.Path, Old: contentOf(entry.Chart), New: contentOf(entry.Source)})
+		r.Drift[i].Fields = append(r.Drift[i].Fields,
+			change.Field{Path: entry.Path, Old: contentOf(entry.Chart), New: contentOf(entry.Source)})
 	}
 	return r
 }

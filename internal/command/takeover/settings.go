@@ -79,7 +79,8 @@ func (t *takeover) settingsText(templates []chart.Template, accept []config.Acce
 		}
 	}
 	if len(templates) > 0 {
-		text += "\n# These objects come from the source, with the parts of their old templates that are not plain text.\n" + handover.Config(templates)
+		text += "\n# These objects come from the source, with the parts of their old templates that are not plain text.\n" +
+			handover.Config(templates)
 	}
 	return indented(text[1:], "    ")
 }

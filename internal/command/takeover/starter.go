@@ -32,7 +32,9 @@ func starterFiles(files []helm.File) []helm.File {
 	return files
 }
 
-var perVersion = []string{"artifacthub.io/changes", "artifacthub.io/images", "artifacthub.io/prerelease", "artifacthub.io/containsSecurityUpdates"}
+var perVersion = []string{
+	"artifacthub.io/changes", "artifacthub.io/images", "artifacthub.io/prerelease", "artifacthub.io/containsSecurityUpdates",
+}
 
 // lastingMetadata keeps appVersion, by which a build knows that the chart has one. A text that it cannot edit stays whole.
 func lastingMetadata(text []byte) []byte {

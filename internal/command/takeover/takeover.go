@@ -119,7 +119,8 @@ func Learn(ctx context.Context, opts Options) (*Plan, error) {
 	later := t.inLaterRelease()
 	t.dropVersionedNames(later)
 	if len(t.pairs) == 0 {
-		t.checkf("no object of the old chart is like one of the source's; check that both describe the same application, and name pairs with --pair")
+		t.checkf("no object of the old chart is like one of the source's; check that both describe the same application, " +
+			"and name pairs with --pair")
 	}
 	t.names, t.images = t.learnNames(), t.followingImages(later)
 	held, err := t.hold(ctx)
@@ -203,7 +204,8 @@ func (t *takeover) hold(ctx context.Context) (*attempt, error) {
 		case len(failing) > 0:
 			for _, p := range failing {
 				if p.isPlain {
-					t.checkf("%s is like the old chart's %s, but the build cannot hold the two together, so it is excluded", p.target, p.old.label())
+					t.checkf("%s is like the old chart's %s, but the build cannot hold the two together, so it is excluded",
+						p.target, p.old.label())
 					t.pairs = slices.DeleteFunc(t.pairs, func(other *pair) bool { return other == p })
 				}
 				p.isPlain = true

@@ -48,7 +48,8 @@ func must[T any](result T, err error) func(*testing.T) T {
 }
 
 func manifest(kind, name, rest string) string {
-	version := map[string]string{"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1", "Deployment": "apps/v1"}[kind]
+	version := map[string]string{"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
+		"Deployment": "apps/v1"}[kind]
 	if version == "" {
 		version = "v1"
 	}
@@ -56,7 +57,8 @@ func manifest(kind, name, rest string) string {
 }
 
 func deployment(name, image, account string) string {
-	return manifest("Deployment", name, fmt.Sprintf("spec: {selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %[1]s}}, "+
+	return manifest("Deployment", name, fmt.Sprintf("spec: {selector: {matchLabels: {app: %s}}, "+
+		"template: {metadata: {labels: {app: %[1]s}}, "+
 		"spec: {serviceAccountName: %s, containers: [{name: %[1]s, image: %[3]q}]}}}", name, account, image))
 }
 
@@ -72,20 +74,26 @@ func TestOnlyWhatIsClearlyAlikeIsPaired(t *testing.T) {
 	common := manifest("ConfigMap", "common", "data: {a: b}")
 	for name, c := range map[string]struct{ source, old, want string }{
 		"roles by their permissions, and bindings by their roles": {
-			role("a", "pods") + role("b", "secrets") + binding("first", "a"), role("c", "secrets") + role("d", "pods") + binding("e", "c") + binding("f", "d"),
+			role("a", "pods") + role("b", "secrets") + binding("first", "a"), role("c", "secrets") +
+				role("d", "pods") + binding("e", "c") + binding("f", "d"),
 			"Role/a=d Role/b=c RoleBinding/first=f",
 		},
 		"a workload by its image, and an account by its workload": {
 			deployment("web", "example.com/shop:1", "one") + manifest("ServiceAccount", "one", ""),
-			deployment("front", "mirror.example.com/shop:2", "three") + manifest("ServiceAccount", "two", "") + manifest("ServiceAccount", "three", ""),
+			deployment("front", "mirror.example.com/shop:2", "three") + manifest("ServiceAccount", "two", "") +
+				manifest("ServiceAccount", "three", ""),
 			"Deployment/web=front ServiceAccount/one=three",
 		},
 		"behind a switch":                  {role("a", "pods"), "{{ if .Values.rbac }}\n" + role("b", "pods") + "{{ end }}", "Role/a=b"},
 		"not with the version in its name": {role("a", "pods"), role("a-{{ .Chart.Version }}", "pods"), ""},
 		"not a tie":                        {role("a", "pods"), role("b", "pods") + role("c", "pods"), ""},
 		"not the only workloads":           {deployment("cache", "redis:7", "one"), deployment("web", "example.com/shop:1", "two"), ""},
-		"not Secrets of two types":         {manifest("Secret", "login", "type: kubernetes.io/tls"), manifest("Secret", "shop-login", ""), ""},
-		"not one object across namespaces": {role("a", "pods"), strings.Replace(role("a", "pods"), "  name:", "  namespace: other\n  name:", 1), ""},
+		"not Secrets of two types": {
+			manifest("Secret", "login", "type: kubernetes.io/tls"), manifest("Secret", "shop-login", ""), "",
+		},
+		"not one object across namespaces": {
+			role("a", "pods"), strings.Replace(role("a", "pods"), "  name:", "  namespace: other\n  name:", 1), "",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			plan, _ := learn(t, common+c.source, common+c.old)
@@ -147,7 +155,8 @@ func TestTemplateTextWithACredentialIsKnown(t *testing.T) {
 		{variable, "Xk29dkfjQ83kdLw9", true},
 		{variable, `{{ .Values.password | default "Xk29dkfjQ83kdLw9" | quote }}`, true},
 		{variable, "{{ .Values.password | quote }}", false},
-		{"spec.template.spec.containers[name=app].env", "{{- if .Values.db }}\n- name: DB_PASSWORD\n  value: Xk29dkfjQ83kdLw9\n{{- end }}\n", true},
+		{"spec.template.spec.containers[name=app].env",
+			"{{- if .Values.db }}\n- name: DB_PASSWORD\n  value: Xk29dkfjQ83kdLw9\n{{- end }}\n", true},
 		{"data.url", "postgres://app:Xk29dkfjQ83kdLw9@{{ .Values.host }}/db", true},
 		{"spec.secretName", `{{ include "shop.fullname" . }}-webhook-cert`, false},
 	} {

@@ -59,7 +59,8 @@ func (t *takeover) dropVersionedNames(later map[*oldObject]*object.Object) {
 	t.pairs = slices.DeleteFunc(t.pairs, func(p *pair) bool {
 		isRenamed := later[p.old] != nil && later[p.old].BaseName != p.old.BaseName
 		if isRenamed {
-			t.checkf("%s is like the old chart's %s, whose name changes with the version, so nothing holds the two together", p.target, p.old.label())
+			t.checkf("%s is like the old chart's %s, whose name changes with the version, so nothing holds the two together",
+				p.target, p.old.label())
 		}
 		return isRenamed
 	})
