@@ -147,6 +147,7 @@ func (t *takeover) parseSettings(text string) (config.Chart, error) {
 	}
 	s, given := parsed.Charts[0], t.Built.Planned.Settings
 	s.Name, s.Source, s.Include, s.Metadata = given.Name, given.Source, given.Include, given.Metadata
+	s.Metadata.AppVersion = t.appVersion
 	s.HomeNamespace, s.LoadRestrictor, s.EnableHelm = t.Built.HomeNamespace, given.LoadRestrictor, given.EnableHelm
 	s.WorkloadKinds, s.ImageFields = given.WorkloadKinds, given.ImageFields
 	return s, nil
