@@ -41,7 +41,7 @@ func TestBundleIsPublishedPulledAndInstalled(t *testing.T) {
 	testenv.WriteFile(t, env.Path("chartpack.yaml"), fmt.Sprintf(bundleConfig, theirs, sha256.Sum256(nil), exampleSource(), storeSource))
 	env.Fail(fmt.Sprintf("%x", digest), "chartpack", "build", "--version=2.0.0")
 	testenv.WriteFile(t, env.Path("chartpack.yaml"), fmt.Sprintf(bundleConfig, theirs, digest, exampleSource(), storeSource))
-	env.Run("chartpack", "publish", "--version=2.0.0", "--to", ours, "--ca-file", registry.CAFile)
+	env.Run("chartpack", "publish", "--version=2.0.0", "--to", ours, "--ca-file", registry.CAFile, "--accept=floating-image")
 
 	// The other two sources are at home in another namespace, and have no reference to it but their own.
 	inOneNamespace := func(source string) testenv.Objects {
