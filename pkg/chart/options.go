@@ -15,7 +15,7 @@ type Options struct {
 	Version    string
 	AppVersion string
 	// FixedAppVersion is the application's version, if that does not follow the chart's releases. Where a hand-written
-	// template has the appVersion, the source must then have this or AppVersion. Otherwise any version will do.
+	// template has the appVersion, the source must then have just this one. Otherwise any version will do.
 	FixedAppVersion string
 	// Metadata wins over the starter's Chart.yaml, field by field.
 	Metadata Metadata

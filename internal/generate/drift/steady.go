@@ -62,11 +62,12 @@ var (
 // versionsOf returns a pattern for what the source may have where the chart has a placeholder.
 func (c Comparer) versionsOf(mark string) string {
 	exactly := func(version string) string { return `v?` + regexp.QuoteMeta(strings.TrimPrefix(version, "v")) }
-	others := `v?\d+\.\d+(?:\.\d+)?` + prerelease
+	versions := exactly(c.AppVersion) + `|v?\d+\.\d+(?:\.\d+)?` + prerelease
+	// A flag does not count then, so that one drift file fits the builds with it and those without.
 	if c.FixedAppVersion != "" && strings.HasSuffix(mark, AppVersion) {
-		others = exactly(c.FixedAppVersion)
+		versions = exactly(c.FixedAppVersion)
 	}
-	return "(?:" + exactly(c.AppVersion) + "|" + others + "|" + placeholder.String() + ")"
+	return "(?:" + versions + "|" + placeholder.String() + ")"
 }
 
 // follows reports whether the chart's text is the source's, but for the version that each release fills in.
