@@ -39,12 +39,20 @@ func SelectsBy(objects []*object.Object, label string) bool {
 	})
 }
 
-// TextSelectsBy is the same for a config file, a template or an expression.
+// selectorWords start a selector of namespaces, in either case where they lack their first letter.
+var selectorWords = []string{"amespaceSelector", "amespaceLabel", "namespace-selector", "namespaceObject", "namespace.labels"}
+
+// TextSelectsBy is the same for a config file, a template or an expression. There the label follows a selector closely.
 func TextSelectsBy(text, label string) bool {
-	return strings.Contains(text, label) &&
-		(isSelector(text) || strings.Contains(text, "namespaceObject") || strings.Contains(text, "namespace.labels"))
+	const longestSelector = 500
+	return strings.Contains(text, label) && slices.ContainsFunc(selectorWords, func(word string) bool {
+		return slices.ContainsFunc(strings.Split(text, word)[1:], func(after string) bool {
+			selector, _, _ := strings.Cut(after[:min(len(after), longestSelector)], "\n---")
+			return strings.Contains(selector, label)
+		})
+	})
 }
 
-func isSelector(text string) bool {
-	return strings.Contains(text, "amespaceSelector") || strings.Contains(text, "amespaceLabel") || strings.Contains(text, "namespace-selector")
+func isSelector(key string) bool {
+	return slices.ContainsFunc(selectorWords, func(word string) bool { return strings.Contains(key, word) })
 }

@@ -29,6 +29,8 @@ func TestWhichLabelsOnlyDescribe(t *testing.T) {
 		"{ruleNamespaceSelector: {matchExpressions: [{key: tier, operator: Exists}]}}":     true,
 		"{allowedRoutes: {namespaces: {selector: {matchLabels: {tier: a}}}}}":              true,
 		`{expression: "namespaceObject.metadata.labels.tier == 'a'"}`:                      true,
+		`{config: "namespaceSelector:\n  matchLabels: {tier: a}"}`:                         true,
+		`{config: "labels: {tier: a}\nnamespaceSelector: {}\n---\ntier: b"}`:               false,
 		"{selector: {matchLabels: {tier: a}}, namespaceSelector: {matchLabels: {env: a}}}": false,
 	} {
 		if SelectsBy(parseAll(t, "{apiVersion: a.io/v1, kind: A, metadata: {name: a}, spec: "+spec+"}"), "tier") != want {
