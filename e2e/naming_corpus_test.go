@@ -18,7 +18,9 @@ func TestCorpusWithNaming(t *testing.T) {
 			t.Parallel()
 			env := testenv.New(t)
 			config := "- {name: " + tree.Name + ", source: " + tree.Entry + ", naming: {release: " + tree.Name + "}}"
-			chart := env.Build(tree.Name, append([]string{env.Config(config), "--json"}, tree.Flags...)...)
+			chart := env.Build(tree.Name, append([]string{env.Config(config), "--json",
+				"--accept=secret-without-mode", "--accept=job-may-block-upgrade", "--accept=unfilled-placeholder", "--accept=webhook-refuses-object",
+			}, tree.Flags...)...)
 			if output := chart.Build.Stdout; strings.Contains(output, "dangling-reference") || strings.Contains(output, "selector-spans-releases") {
 				t.Error(output)
 			}
