@@ -73,7 +73,7 @@ func (b *bench) compareSizes() error {
 		if err := writeManifest(manifest, objects); err != nil {
 			return err
 		}
-		contenders = append(contenders, contender{args: []string{b.chartpack, "build", manifest, "--name=shop", "--version=1.0.0"}})
+		contenders = append(contenders, contender{args: []string{b.chartpack, "build", manifest, "--name=shop", "--version=1.0.0", "--accept=release-too-large"}})
 	}
 	m, err := b.race(contenders...)
 	if err != nil {
