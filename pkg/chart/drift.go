@@ -75,33 +75,15 @@ type Drift struct {
 
 func (d Drift) String() string { return d.Target + " " + d.Text }
 
-// DriftRank says how grave a difference is. The lowest is the gravest.
+// DriftRank says how grave a difference is. The lowest is the gravest. Compare ranks, or use their names:
+// the numbers may change as ranks are added.
 type DriftRank int
-
-// The ranks.
-const (
-	DriftAccount    = DriftRank(drift.Account)
-	DriftPermission = DriftRank(drift.Permission)
-	DriftImage      = DriftRank(drift.Image)
-	DriftSecurity   = DriftRank(drift.Security)
-	DriftData       = DriftRank(drift.Data)
-	DriftBehaviour  = DriftRank(drift.Behaviour)
-	DriftTuning     = DriftRank(drift.Tuning)
-	// DriftObject is an object that only the chart has.
-	DriftObject = DriftRank(drift.Object)
-	DriftLabel  = DriftRank(drift.Label)
-)
 
 func (r DriftRank) String() string { return drift.Rank(r).String() }
 
-// RankDrift ranks a difference by its Target and Path.
-func RankDrift(d Drift) DriftRank { return DriftRank(drift.RankOf(d.Target, d.Path)) }
-
 func driftOf(found drift.Difference) Drift {
-	d := Drift{
+	return Drift{
 		Target: found.Target, Path: found.Path, Source: found.Source.Value(), Chart: found.Chart.Value(),
-		File: found.File, Text: found.Describe(),
+		File: found.File, Text: found.Describe(), Rank: DriftRank(drift.RankOf(found.Target, found.Path)),
 	}
-	d.Rank = RankDrift(d)
-	return d
 }
