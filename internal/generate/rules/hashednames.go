@@ -19,7 +19,7 @@ func (b *binder) checkHashedNames() {
 		if b.IsCRDChart || configure.NameHash(w.Secret) == "" {
 			continue
 		}
-		name, namespace, place := w.Secret.BaseName, b.Home, bind.Expr(".Release.Namespace")
+		name, namespace, place := w.Secret.BaseName, b.Home, bind.ReleaseNamespace
 		if own := cmp.Or(w.Secret.Namespace, w.Home); own != w.Home {
 			namespace, place = own, bind.Quote(own)
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/chartpack/chartpack/internal/generate/bind"
-	"github.com/chartpack/chartpack/internal/generate/configure"
 	"github.com/chartpack/chartpack/internal/generate/differences"
 	"github.com/chartpack/chartpack/internal/manifest/kinds"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -111,7 +110,7 @@ func (b *binder) keepOwnedKeys(d *Draft, onCluster bind.Expr) {
 	if seeds && slices.ContainsFunc(b.Drafts, func(n *Draft) bool { return n.GroupKind() == kinds.Namespace && n.Name == d.Namespace }) {
 		options = append(options, bind.Argument{Name: "newNamespace", Value: "true"})
 	}
-	if d.inAnyVariant(configure.HasPlaceholderValues) {
+	if d.asksForData() {
 		options = append(options, bind.Argument{Name: "asks", Value: "true"})
 	}
 	b.finalStep(d, "ownedKeys", bind.And(onCluster, bind.Dict(options...)))
