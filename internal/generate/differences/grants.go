@@ -70,7 +70,7 @@ func findGrants(home string, objects []*object.Object) (grants []grant) {
 		}
 		for _, role := range roles[id] {
 			for _, rule := range gatheredRules(role, clusterRoles) {
-				if verbs := rule.List("verbs"); covers(verbs, "update") || covers(verbs, "patch") {
+				if letsChange(rule) {
 					grants = append(grants, grant{namespace, rule})
 				}
 			}
@@ -94,6 +94,12 @@ func gatheredRules(role *object.Object, clusterRoles []*object.Object) []*tree.N
 		}
 	}
 	return rules
+}
+
+// letsChange reports whether an RBAC rule allows update or patch.
+func letsChange(rule *tree.Node) bool {
+	verbs := rule.List("verbs")
+	return covers(verbs, "update") || covers(verbs, "patch")
 }
 
 func covers(list []*tree.Node, word string) bool {

@@ -57,11 +57,10 @@ func NewKeeper(objects []*object.Object, defined ...string) *Keeper {
 
 // readRules takes the right to write a resource's status or finalizers for the mark of its operator.
 func (k *Keeper) readRules(rules []*tree.Node) {
-	writes := func(verb *tree.Node) bool { return verb.Text == "update" || verb.Text == "patch" || verb.Text == "*" }
 	for _, rule := range rules {
 		for _, resource := range rule.List("resources") {
 			plural, part, _ := strings.Cut(resource.Text, "/")
-			if (part == "status" || part == "finalizers") && slices.ContainsFunc(rule.List("verbs"), writes) {
+			if (part == "status" || part == "finalizers") && letsChange(rule) {
 				for _, group := range rule.List("apiGroups") {
 					k.operated[plural+"."+group.Text] = true
 				}
