@@ -170,6 +170,24 @@ func (s *Starter) HasOwnLogic() bool {
 	return len(s.Metadata.Dependencies) > 0
 }
 
+// OwnFiles returns the files that the maintainer wrote, by their paths in the chart. The caller must not change them.
+func (s *Starter) OwnFiles() map[string][]byte {
+	if s.Dir == "" {
+		return nil
+	}
+	return s.files
+}
+
+// AnyFile reports whether the text of one of the starter's files matches.
+func (s *Starter) AnyFile(match func(text string) bool) bool {
+	for _, data := range s.files {
+		if match(string(data)) {
+			return true
+		}
+	}
+	return false
+}
+
 // Values returns the starter's own values, or nil if it has none or they are broken, which AddValues reports.
 func (s *Starter) Values() *tree.Node { return s.values }
 
