@@ -51,7 +51,8 @@ func assemble(b *bound) (*assembled, error) {
 	if err != nil {
 		return nil, err
 	}
-	metadata, err := a.metadata(append(dependencies, embedded...))
+	setup := a.setup()
+	metadata, err := a.metadata(append(dependencies, embedded...), setup)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,7 @@ func assemble(b *bound) (*assembled, error) {
 	b.addLicense(folder)
 	folder.AddAliasCheck(metadata.Dependencies)
 	folder.AddHelm4Check()
-	if a.needs, err = findInstallNeeds(a); err != nil {
+	if a.needs, err = findInstallNeeds(a, setup); err != nil {
 		return nil, err
 	}
 	manual := a.manual(metadata)

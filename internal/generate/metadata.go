@@ -11,7 +11,7 @@ import (
 )
 
 // metadata returns Chart.yaml: the options over the starter's.
-func (a *assembled) metadata(dependencies []*helm.Dependency) (*helm.Metadata, error) {
+func (a *assembled) metadata(dependencies []*helm.Dependency, setup chartmeta.Setup) (*helm.Metadata, error) {
 	m, chosen := *a.starter.Metadata, a.opts.Metadata
 	m.APIVersion, m.Name, m.Version, m.AppVersion = "v2", a.name, a.opts.Version, a.chartAppVersion()
 	m.Dependencies, m.Deprecated = dependencies, m.Deprecated || chosen.Deprecated
@@ -41,7 +41,7 @@ func (a *assembled) metadata(dependencies []*helm.Dependency) (*helm.Metadata, e
 		return nil, err
 	}
 	a.describeForArtifactHub(annotations)
-	maps.Copy(annotations, a.ownAnnotations())
+	maps.Copy(annotations, a.ownAnnotations(setup))
 	m.Annotations = annotations
 
 	seen := map[string]bool{}
@@ -72,10 +72,10 @@ func (a *assembled) admitSwitches(dependency *helm.Dependency) {
 	}
 }
 
-func (a *assembled) ownAnnotations() map[string]string {
+func (a *assembled) ownAnnotations(setup chartmeta.Setup) map[string]string {
 	annotations := map[string]string{
 		chartmeta.Format: chartmeta.FormatV1, chartmeta.HomeNamespace: a.home.Name, chartmeta.CRDs: string(a.layout),
-		chartmeta.InstallSetup: a.setup().Annotation(), chartmeta.NamingAnnotation: a.namingAnnotation(),
+		chartmeta.InstallSetup: setup.Annotation(), chartmeta.NamingAnnotation: a.namingAnnotation(),
 	}
 	switch {
 	case a.isCRDChart:

@@ -72,12 +72,12 @@ type installNeeds struct {
 }
 
 // findInstallNeeds leaves out what only a part needs that is switched off.
-func findInstallNeeds(a *assembled) (installNeeds, error) {
+func findInstallNeeds(a *assembled, setup chartmeta.Setup) (installNeeds, error) {
 	accepted, err := findings.NewAccepted(a.scope, a.opts.Accept)
 	if err != nil {
 		return installNeeds{}, fmt.Errorf("accept: %w", err)
 	}
-	found := installNeeds{setup: a.setup(), accepted: accepted}
+	found := installNeeds{setup: setup, accepted: accepted}
 	found.findings = a.foresee(found.setup)
 	required := needs.Required(a.placeholderValues)
 	if len(a.subcharts) > 0 && !a.isCRDChart || len(required) > 0 && len(a.switches()) > 0 {
