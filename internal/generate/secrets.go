@@ -79,14 +79,7 @@ func (e *explored) dropHashes(editor *configure.Editor) error {
 				"but %s exists already; rename one", plain)
 		}
 	}
-	unhasher, edited := configure.NewUnhasher(withheld, e.allObjects()), map[*object.Object]*object.Object{}
-	for _, o := range combination.Distinct(e.sampled) {
-		edited[o] = unhasher.Apply(o)
-	}
-	e.sampled = replaceObjects(e.sampled, edited)
-	for i, p := range e.profiles {
-		e.profiles[i] = p.Edited(func(o *object.Object, _ string) *object.Object { return unhasher.Apply(o) })
-	}
+	*e = e.withoutHashes(withheld)
 	return nil
 }
 
