@@ -104,9 +104,7 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 		if isKept {
 			use.kept = append(use.kept, data.Text)
 		} else {
-			withheld = append(withheld, secretcopy.Data{
-				Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash,
-			})
+			withheld = append(withheld, searchedData(data))
 		}
 	}
 	if len(withheld) > 0 {
@@ -143,6 +141,11 @@ func (u *secretUse) add(f findings.Finding) {
 	}) {
 		u.found = append(u.found, f)
 	}
+}
+
+// searchedData is a Secret's data as the search for copies takes it.
+func searchedData(data configure.SecretData) secretcopy.Data {
+	return secretcopy.Data{Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash}
 }
 
 // secretName is how messages name the Secret of some data.

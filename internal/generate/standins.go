@@ -101,9 +101,7 @@ func (e *explored) forgetStoodInSecrets() {
 			use.withoutMode = slices.DeleteFunc(use.withoutMode, func(name string) bool { return name == secretName(data) })
 			use.kept = slices.DeleteFunc(use.kept, func(text string) bool { return text == data.Text })
 		} else if !slices.Contains(use.kept, data.Text) {
-			withheld = append(withheld, secretcopy.Data{
-				Secret: data.Secret, Owner: secretName(data), Key: data.Key, Text: data.Text, NameHash: data.NameHash,
-			})
+			withheld = append(withheld, searchedData(data))
 		}
 	}
 	if use.finder = nil; len(withheld) > 0 {
