@@ -11,6 +11,7 @@ import (
 	"github.com/chartpack/chartpack/internal/base/work"
 	"github.com/chartpack/chartpack/internal/command/handover"
 	"github.com/chartpack/chartpack/internal/command/parity"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/manifest/object"
 	"github.com/chartpack/chartpack/pkg/chart"
@@ -153,7 +154,7 @@ func (t *takeover) takeBackFindings(held, tried *attempt) (changed bool) {
 		case f.Code == "crd-stays-template":
 			changed = t.keep("it names the namespace, which cannot follow the release in crds/",
 				func(p *pair) bool { return p.old.isInCRDFolder() && p.isTarget(f.Target) }) || changed
-		case f.Level != errorLevel || !isNew:
+		case f.Level != string(findings.Error) || !isNew:
 		case t.keep(reason, func(p *pair) bool { return p.isTarget(f.Target) }):
 			changed = true
 		default:

@@ -22,6 +22,7 @@ import (
 	"github.com/chartpack/chartpack/internal/command/parity"
 	"github.com/chartpack/chartpack/internal/command/project"
 	"github.com/chartpack/chartpack/internal/command/shipment"
+	"github.com/chartpack/chartpack/internal/generate/findings"
 	"github.com/chartpack/chartpack/internal/helm"
 	"github.com/chartpack/chartpack/internal/helm/chartmeta"
 	"github.com/chartpack/chartpack/internal/manifest/object"
@@ -241,19 +242,18 @@ func mentions(message string, p *pair) bool {
 		slices.ContainsFunc(strings.Fields(message), func(word string) bool { return p.isTarget(strings.Trim(word, `"':;,.()`)) })
 }
 
-const errorLevel = "error"
-
 // acceptances lets through what a build or publish would refuse, all of which the old chart has shipped.
 func (t *takeover) acceptances(a *attempt) ([]config.Acceptance, error) {
 	accept, err := shipment.AcceptingImages(a.Chart.Package)
 	for _, f := range a.Findings {
-		if f.Level == errorLevel {
+		if f.Level == string(findings.Error) {
 			accept = append(accept, config.Acceptance{Code: f.Code, Target: f.Target})
 		}
 	}
 	for _, given := range t.Built.Planned.Settings.Accept {
 		// One that is about an object may have lost it, and a wildcard would let every later error through.
-		if given.Code != "*" && (given.Target == "" || slices.ContainsFunc(t.pairs, func(p *pair) bool { return p.isTarget(given.Target) })) {
+		if given.Code != findings.AnyCode &&
+			(given.Target == "" || slices.ContainsFunc(t.pairs, func(p *pair) bool { return p.isTarget(given.Target) })) {
 			accept = append(accept, config.Acceptance{Code: given.Code, Target: given.Target})
 		}
 	}
