@@ -69,7 +69,7 @@ func resources(documents []Document, role Role) ([]Resource, error) {
 
 // Resources lists the objects of a template's document. Like `helm template`, it takes one that has no name.
 func (d Document) Resources() ([]Resource, error) {
-	root, err := parseLeniently([]byte(d.Text + "\n"))
+	root, err := ParseLeniently([]byte(d.Text + "\n"))
 	if err != nil {
 		return nil, fmt.Errorf("%s renders broken YAML: %w", d.Source, err)
 	}

@@ -81,8 +81,8 @@ func ReadValues(text []byte) (*tree.Node, error) {
 // ParseYAML reads one document as Helm does, but with exact integers.
 func ParseYAML(text []byte) (*tree.Node, error) { return decode(text, yaml.UnmarshalStrict) }
 
-// parseLeniently lets a repeated key through.
-func parseLeniently(text []byte) (*tree.Node, error) { return decode(text, yaml.Unmarshal) }
+// ParseLeniently reads one document as an install does: of two equal keys, the later wins.
+func ParseLeniently(text []byte) (*tree.Node, error) { return decode(text, yaml.Unmarshal) }
 
 // decode keeps the limits on aliases and nesting, as the text may be anyone's: an annotation, say, or a ConfigMap's file.
 func decode(text []byte, unmarshal func(text []byte, into any) error) (*tree.Node, error) {
