@@ -46,7 +46,7 @@ func helm4Calls(c *chart.Chart, optional bool) (calls []Helm4Call) {
 	}
 	for _, file := range c.Templates {
 		// Of a library chart, Helm parses only the partials.
-		if c.Metadata.Type != "library" || strings.HasPrefix(path.Base(file.Name), "_") {
+		if c.Metadata.Type != "library" || IsPartial(file.Name) {
 			add(file.Name, string(file.Data), optional)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,7 +98,7 @@ func (t *chartTree) link(markers bool) *chart.Chart {
 	linked := *t.Chart
 	linked.Templates = slices.Clip(linked.Templates)
 	for _, file := range t.Chart.Templates {
-		if markers && !strings.HasPrefix(path.Base(file.Name), "_") {
+		if markers && !IsPartial(file.Name) {
 			linked.Templates = append(linked.Templates, &common.File{Name: file.Name + markerSuffix, Data: markerText})
 		}
 	}

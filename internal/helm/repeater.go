@@ -116,7 +116,7 @@ func outlineOf(t *chartTree) *chart.Chart {
 	outline := *t.Chart
 	outline.Templates = nil
 	for _, file := range t.Chart.Templates {
-		if !strings.HasPrefix(path.Base(file.Name), "_") {
+		if !IsPartial(file.Name) {
 			outline.Templates = append(outline.Templates, &common.File{Name: file.Name, Data: []byte("{{run .Template.Name .}}")})
 		}
 	}

@@ -6,11 +6,14 @@ import (
 	"strings"
 )
 
+// IsPartial reports whether Helm reads a template only for its definitions.
+func IsPartial(file string) bool { return strings.HasPrefix(path.Base(file), "_") }
+
 // ObjectTemplates returns the chart's own templates that may render objects, by their sorted paths below templates/.
 func (c *Chart) ObjectTemplates() []string {
 	var files []string
 	for _, file := range c.chart.Templates {
-		if !strings.HasPrefix(path.Base(file.Name), "_") && !strings.HasSuffix(file.Name, "NOTES.txt") {
+		if !IsPartial(file.Name) && !strings.HasSuffix(file.Name, "NOTES.txt") {
 			files = append(files, strings.TrimPrefix(file.Name, "templates/"))
 		}
 	}

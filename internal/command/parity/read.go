@@ -2,7 +2,6 @@ package parity
 
 import (
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -211,7 +210,7 @@ func (r *reader) parse(chart *helm.Chart, folder string, values term, needs []ne
 			continue // A render reports it.
 		}
 		maps.Copy(r.definitions, trees)
-		if own := trees[file.Name]; own != nil && !isPartial(file.Name) {
+		if own := trees[file.Name]; own != nil && !helm.IsPartial(file.Name) {
 			reads = append(reads, func() {
 				r.steps = 50_000
 				r.walk(own.Root, scope{place{file: folder + file.Name, needs: needs}, root, map[string]*term{"$": &root}, &term{}, nil})
@@ -220,8 +219,6 @@ func (r *reader) parse(chart *helm.Chart, folder string, values term, needs []ne
 	}
 	return reads
 }
-
-func isPartial(file string) bool { return strings.HasPrefix(path.Base(file), "_") }
 
 func (r *reader) use(key helm.ValueKey) *use {
 	name := key.String()

@@ -144,7 +144,7 @@ func unchanged(old, current *helm.Chart) (files []string) {
 		_, name, _ := strings.Cut(file.Path, "/")
 		if text, found := texts[name]; found && bytes.Equal(text, file.Data) {
 			files = append(files, name)
-		} else if isPartial(name) {
+		} else if helm.IsPartial(name) {
 			return nil
 		}
 	}
