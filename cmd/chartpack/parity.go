@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"io"
-	"log"
 
 	"github.com/chartpack/chartpack/internal/base/localfs"
 	"github.com/chartpack/chartpack/internal/command/chartref"
@@ -38,7 +36,7 @@ func (f *diffFlags) runParity(before, after diff.Side) error {
 		}
 		opts.Files = append(opts.Files, parity.ValuesFile{Name: f.values.Files[i], Values: values})
 	}
-	log.SetOutput(io.Discard) // Helm logs values of the wrong shape, which trials give it on purpose.
+	muteHelmWarnings()
 	baseline, err := parity.Open(f.cmd.Context(), old, opts)
 	if err != nil {
 		return err
