@@ -22,7 +22,7 @@ func widerAccess(m match, namespace string) []Finding {
 	}
 	current, subject := m.new.Tree, m.new.label()
 	var findings []Finding
-	for _, grant := range newGrants(old.List("rules"), current.List("rules")) {
+	for _, grant := range NewGrants(old.List("rules"), current.List("rules")) {
 		findings = append(findings, roleWider.about(subject, grant))
 	}
 	for _, selector := range current.List("aggregationRule", "clusterRoleSelectors") {
@@ -87,8 +87,8 @@ func (a accessed) String() string {
 	return text
 }
 
-// newGrants lists, one line for each resource or URL, the verbs that no old rule covers.
-func newGrants(old, current []*tree.Node) []string {
+// NewGrants lists what a role's current rules allow and its old ones did not, one line for each resource or URL.
+func NewGrants(old, current []*tree.Node) []string {
 	var order []accessed
 	verbs := map[accessed][]string{}
 	for _, rule := range current {
