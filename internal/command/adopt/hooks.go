@@ -68,7 +68,7 @@ func (d *desired) holdsData(live *tree.Node) bool {
 	case kinds.Secret, kinds.ConfigMap:
 		changed, removed := lostKeys(live, withStringDataStored(d.Tree))
 		return len(changed)+len(removed) > 0 || !tree.Equal(live.Get("binaryData"), d.Tree.Get("binaryData"))
-	case kinds.Namespace, kinds.PersistentVolumeClaim, "PersistentVolume":
+	case kinds.Namespace, kinds.PersistentVolumeClaim, kinds.PersistentVolume:
 		return true
 	}
 	// An operator deletes what a custom resource stands for.

@@ -29,7 +29,7 @@ func (p *Plan) blockLosses(s *Step, values *advisor) {
 			"Adopt the chart of the version that is running, with the same features.")
 	}
 	const reclaim = "persistentVolumeReclaimPolicy"
-	if s.Kind == "PersistentVolume" && s.before.Str("spec", reclaim) == "Retain" && s.after.Str("spec", reclaim) != "Retain" {
+	if s.Kind == kinds.PersistentVolume && s.before.Str("spec", reclaim) == "Retain" && s.after.Str("spec", reclaim) != "Retain" {
 		p.blockObject(findings.OverwritesField, s.desired.Object, "would no longer be retained, so its data would go with its claim",
 			"Give values that keep spec."+reclaim+" at Retain.")
 	}

@@ -9,8 +9,6 @@ import (
 	"github.com/chartpack/chartpack/internal/manifest/object"
 )
 
-const persistentVolume = "PersistentVolume"
-
 // markDataHolders marks the objects of one render that, once live, have content that no chart can bring back.
 func markDataHolders(items []*item) {
 	written := writtenConfigMaps(items)
@@ -18,7 +16,7 @@ func markDataHolders(items []*item) {
 		// Nothing can write to an immutable object, and a name with a hash belongs to one content.
 		writable := !isTrue(i.Tree.Get("immutable")) && i.Name == i.BaseName
 		switch i.GroupKind() {
-		case kinds.Namespace, kinds.PersistentVolumeClaim, persistentVolume:
+		case kinds.Namespace, kinds.PersistentVolumeClaim, kinds.PersistentVolume:
 			i.holdsData = true
 		case kinds.Secret:
 			// A render does not show whether a program or a lookup fills it.
