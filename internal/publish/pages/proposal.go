@@ -124,9 +124,8 @@ func (s *Site) waits(pkg *archive.Package) bool {
 		return false
 	}
 	_, proposed := s.index.Find(pkg.Name, pkg.Version)
-	_, published := s.proposal.baseIndex.Find(pkg.Name, pkg.Version)
 	file := s.path(pkg.FileName())
-	return proposed && !published || s.branch.has(file) && !s.proposal.base.has(file)
+	return proposed && s.proposal.lacks(pkg) || s.branch.has(file) && !s.proposal.base.has(file)
 }
 
 // WithPullRequests adds the pull request to the placements of the packages that wait for it. Without one they are not complete.
