@@ -107,12 +107,7 @@ func (e *explored) accountForSecrets(editor *configure.Editor) error {
 			withheld = append(withheld, searchedData(data))
 		}
 	}
-	if len(withheld) > 0 {
-		use.finder = secretcopy.New(withheld, e.allObjects())
-	}
-	for _, s := range e.subcharts {
-		use.finder = use.finder.With(s.Withheld)
-	}
+	use.finder = e.finderOf(withheld)
 	for _, w := range editor.Withheld() {
 		if name := "Secret/" + w.Secret.BaseName; configure.NameHash(w.Secret) != "" {
 			renamed := object.New(w.Secret.Tree.With(tree.NewString(w.Secret.BaseName), "metadata", "name"))
@@ -218,4 +213,15 @@ func (u *secretUse) withoutCredentials(f findings.Finding) findings.Finding {
 		}
 	}
 	return f
+}
+
+// finderOf searches for the chart's own withheld data, and for its subcharts'. It is nil if there is none.
+func (e *explored) finderOf(own []secretcopy.Data) (finder *secretcopy.Finder) {
+	if len(own) > 0 {
+		finder = secretcopy.New(own, e.allObjects())
+	}
+	for _, s := range e.subcharts {
+		finder = finder.With(s.Withheld)
+	}
+	return finder
 }

@@ -104,9 +104,7 @@ func (e *explored) forgetStoodInSecrets() {
 			withheld = append(withheld, searchedData(data))
 		}
 	}
-	if use.finder = nil; len(withheld) > 0 {
-		use.finder = secretcopy.New(withheld, e.allObjects())
-	}
+	use.finder = e.finderOf(withheld)
 	// The starter's own copy of such a credential needs a finding of its own.
 	if len(use.found) == 0 {
 		use.reported, use.copied = nil, nil

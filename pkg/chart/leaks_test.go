@@ -294,6 +294,14 @@ func TestABundleHasNoCopyOfWhatItsSubchartsWithhold(t *testing.T) {
 	_, err = tryBuild(t, nil, embedding(db, build(t, copied, chart.Options{Name: "web"})))
 	wantConfig(t, refused(t, err, "plum"), "accept:", "  - {code: secret-copy, target: charts/web-*.tgz}")
 
+	// That holds too where the starter stands in for an object of the source.
+	const plain = "{apiVersion: v1, kind: ConfigMap, metadata: {name: plain}}"
+	withStandIn := embedding(db)
+	withStandIn.Starter = folder(t, map[string]string{"templates/boot.yaml": copied, "templates/plain.yaml": plain})
+	withStandIn.Drift, withStandIn.OnDrift = filepath.Join(t.TempDir(), "drift.yaml"), chart.UpdateDrift
+	_, err = tryBuild(t, load(t, "-", plain), withStandIn)
+	wantConfig(t, refused(t, err, "plum"), "accept:", "  - {code: secret-copy, target: templates/boot.yaml}")
+
 	// A copy that the subchart has accepted is settled.
 	opts.Accept = accepting("secret-copy", "ConfigMap/boot")
 	buildSet(t, nil, embedding(build(t, secret+copied, opts)))
