@@ -18,7 +18,7 @@ type Result struct {
 	LikelyReferences                   []string
 	RequiredValues                     []string
 	SecretsWithoutMode                 []string
-	Notes, Warnings                    []string
+	Notes                              []string
 	Findings, Accepted                 []Finding
 	Drift                              []drift.Difference
 	DriftFile                          []byte

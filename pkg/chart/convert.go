@@ -86,7 +86,7 @@ func resultOf(r *generate.Result) *Result {
 		ClashingKeys: r.ClashingKeys, LikelyReferences: r.LikelyReferences, RequiredValues: r.RequiredValues, UnruledSecrets: r.SecretsWithoutMode,
 		Drift: each(r.Drift, driftOf), DriftFile: r.DriftFile, Generated: r.Generated,
 		StandIns: each(r.StandIns, func(s generate.StandIn) StandIn { return StandIn(s) }),
-		Notes:    r.Notes, Warnings: r.Warnings, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
+		Notes:    r.Notes, Findings: each(r.Findings, findingOf), Accepted: each(r.Accepted, findingOf),
 		withheld: r.Withheld,
 	}
 }
