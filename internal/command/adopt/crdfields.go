@@ -10,7 +10,7 @@ import (
 func fieldsOnlyIn(crd, other *tree.Node) (paths []string) {
 	for _, version := range crd.List("spec", "versions") {
 		if twin := versionNamed(other, version.Str("name")); twin != nil {
-			paths = appendPruned(paths, version.Str("name"), version.Get("schema", "openAPIV3Schema"), twin.Get("schema", "openAPIV3Schema"))
+			paths = appendPruned(paths, version.Str("name"), version.Get("schema", "openAPIV3Schema"), twin.Get("schema", "openAPIV3Schema"), true)
 		}
 	}
 	return paths
@@ -34,23 +34,29 @@ func versionNamed(crd *tree.Node, name string) *tree.Node {
 	return nil
 }
 
-func appendPruned(paths []string, at string, schema, other *tree.Node) []string {
+// isRoot marks the schema of the whole object.
+func appendPruned(paths []string, at string, schema, other *tree.Node, isRoot bool) []string {
 	if schema == nil || other == nil {
 		return paths
+	}
+	// The server never prunes these from an object, or from one that is embedded in it.
+	var alwaysKept []string
+	if isRoot || other.Get("x-kubernetes-embedded-resource").Value() == true {
+		alwaysKept = []string{"apiVersion", "kind", "metadata"}
 	}
 	for _, property := range schema.Entries("properties") {
 		path := at + "." + property.Key
 		if twin := other.Get("properties", property.Key); twin != nil {
-			paths = appendPruned(paths, path, property.Value, twin)
-		} else if !takesAnyKey(other) && !slices.Contains([]string{"apiVersion", "kind", "metadata"}, property.Key) {
+			paths = appendPruned(paths, path, property.Value, twin, false)
+		} else if !takesAnyKey(other) && !slices.Contains(alwaysKept, property.Key) {
 			paths = append(paths, path)
 		}
 	}
 	if takesAnyKey(schema) && !takesAnyKey(other) {
 		paths = append(paths, at+".*")
 	}
-	paths = appendPruned(paths, at+"[]", schema.Get("items"), other.Get("items"))
-	return appendPruned(paths, at+".*", schema.Get("additionalProperties"), other.Get("additionalProperties"))
+	paths = appendPruned(paths, at+"[]", schema.Get("items"), other.Get("items"), false)
+	return appendPruned(paths, at+".*", schema.Get("additionalProperties"), other.Get("additionalProperties"), false)
 }
 
 func takesAnyKey(schema *tree.Node) bool {

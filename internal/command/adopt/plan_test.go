@@ -141,6 +141,8 @@ func TestTheFieldsThatACRDWouldPrune(t *testing.T) {
 	for _, c := range []struct{ live, chart, want string }{
 		{"properties: {a: {}, b: {}, kind: {}}", "properties: {a: {}, c: {}}", "v1.b"},
 		{"properties: {a: {items: {properties: {b: {}}}}}", "properties: {a: {items: {}}}", "v1.a[].b"},
+		{"properties: {ref: {properties: {kind: {}}}}", "properties: {ref: {}}", "v1.ref.kind"},
+		{"properties: {pod: {properties: {kind: {}}}}", "properties: {pod: {x-kubernetes-embedded-resource: true}}", ""},
 		{"additionalProperties: {properties: {b: {}}}", "additionalProperties: {}", "v1.*.b"},
 		{"properties: {properties: {description: a}}", "properties: {properties: {}}", ""},
 		{"properties: {a: {}}", anyKey, ""},
